@@ -106,11 +106,23 @@ def test_the_terminal_aligns_wide_letters_and_wraps_only_words():
     show(Document("", [Section("Units", [table])], []), console)
     assert screen.getvalue().splitlines()[1:] == [
         "Tool    Score  Peers",
-        "─" * 33,
+        "─" * 36,
         "検出器    1.5  one two three four",
         "               five six",
         "b       10.25",
     ]
+
+
+def test_a_long_table_keeps_each_row_on_its_own_lines():
+    rows = [[f"u{at}", "word " * (at % 7 or 12) + "end", f"{at}.5"] for at in range(450)]
+    screen = io.StringIO()
+    console = Console(file=screen, width=60, force_terminal=True, color_system=None)
+    table = Table(["Unit", "Peers", "Score"], rows, left=(0, 1))
+    show(Document("", [Section("Units", [table])], []), console, detail=True)
+    lines = screen.getvalue().splitlines()[3:]
+    led = [line.split() for line in lines if line.startswith("u")]
+    assert [(words[0], words[-1]) for words in led] == [(row[0], row[2]) for row in rows]
+    assert all(line and line == line.rstrip() for line in lines)
 
 
 def test_tied_tools_stand_in_one_order_in_the_table_and_the_chart(write):

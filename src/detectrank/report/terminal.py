@@ -2,13 +2,16 @@
 
 import io
 import re
+import sys
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from operator import gt
 
+from rich.box import SIMPLE_HEAD, Box
 from rich.cells import cell_len
-from rich.console import Console, RenderableType
+from rich.console import Console, JustifyMethod, RenderableType
 from rich.segment import Segment, Segments
-from rich.style import Style
+from rich.table import Table as Grid
 from rich.text import Text as Styled
 
 from detectrank.errors import one_line
@@ -20,7 +23,9 @@ _WIDTH_WITHOUT_TERMINAL = 120
 _WIDEST_PROSE = 100
 _NARROWEST_WORDS = 20  # a column of words is not wrapped to less
 _GAP = 2
+_BATCH_ROWS = 200
 _BREAKS = re.compile(r" |(?<=\w-)")
+_ASCII_RULE = Box(str(SIMPLE_HEAD).replace("─", "-"), ascii=True)
 
 
 def show(document: Document, console: Console, detail: bool = False) -> None:
@@ -71,49 +76,48 @@ def _table(table: Table, most: int | None, console: Console) -> Iterator[Rendera
         else max(map(cell_len, [*_BREAKS.split(head), *cells]), default=0)
         for at, (whole, (head, *cells)) in enumerate(zip(full, columns, strict=True))
     ]
+    rule = _ASCII_RULE if console.options.ascii_only else SIMPLE_HEAD
     for number, shown in enumerate(_slices(least, console.width)):
+        if number:
+            yield ""
         widths = _fitted([full[at] for at in shown], [least[at] for at in shown], console.width)
-        laid = [
-            _column(columns[at], width, at in table.left, console)
-            for at, width in zip(shown, widths, strict=True)
-        ]
-        head, *body = map(_lines, zip(*laid, strict=True))
-        rule = "-" if console.options.ascii_only else "─"
-        span = sum(cell_len(column[0][0]) + _GAP for column in laid) - _GAP
-        yield Segments(
-            [
-                Segment("\n" * bool(number)),
-                Segment(head, Style(bold=True)),
-                Segment("".join([rule * span, "\n", *body])),
-            ]
-        )
+        head, *rows = zip(*(columns[at] for at in shown), strict=True)
+        grid = Grid(box=rule, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
+        for at, heading, width in zip(shown, head, widths, strict=True):
+            side: JustifyMethod = "left" if at in table.left else "right"
+            title = Styled(textwrap.fill(heading, width))  # Rich does not break at hyphens
+            grid.add_column(title, width=width, justify=side, overflow="fold")
+        for batch in _batches(rows, widths):
+            grid.add_row(*(Styled("\n".join(cells)) for cells in zip(*batch, strict=True)))
+        yield _trimmed(grid, console)
     if most is not None and len(table.rows) > most:
         yield Styled(f"{len(table.rows) - most:,} more rows: see --detail.", "dim")
 
 
-def _column(cells: Sequence[str], width: int, left: bool, console: Console) -> list[list[str]]:
-    """Return each cell's lines, padded alike. Rich's own tables take minutes over many rows."""
+def _batches(rows: Iterable[Sequence[str]], widths: Sequence[int]) -> Iterator[list[Sequence[str]]]:
+    """Return runs of rows in which only the last may wrap.
 
-    def wrapped(cell: str) -> list[str]:
-        if cell_len(cell) <= width:
-            return [cell]
-        return [line.plain.rstrip() for line in Styled(cell).wrap(console, width, overflow="fold")]
-
-    def padded(line: str) -> str:
-        gap = " " * (widest - cell_len(line))
-        return line + gap if left else gap + line
-
-    head = [line for part in textwrap.wrap(cells[0], max(width, 1)) for line in wrapped(part)]
-    lines = [head or [""], *map(wrapped, cells[1:])]
-    widest = max(cell_len(line) for cell in lines for line in cell)
-    return [list(map(padded, cell)) for cell in lines]
+    Rich lays out a run as one row of tall cells several times faster than row by row.
+    """
+    batch = []
+    for row in rows:
+        batch.append(row)
+        if len(batch) == _BATCH_ROWS or any(map(gt, map(cell_len, row), widths)):
+            yield batch
+            batch = []
+    if batch:
+        yield batch
 
 
-def _lines(row: Sequence[Sequence[str]]) -> str:
-    """Return a row's cells side by side."""
-    height = max(map(len, row))
-    cells = ([*cell, *[" " * cell_len(cell[0])] * (height - len(cell))] for cell in row)
-    return "".join((" " * _GAP).join(line).rstrip() + "\n" for line in zip(*cells, strict=True))
+def _trimmed(grid: Grid, console: Console) -> Segments:
+    """Return a table's lines without trailing spaces."""
+    # Given room to spare, Rich narrows no column, and so breaks no figure.
+    options = console.options.update_width(sys.maxsize)
+    segments = []
+    for line in Segment.split_lines(console.render(grid, options)):
+        text = "".join(segment.text for segment in line).rstrip()
+        segments += [Segment(text, line[0].style), Segment.line()]
+    return Segments(segments)
 
 
 def _slices(least: Sequence[int], width: int) -> list[list[int]]:
@@ -137,5 +141,5 @@ def _fitted(full: Sequence[int], least: Sequence[int], width: int) -> list[int]:
     for at in sorted(range(len(full)), key=lambda at: full[at] - least[at]):
         if (wanted := full[at] - least[at]) <= spare:
             widths[at], spare = full[at], spare - wanted
-    widths[widest] += spare
-    return widths
+    widths[widest] = min(full[widest], widths[widest] + spare)
+    return [max(width, 1) for width in widths]

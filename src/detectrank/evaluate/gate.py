@@ -123,7 +123,8 @@ def _counterpart(tool: Tool, before: Evaluation, file: str | None) -> Tool:
         raise InputError(cause, remedy, file=file)
     old, new = found[0].counts, tool.counts
     sizes = [
-        (each.tp + each.fn, 0 if each.tn is None else each.fp + each.tn) for each in (old, new)
+        (each.tp + each.fn, 0 if each.tn is None else (each.fp or 0) + each.tn)
+        for each in (old, new)
     ]
     if tool.kind != "scanner" and not all(map(isclose, *sizes)):
         cause = f"the baseline judged {quoted(tool.name)} on other cases"
@@ -172,7 +173,12 @@ def _gated(
     lost, new_false_alarms = (before - now) & vulnerable, now - before - vulnerable
     # Only a key's cases are listed: of a detector's events, and of strays, there are just counts.
     then = old.counts if old else tool.counts
-    slipped = lost or new_false_alarms or tool.counts.fp > then.fp or tool.counts.tp < then.tp
+    slipped = (
+        lost
+        or new_false_alarms
+        or (tool.counts.fp or 0) > (then.fp or 0)
+        or tool.counts.tp < then.tp
+    )
     return GatedTool(
         name=tool.name,
         passed=all(check.passed for check in made) and not (strict and slipped),

@@ -9,9 +9,8 @@ from detectrank.model.points import Setting
 
 
 def counts_of(matrix: Confusion) -> Counts:
-    """Return a matrix's counts. Where the key can show no false alarm, none was counted."""
     tp, fp, fn, tn = (_count(cell) for cell in matrix.cells)
-    return Counts(tp or 0, fp or 0, fn or 0, tn)
+    return Counts(tp or 0, fp, fn or 0, tn if matrix.quiet is None else _count(matrix.quiet))
 
 
 def metrics_of(matrix: Confusion, base_rate: float | None = None, beta: float = 2.0) -> Metrics:

@@ -47,15 +47,17 @@ def resample(patterns: Patterns, plan: Plan) -> Confusion:
         draws = _cell_draws(patterns, kind, cells, plan)
         draws += prior[kind] * (total.squares / total.mass if total.mass else 1)
         flagged, passed = np.split(draws, 2, axis=1)
-        rate = widened(flagged / (flagged + passed), patterns, plan).clip(0, 1)
-        counts += [rate * total.mass, (1 - rate) * total.mass]
+        if patterns.knows_tn:
+            rate = widened(flagged / (flagged + passed), patterns, plan).clip(0, 1)
+            counts += [rate * total.mass, (1 - rate) * total.mass]
+        else:  # the key lists what was found, so how many cases each class has is luck too
+            can_occur = kind == BENIGN or total.mass > 0
+            counts += [widened(c, patterns, plan).clip(0) * can_occur for c in (flagged, passed)]
     tp, fn, fp, tn = counts
     if (is_stray := patterns.kind == STRAY).any():
         shape = plan.replicates, is_stray.sum()
         strays = plan.generator(_STRAYS).standard_gamma(patterns.mass[is_stray], shape)
         fp += strays @ flags[is_stray]
-    if not patterns.knows_tn:  # with no benign cases, the half case has not been added yet
-        fp += prior[BENIGN, :, : fp.shape[1]]
     return known(patterns, *(each[:, copies] for each in (tp, fp, fn, tn)))
 
 

@@ -11,9 +11,6 @@ Interval = tuple[float, float]
 
 TAIL = 0.025
 Z = NormalDist().inv_cdf(1 - TAIL)
-# With fewer cases of a class than this, or fewer groups, resampling them tells too little.
-FEWEST_CASES = 10
-FEWEST_GROUPS = 5
 
 
 def wilson(hits: float, cases: float) -> Interval:

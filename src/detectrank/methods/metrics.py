@@ -1,7 +1,7 @@
 """Every metric of a confusion matrix. Positive means attack or vulnerable."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -31,13 +31,16 @@ RATES = ("recall", "fpr", "specificity", "informedness")  # the same at any base
 class Confusion:
     """Counts of any one shape, so that one formula serves a tool, a curve or a bootstrap.
 
-    An unknown count is NaN, and so is an undefined metric.
+    An unknown count is NaN, and so is an undefined metric. Where a key has safe cases but does
+    not list every place that a false alarm can lie in, `tn` is unknown too. The safe cases that
+    were not flagged are then in `quiet`, which is shown but enters no metric.
     """
 
     tp: Floats
     fp: Floats
     fn: Floats
     tn: Floats
+    quiet: Floats | None = None
 
     @classmethod
     def of(
@@ -54,17 +57,24 @@ class Confusion:
         return cls(tp, fp, fn, tn)
 
     @classmethod
-    def joined(cls, rows: Iterable["Confusion"]) -> "Confusion":
+    def joined(cls, rows: Sequence["Confusion"]) -> "Confusion":
         """Return rows of matrices end to end, in their last axis."""
         by_cell = zip(*(row.cells for row in rows), strict=True)
-        return cls(*(np.concatenate(cells, -1) for cells in by_cell))
+        joined = cls(*(np.concatenate(cells, -1) for cells in by_cell))
+        quiet = [row.quiet for row in rows if row.quiet is not None]
+        return (
+            replace(joined, quiet=np.concatenate(quiet, -1)) if len(quiet) == len(rows) else joined
+        )
 
     @property
     def cells(self) -> tuple[Floats, Floats, Floats, Floats]:
         return self.tp, self.fp, self.fn, self.tn
 
     def map(self, change: Callable[[Floats], ArrayLike]) -> "Confusion":
-        return Confusion.of(*(change(cells) for cells in self.cells))
+        changed = Confusion.of(*(change(cells) for cells in self.cells))
+        if self.quiet is None:
+            return changed
+        return replace(changed, quiet=np.asarray(change(self.quiet), dtype=float))
 
     def __getitem__(self, index: Any) -> "Confusion":
         """Return some of the last axis."""

@@ -116,9 +116,11 @@ def count_by(patterns: Patterns, merged: Ints, size: int) -> Confusion:
 def known(patterns: Patterns, tp: Floats, fp: Floats, fn: Floats, tn: Floats) -> Confusion:
     """Return these counts, with NaN for those that the patterns' cases cannot tell."""
     unknown = np.full_like(tp, np.nan)
-    return Confusion(
-        tp, fp if patterns.knows_fp else unknown, fn, tn if patterns.knows_tn else unknown
-    )
+    counts = Confusion(tp, fp if patterns.knows_fp else unknown, fn, tn)
+    if patterns.knows_tn:
+        return counts
+    has_safe_cases = patterns.mass[patterns.kind == BENIGN].any()
+    return replace(counts, tn=unknown, quiet=tn if has_safe_cases else None)
 
 
 def totals(patterns: Patterns) -> Totals:

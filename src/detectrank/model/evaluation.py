@@ -4,16 +4,20 @@ from msgspec import field
 
 from detectrank.model.result import Result, Value
 from detectrank.model.scan import Case, KeySummary, LedgerEntry
+from detectrank.model.verdict import Verdict
 
 Metrics = dict[str, float | None]
 Intervals = dict[str, tuple[float, float]]
 
 
 class Counts(Value, frozen=True):
-    """Caught, false alarms, missed and quiet. Weights and cross-fitting give fractions."""
+    """Caught, false alarms, missed and quiet. Weights and cross-fitting give fractions.
+
+    A count that the inputs cannot give is None.
+    """
 
     tp: int | float
-    fp: int | float
+    fp: int | float | None
     fn: int | float
     tn: int | float | None
 
@@ -85,12 +89,6 @@ class Baseline(Value, frozen=True):
     name: str
     score: float | None
     metrics: Metrics
-
-
-class Verdict(Value, frozen=True):
-    outcome: str  # clear, close, few (too few cases to tell), or alone (nothing to compare with)
-    rival: str | None = None
-    more_cases: int | None = None
 
 
 class WeightChange(Value, frozen=True):

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from detectrank.version import __version__
 
-FORMAT = 1
+FORMAT = 2  # it differs from format 1 in that a count of false alarms may be null
 
 
 class Value(Struct, frozen=True):

@@ -31,7 +31,7 @@ def read_saved(source: Source) -> Result:
         if stamp.format is not None and stamp.format > FORMAT:
             cause = f"saved in the newer format {stamp.format}; this release reads up to {FORMAT}"
             raise source.error(cause, "Upgrade detectrank")
-        if stamp.format != FORMAT or stamp.command not in RESULT_TYPES:
+        if stamp.format not in range(1, FORMAT + 1) or stamp.command not in RESULT_TYPES:
             raise source.error("not a result saved by detectrank", _REMEDY)
         result = msgspec.json.decode(text, type=result_type(stamp.command))
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:

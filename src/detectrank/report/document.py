@@ -5,9 +5,11 @@ Every string here is plain text. Each writer escapes it for its own format.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from math import floor, log10
 from typing import Any, Literal, Self
 
 DASH = "-"
+_SMALLEST_SHARE = 1e-10  # that is written out in full
 
 Record = dict[str, str | float | bool | None]
 
@@ -115,12 +117,17 @@ class Document:
 
 
 def percent(share: float | None, places: int = 1) -> str:
-    """Return a share as a percentage, never rounded to all or nothing when it is not."""
+    """Return a share as a percentage, never rounded to all or nothing when it is not.
+
+    Unless it is to have no `places`, a small share keeps two significant digits.
+    """
     if share is None:
         return DASH
+    if places and _SMALLEST_SHARE <= share < 0.01:
+        return f"{share:.{max(places, -floor(log10(float(f'{share:.2g}'))) - 1)}%}"
     text = f"{share:z.{places}%}"
     if float(text[:-1]) == 0 < share:
-        return f"{100 * share:.2g}%" if places and share >= 1e-6 else f"<{10**-places:.{places}f}%"
+        return f"{100 * share:.2g}%" if places else "<1%"
     if float(text[:-1]) == 100 and share < 1:
         return f">{100 - 10**-places:.{places}f}%"
     return text

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from detectrank.errors import listed
 from detectrank.evaluate.comparison.trial import Trial, has_enough_cases
 from detectrank.methods.combinations import most_tools
-from detectrank.methods.intervals import FEWEST_CASES, FEWEST_GROUPS
 from detectrank.methods.patterns import is_plain, totals
 from detectrank.model.evaluation import Ranking
 from detectrank.model.scenario import Criterion
+from detectrank.model.verdict import FEWEST_CASES, FEWEST_GROUPS
 
 
 def ranking_notes(

@@ -20,9 +20,9 @@ from detectrank.model.evaluation import (
     BaseRateSpan,
     Placing,
     Ranking,
-    Verdict,
     WeightChange,
 )
+from detectrank.model.verdict import Verdict
 
 
 def ranking_of(

@@ -1,5 +1,6 @@
 """Each tool's own figures."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -86,7 +87,7 @@ def by_part(contender: Contender, trial: Trial, facet: int) -> tuple[list[str], 
     counts = count_by(contender.patterns, merged, len(names))
     if facet == 1 and (scan := contender.entrant.scan):
         strays = [scan.settings[0].strays[name] for name in names]
-        counts = Confusion(counts.tp, counts.fp + strays, counts.fn, counts.tn)
+        counts = dataclasses.replace(counts, fp=counts.fp + strays)
     return names, counts
 
 

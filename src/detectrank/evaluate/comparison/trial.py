@@ -10,7 +10,6 @@ from detectrank.methods import bootstrap, crossfit
 from detectrank.methods.bootstrap import Plan
 from detectrank.methods.certainty import cross_fitted
 from detectrank.methods.crossfit import Choice
-from detectrank.methods.intervals import FEWEST_CASES, FEWEST_GROUPS
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.parallel import each
 from detectrank.methods.patterns import count, totals
@@ -19,6 +18,7 @@ from detectrank.methods.roc.outline import resample_curve
 from detectrank.model.arrays import Floats
 from detectrank.model.patterns import Patterns
 from detectrank.model.points import Setting
+from detectrank.model.verdict import FEWEST_CASES, FEWEST_GROUPS
 
 _LUCK, _CURVES = 100, 101  # branches of a plan
 

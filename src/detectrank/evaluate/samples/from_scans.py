@@ -21,14 +21,16 @@ def scans_sample(scored: ScoredScans) -> Sample:
     group = None if scored.groups is None else np.unique(scored.groups, return_inverse=True)[1]
     settings = [{each.name: each for each in scan.settings} for scan in scored.scans]
     has_safe_cases = not vulnerable.all()
-    counts_strays = scored.key.complete
+    # True negatives mean something only if the key lists every place where a false alarm can lie.
+    is_open = scored.key.complete or scored.key.pooled
+    knows_fp, knows_tn = has_safe_cases or is_open, has_safe_cases and not is_open
 
     def outcomes(columns: Sequence[Column], part: Ints | None = part) -> Patterns:
         chosen = [settings[tool][str(setting)] for tool, setting in columns]
         patterns = tally(vulnerable, [each.flagged for each in chosen], None, part, group)
         strays = [each.stray_alarms for each in chosen]
         patterns = with_strays(patterns, strays, [tool for tool, _ in columns])
-        return replace(patterns, knows_fp=has_safe_cases or counts_strays, knows_tn=has_safe_cases)
+        return replace(patterns, knows_fp=knows_fp, knows_tn=knows_tn)
 
     entrants = [
         Entrant(
@@ -44,5 +46,5 @@ def scans_sample(scored: ScoredScans) -> Sample:
     ]
     kinds = {(case.category, case.vulnerable) for case in scored.cases}
     both_in_each = len(kinds) == 2 * len({category for category, _ in kinds})
-    has_owasp_score = scored.key.policy == "owasp" or (both_in_each and not counts_strays)
+    has_owasp_score = not is_open and (scored.key.policy == "owasp" or both_in_each)
     return Sample(entrants, outcomes, parts, has_owasp_score=has_owasp_score)

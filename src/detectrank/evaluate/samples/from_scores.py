@@ -107,7 +107,7 @@ def _entrant(
         origin=origin,
         reported=_most_informed(curve, lower) if fixed is None else fixed,
         problems=_direction_warning(curve.auc, lower),
-        detector=Detector(curve, outline, lower, threshold_chosen=fixed is None),
+        detector=Detector(curve, outline, lower, threshold_chosen=fixed is None, is_hard=is_hard),
     )
     if fixed is not None:
         return entrant

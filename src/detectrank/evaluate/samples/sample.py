@@ -20,6 +20,7 @@ class Detector:
     outline: Patterns
     lower_is_suspicious: bool
     threshold_chosen: bool
+    is_hard: bool  # it says yes or no, and so has no threshold to set
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,41 @@
+"""How sure a choice of tool is."""
+
+from typing import Literal
+
+from msgspec import field
+
+from detectrank.model.result import Value
+
+# Either of two equal tools reaches this 2% of the time, so that one does in any of four
+# scenarios stays under 5%.
+CLEAR_SHARE = 0.99
+NEGLIGIBLE_LEAD = 0.01  # as a share of the leader's score
+# With fewer cases of a class than this, or fewer groups, resampling them tells too little.
+FEWEST_CASES = 10
+FEWEST_GROUPS = 5
+
+Outcome = Literal["clear", "close", "tied", "few", "unjudged", "guessing", "alone"]
+
+
+class Verdict(Value, frozen=True):
+    """Whether the first tool is the one to choose.
+
+    - clear: it is.
+    - close: the data cannot tell it from the `rival`.
+    - tied: it and those `tied_with` it are as good as each other.
+    - few: there are too few cases or groups to tell.
+    - unjudged: findings that the key does not judge could put the `rival` first.
+    - guessing: no tool is shown to beat guessing.
+    - alone: there is no other tool.
+    """
+
+    outcome: Outcome
+    rival: str | None = None
+    more_cases: int | None = None
+    more_groups: int | None = None
+    tied_with: list[str] = field(default_factory=list)
+    negligible_lead: bool = False
+
+    @property
+    def names_a_winner(self) -> bool:
+        return self.outcome not in ("unjudged", "guessing")

@@ -15,9 +15,10 @@ from detectrank.errors import listed, quoted
 from detectrank.evaluate.reports import Report, by_tool, check_tolerance, read_reports, with_project
 from detectrank.methods.matching import checks
 from detectrank.methods.matching.checks import Problem, counted
-from detectrank.methods.matching.ledger import Matcher
+from detectrank.methods.matching.ledger import Matcher, Tally
 from detectrank.methods.matching.places import KeyIndex, merged
 from detectrank.methods.matching.policies import Policy, policy_named
+from detectrank.methods.matching.pooling import shared_rows
 from detectrank.methods.matching.projects import projects_of
 from detectrank.methods.matching.settings import settings_of
 from detectrank.model.locations import shown_url
@@ -82,10 +83,12 @@ def score_with_index(
         index = KeyIndex(key, _policy(matching, key))
         rule_map = rule_maps(maps)
         tools = by_tool([_assigned(report, index) for report in read])
-        scans = [
+        matched = [
             _score(name, tools[name], index, rule_map, matching)
             for name in track(tools, "Matching findings")
         ]
+    rows = shared_rows(row for _, t in matched for some in t.unlisted.values() for row in some)
+    scans = [replace(s, settings=settings_of(t, len(key.cases), rows)) for s, t in matched]
     policy = index.policy
     complete = matching.complete_key or policy.uses_up
     summary = KeySummary(
@@ -128,7 +131,7 @@ def _assigned(report: Report, index: KeyIndex) -> Report:
 
 def _score(
     name: str, reports: list[Report], index: KeyIndex, rule_map: list[RuleEntry], matching: Matching
-) -> ScoredScan:
+) -> tuple[ScoredScan, Tally]:
     matcher = Matcher(index, rule_map, matching.complete_key)
     by_projects = defaultdict(list)
     for report in reports:
@@ -152,13 +155,14 @@ def _score(
     return ScoredScan(
         name,
         versions.pop() if len(versions) == 1 else None,
-        settings_of(matcher.tally, len(index.key.cases)),
+        [],
         matcher.tally.ledger,
         {"total": fates.total(), **{fate: fates[fate] for fate in FATES if fates[fate]}},
         [f"{each.cause[0].upper()}{each.cause[1:]}." for _, each in problems],
         any(each.incomplete for _, each in problems),
         [index.cases[each].id for each in sorted(matcher.tally.unread)],
-    )
+        dict(matcher.tally.unjudged.most_common()),
+    ), matcher.tally
 
 
 def _match(

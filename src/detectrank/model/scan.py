@@ -1,6 +1,7 @@
 """Answer keys, scanner findings, and what became of each finding."""
 
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from detectrank.model.arrays import Bools
@@ -125,6 +126,8 @@ class Setting:
     name: str
     flagged: Bools  # one per case of the key
     strays: Counter[str | None]  # false alarms that belong to no case, by project
+    # The rows that a person could still mark. Two tools share one where a draft would merge theirs.
+    unjudged: frozenset[Hashable] = frozenset()
 
     @property
     def stray_alarms(self) -> int:
@@ -143,6 +146,12 @@ class ScoredScan:
     problems: list[str] = field(default_factory=list)
     incomplete: bool = False
     unread: list[str] = field(default_factory=list)  # the cases in files that it could not read
+    unjudged_by_rule: dict[str, int] = field(default_factory=dict)  # the most findings first
+
+    @property
+    def unjudged(self) -> int:
+        """The live findings that match no marked case and are not counted as false alarms."""
+        return sum(self.unjudged_by_rule.values())
 
 
 @dataclass(frozen=True)

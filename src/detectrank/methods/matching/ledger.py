@@ -1,6 +1,6 @@
 """The fate of each finding."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
@@ -11,13 +11,14 @@ from detectrank.methods.matching.places import (
     lines_apart,
     request_likeness,
 )
+from detectrank.methods.matching.pooling import Unlisted
 from detectrank.methods.matching.weaknesses import Weaknesses
-from detectrank.model.locations import shown_rule
+from detectrank.model.locations import shown_rule, url_path
 from detectrank.model.scan import NOT_LIVE, Finding, LedgerEntry, RuleEntry, ToolRun
 
 Grade = tuple[str | None, str | None]  # severity and confidence
 
-_NEVER_COUNTED = (*NOT_LIVE, "filtered", "ambiguous-path")
+_LEFT_OUT = (*NOT_LIVE, "filtered")
 Spot = tuple[str | None, Hashable]  # a project, and a place and weakness in it
 
 
@@ -30,6 +31,10 @@ class Tally:
     strays: dict[Grade, set[Spot]] = field(default_factory=lambda: defaultdict(set))
     # Where findings use cases up: each finding's grade, project and the cases it fits, best first.
     claims: list[tuple[Grade, str | None, Sequence[int]]] = field(default_factory=list)
+    # What is left to mark: unmarked rows of the key, and places with the CWEs reported there.
+    unmarked: dict[Grade, set[int]] = field(default_factory=lambda: defaultdict(set))
+    unlisted: dict[Grade, set[Unlisted]] = field(default_factory=lambda: defaultdict(set))
+    unjudged: Counter[str] = field(default_factory=Counter)  # findings, by rule
     used: set[int] = field(default_factory=set)
     unread: set[int] = field(default_factory=set)
     undecided: set[Place] = field(default_factory=set)  # paths whose options would change a count
@@ -84,10 +89,23 @@ class Matcher:
                     self.tally.flagged[kind.grade].add(hits[0])
                 elif hits or self._counts_strays:
                     fate, ids = self._count(fate, hits, kind, (place, line, each.parameter))
+                    if fate == "ambiguous-path":
+                        self._leave_unjudged(each, kind, places)
+                elif fate not in _LEFT_OUT:
+                    self._leave_unjudged(each, kind, places)
                 rule, cwes, parameter = kind.rule, kind.cwes, each.parameter
                 record(
                     LedgerEntry(fate, rule, cwes, place.shown, line, ids, parameter, place.project)
                 )
+
+    def _leave_unjudged(self, finding: Finding, kind: _Kind, places: Places) -> None:
+        self.tally.unjudged[kind.rule or ""] += 1
+        file, line = finding.sink or (finding.file, finding.line)
+        place = places.urls[finding.url] if finding.url else places.files[file]
+        if place.shown and kind.cwes:
+            where = f"url:{url_path(place.shown)}" if finding.url else place.shown
+            at = place.project, where, line or None, finding.parameter
+            self.tally.unlisted[kind.grade].add((at, kind.cwes))
 
     def _kinds(self, finding: Finding, weaknesses: Weaknesses, tool: str | None) -> list[_Kind]:
         cwes = weaknesses.of(finding)
@@ -164,12 +182,16 @@ class Matcher:
         cases, tally = self._cases, self.tally
         marked = [index for index in hits if index < len(self.index.key.cases)]
         if hits and not marked:
+            tally.unjudged[kind.rule or ""] += 1
+            tally.unmarked[kind.grade].update(hits)
             return "unmarked", tuple(cases[index].id for index in hits)
-        if fate in _NEVER_COUNTED or (fate == "no-cwe" and self._policy.uses_up):
+        if fate in _LEFT_OUT or fate == "ambiguous-path":
             return fate, ()
         place, line, parameter = spot
         here = place.site.on_line(line) if place.site and fate == "no-cwe" else ()
-        if any(cases[index].vulnerable for index in here):
+        dropped = fate == "no-cwe" and self._policy.uses_up
+        if dropped or any(cases[index].vulnerable for index in here):
+            tally.unjudged[kind.rule or ""] += 1
             return fate, ()  # for all that is known, it is right
         if self._policy.uses_up:
             marked.sort(key=lambda index: not cases[index].vulnerable)

@@ -1,13 +1,15 @@
 """Several tools' findings merged into the rows of a draft key."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from detectrank.methods.matching.cwe import related
 from detectrank.methods.matching.paths import KeyFiles
 from detectrank.model.locations import shown_path, tidy_path, under_root, url_path
 from detectrank.model.scan import DraftRow
+
+Unlisted = tuple[Hashable, tuple[int, ...]]  # a place that the key lacks, and a finding's CWEs
 
 
 class Sighting(NamedTuple):
@@ -55,6 +57,20 @@ def merge(sightings: Iterable[Sighting], tolerance: int) -> list[DraftRow]:
         for group in _groups(sorted(places[place], key=lambda s: (s.line, s)), tolerance)
     ]
     return [_row(number, group) for number, group in enumerate(groups, 1)]
+
+
+def shared_rows(findings: Iterable[Unlisted]) -> dict[Unlisted, Unlisted]:
+    """Return, for findings that a draft would merge into one row, the one that stands for it."""
+    places = defaultdict(set)
+    for place, cwes in findings:
+        places[place].add(cwes)
+    return {
+        (place, each.cwes): (place, group[0].cwes)
+        for place, here in places.items()
+        if len(here) > 1
+        for group in _groups([Sighting("", "", "", "", 0, c, "", "") for c in sorted(here)], 0)
+        for each in group
+    }
 
 
 def _groups(by_line: list[Sighting], tolerance: int) -> Iterator[list[Sighting]]:

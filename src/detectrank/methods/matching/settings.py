@@ -2,12 +2,13 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import product
 
 import numpy as np
 
 from detectrank.methods.matching.ledger import Grade, Tally, take
+from detectrank.methods.matching.pooling import Unlisted
 from detectrank.model.names import fold
 from detectrank.model.scan import Setting
 
@@ -34,7 +35,7 @@ def _plain(word: str | None) -> str:
     return unicodedata.normalize("NFKC", word or "").lower().strip(" .")
 
 
-def settings_of(tally: Tally, cases: int) -> list[Setting]:
+def settings_of(tally: Tally, cases: int, rows: Mapping[Unlisted, Unlisted]) -> list[Setting]:
     """Return "all findings", then each stricter floor that flags something else, loosest first."""
     grades = {*tally.flagged, *tally.strays, *(grade for grade, _, _ in tally.claims)}
     severities = _floors("severity", (severity for severity, _ in grades))
@@ -44,14 +45,21 @@ def settings_of(tally: Tally, cases: int) -> list[Setting]:
         confidences, severities
     ):
         kept = {
-            g for g in grades if rank(g[0]) >= least_severity and rank(g[1]) >= least_confidence
+            g
+            for g in (*grades, *tally.unmarked, *tally.unlisted)
+            if rank(g[0]) >= least_severity and rank(g[1]) >= least_confidence
         }
         hits, strays = _outcome(tally, kept.__contains__)
         flagged = np.zeros(cases, dtype=np.bool_)
         flagged[list(hits)] = True
         if hits or strays or not settings:
             name = ", ".join(filter(None, (of_severity, of_confidence))) or "all findings"
-            settings.setdefault((flagged.tobytes(), strays.total()), Setting(name, flagged, strays))
+            unjudged = frozenset().union(
+                *(tally.unmarked.get(grade, ()) for grade in kept),
+                (rows.get(each, each) for grade in kept for each in tally.unlisted.get(grade, ())),
+            )
+            setting = Setting(name, flagged, strays, unjudged)
+            settings.setdefault((flagged.tobytes(), strays.total()), setting)
     first, *others = settings.values()
     return [first, *sorted(others, key=lambda each: -int(each.flagged.sum()) - each.stray_alarms)]
 

@@ -40,7 +40,7 @@ def _large_sarif(folder, key, seed):
         report = write_report(folder / "report", layout, CASES, seed, size=200 * MB)
         ours = process([*DETECTRANK, "compare", report, "--truth", key], 2)
         theirs = python(f"import json; json.load(open({str(report)!r}))", 2)
-        yield Row(f"compare a 200 MB SARIF with {name}", ours, "json.load", theirs, 2, 2)
+        yield Row(f"compare a 200 MB SARIF with {name}", ours, "json.load", theirs, 1.5, 2)
 
 
 def _growth(folder, key, seed):

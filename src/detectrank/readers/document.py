@@ -1,5 +1,6 @@
 """A JSON or XML file: enough of it to tell its format, and then the parts that a reader wants."""
 
+import codecs
 import io
 import json
 import mmap
@@ -81,10 +82,10 @@ class Document:
     def has(self, *fields: str) -> bool:
         return self.fields.issuperset(fields)
 
-    def json(self, shape: type[T], abridged: bytes | None = None) -> T:
-        """Return the JSON, or an abridgement of it, as `shape`, which is made of `Part`s."""
+    def json(self, shape: type[T]) -> T:
+        """Return the JSON as `shape`, which is made of `Part`s."""
         with self._parsing():
-            return msgspec.json.decode(abridged or self.content, type=shape, strict=False)
+            return msgspec.json.decode(self.content, type=shape, strict=False)
 
     def json_lines(self, shape: type[T]) -> list[T]:
         with self._parsing():
@@ -92,13 +93,13 @@ class Document:
 
     @cached_property
     def content(self) -> memoryview:
-        """The file as UTF-8. A large one is mapped, so that its pages can be given back."""
+        """The file as UTF-8. A large one is mapped, which spares a copy."""
         source = self.source
         limits.FILE_SIZE.check(source.size, source.label)
         if not self._encoding.startswith("utf-8"):
             with self._parsing():
                 return memoryview(source.read().decode(self._encoding).encode())
-        mark = 3 if self._encoding == "utf-8-sig" else 0
+        mark = len(codecs.BOM_UTF8) if self._encoding == "utf-8-sig" else 0
         if source.path is None or source.size == len(source.head):
             return memoryview(source.held or source.head)[mark:]
         with source.stream() as stream:

@@ -4,7 +4,6 @@ import random
 import pytest
 
 from detectrank import InputError
-from detectrank.readers import json_stream
 from detectrank.readers.reports.formats import read_report
 from detectrank.readers.source import open_source
 from tests.scanning import read, result, sarif
@@ -50,9 +49,8 @@ def test_bases_that_refer_to_each_other_end(write):
 
 
 @pytest.mark.parametrize("indent", [None, 1])
-@pytest.mark.parametrize("batch", [40, 300, 2000])
-def test_reading_in_batches_changes_nothing(write, monkeypatch, indent, batch):
-    pick = random.Random(batch)
+def test_each_run_gives_its_own_results_and_nothing_that_resembles_them(write, indent):
+    pick = random.Random(0)
     decoys = [{"ruleId": "decoy"}] * 30
 
     def awkward():
@@ -67,7 +65,6 @@ def test_reading_in_batches_changes_nothing(write, monkeypatch, indent, batch):
         for size in (2, 150, 0, 90)
     ]
     path = write("r", json.dumps({"runs": runs}, indent=indent))
-    monkeypatch.setattr(json_stream, "BATCH_BYTES", batch)
     for run, given in zip(read_report(open_source(path)), runs, strict=True):
         places = [each["locations"][0]["physicalLocation"] for each in given["results"]]
         assert [(f.rule, list(f.cwes), f.file, f.line) for f in run.findings] == [

@@ -8,7 +8,7 @@ from detectrank.model.scan import Case, Key
 from detectrank.readers.cwes import cwes_in
 from detectrank.readers.document import Document, line_number
 from detectrank.readers.reports.sarif import artifact_path
-from detectrank.readers.reports.sarif_parts import Log, Region
+from detectrank.readers.reports.sarif_objects import Log, Region, Result
 from detectrank.readers.reports.sarif_rules import Rules
 
 _Mark = tuple[str, int | None, int | None, tuple[int, ...], bool]  # file, lines, CWEs, vulnerable
@@ -43,7 +43,7 @@ def _sarif(document: Document) -> Iterator[_Mark]:
     # A suite has a manifest in each test's folder, and its paths start there.
     folder = Path(document.source.label).parent.name
     start = f"{folder}/" if re.fullmatch(r"\d+-v[\d.]+", folder) else ""
-    for run in document.json(Log).runs or ():
+    for run in document.json(Log[Result]).runs or ():
         if run.properties is None or run.properties.state not in ("bad", "good", "mixed"):
             cause = "this SARIF is a scanner's report and not a SARD manifest"
             raise document.source.error(cause, "detectrank key draft makes a key from reports")
@@ -53,5 +53,5 @@ def _sarif(document: Document) -> Iterator[_Mark]:
             for place in (each.physical_location for each in result.locations or ()):
                 if place and (file := artifact_path(run, place.artifact_location)):
                     lines = place.region or Region()
-                    cwes = rules.kind_of(result)[1]
+                    cwes = rules.finding_of(result).cwes
                     yield start + file, lines.start_line, lines.end_line, cwes, vulnerable

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
+from detectrank.model.scan import Finding
 from detectrank.readers.cwes import cwes_in, named_cwes
-from detectrank.readers.reports.sarif_parts import (
+from detectrank.readers.reports.sarif_objects import (
     Component,
     ComponentReference,
     Configuration,
@@ -15,9 +17,6 @@ from detectrank.readers.reports.sarif_parts import (
     Run,
 )
 
-# The first fields of a Finding: rule, CWEs, severity, confidence, tags and status.
-Kind = tuple[str | None, tuple[int, ...], str | None, str | None, tuple[str, ...], str | None]
-
 _IS_A = {"superset", "equal", "relevant", "subset"}  # 3.53.3; the other kinds say nothing or "not"
 _BANDS = ((9, "critical"), (7, "high"), (4, "medium"), (0, "low"))  # those of CVSS 3
 _GRADE_TAG = re.compile(r"(?i)(critical|high|medium|low)( confidence)?")
@@ -26,7 +25,7 @@ _GRADE_TAG = re.compile(r"(?i)(critical|high|medium|low)( confidence)?")
 class Rules:
     """The rules and taxonomies of one run."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run[Any]) -> None:
         self._driver, self._extensions = run.tool.driver, run.tool.extensions or ()
         self._taxonomies = run.taxonomies or ()
         rules = [
@@ -47,7 +46,8 @@ class Rules:
             for override in invocation.rule_configuration_overrides or ()
         }
 
-    def kind_of(self, result: Result) -> Kind:
+    def finding_of(self, result: Result) -> Finding:
+        """Return all that a result says but its place."""
         given = result.rule or Reference()
         index = result.rule_index if given.index < 0 else given.index
         name = result.rule_id or given.id
@@ -67,8 +67,14 @@ class Rules:
         )
         name = name or rule.id
         severity, confidence = _grade(bags[::-1], tags)
-        cwes = cwes or named_cwes(name or "")
-        return name, cwes, severity or level or "warning", confidence, tags, _status(result)
+        return Finding(
+            name,
+            cwes or named_cwes(name or ""),
+            severity=severity or level or "warning",
+            confidence=confidence,
+            tags=tags,
+            status=_status(result),
+        )
 
     def cwe_of(self, taxon: Reference) -> tuple[int, ...]:
         """Return the CWE that a reference to a taxon means, if it means one (3.27.8)."""

@@ -1,15 +1,17 @@
-"""The parts of a SARIF 2.1.0 log that are read. Those that repeat are hashable."""
+"""The objects of a SARIF 2.1.0 log, with the fields that are read."""
 
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct, field
 
+R = TypeVar("R")  # a `Result`, or its JSON as `msgspec.Raw`
 
-class _Part(Struct, frozen=True, gc=False, rename="camel"):
+
+class _Object(Struct, frozen=True, gc=False, rename="camel"):
     pass
 
 
-class Properties(_Part, frozen=True):
+class Properties(_Object, frozen=True):
     """A property bag (3.8), in which each tool puts what it likes."""
 
     tags: tuple[Any, ...] | str | None = None
@@ -25,29 +27,29 @@ class Properties(_Part, frozen=True):
     precision: Any = None
 
 
-class ComponentReference(_Part, frozen=True):
+class ComponentReference(_Object, frozen=True):
     name: str | None = None
     guid: str | None = None
     index: int = -1
 
 
-class Reference(_Part, frozen=True):
+class Reference(_Object, frozen=True):
     id: str | None = None
     guid: str | None = None
     index: int = -1
     tool_component: ComponentReference | None = None
 
 
-class Relationship(_Part, frozen=True):
+class Relationship(_Object, frozen=True):
     target: Reference
     kinds: tuple[str, ...] = ("relevant",)
 
 
-class Configuration(_Part, frozen=True):
+class Configuration(_Object, frozen=True):
     level: str | None = None
 
 
-class Descriptor(_Part, frozen=True):
+class Descriptor(_Object, frozen=True):
     id: str | None = None
     deprecated_ids: tuple[str, ...] | None = None
     name: str | None = None
@@ -57,7 +59,7 @@ class Descriptor(_Part, frozen=True):
     properties: Properties | None = None
 
 
-class Component(_Part, frozen=True):
+class Component(_Object, frozen=True):
     name: str | None = None
     guid: str | None = None
     version: str | float | None = None
@@ -66,40 +68,40 @@ class Component(_Part, frozen=True):
     taxa: tuple[Descriptor, ...] | None = None
 
 
-class Tool(_Part, frozen=True):
+class Tool(_Object, frozen=True):
     driver: Component = Component()
     extensions: tuple[Component, ...] | None = None
 
 
-class ArtifactLocation(_Part, frozen=True):
+class ArtifactLocation(_Object, frozen=True):
     uri: str | None = None
     uri_base_id: str | None = None
     index: int = -1
 
 
-class Artifact(_Part, frozen=True):
+class Artifact(_Object, frozen=True):
     location: ArtifactLocation | None = None
 
 
-class Region(_Part, frozen=True):
+class Region(_Object, frozen=True):
     start_line: int | None = None
     end_line: int | None = None
 
 
-class PhysicalLocation(_Part, frozen=True):
+class PhysicalLocation(_Object, frozen=True):
     artifact_location: ArtifactLocation | None = None
     region: Region | None = None
 
 
-class Location(_Part, frozen=True):
+class Location(_Object, frozen=True):
     physical_location: PhysicalLocation | None = None
 
 
-class Suppression(_Part, frozen=True):
+class Suppression(_Object, frozen=True):
     status: str | None = None
 
 
-class Result(_Part, frozen=True):
+class Result(_Object, frozen=True):
     rule_id: str | None = None
     rule_index: int = -1
     rule: Reference | None = None
@@ -110,40 +112,39 @@ class Result(_Part, frozen=True):
     taxa: tuple[Reference, ...] | None = None
     locations: tuple[Location, ...] | None = None
     properties: Properties | None = None
-    batch: int = field(default=-1, name="~batch")  # ours: it stands for results read earlier
 
 
-class Notification(_Part, frozen=True):
+class Notification(_Object, frozen=True):
     level: str | None = "warning"
     locations: tuple[Location, ...] | None = None
 
 
-class Override(_Part, frozen=True):
+class Override(_Object, frozen=True):
     descriptor: Reference
     configuration: Configuration
 
 
-class Invocation(_Part, frozen=True):
+class Invocation(_Object, frozen=True):
     execution_successful: bool = True
     tool_execution_notifications: tuple[Notification, ...] | None = None
     tool_configuration_notifications: tuple[Notification, ...] | None = None
     rule_configuration_overrides: tuple[Override, ...] | None = None
 
 
-class RunProperties(_Part, frozen=True):
+class RunProperties(_Object, frozen=True):
     """What NIST's SARD says of a test case, where the log is one of its manifests."""
 
     state: Any = None
 
 
-class ExternalFiles(_Part, frozen=True):
+class ExternalFiles(_Object, frozen=True):
     results: tuple[Any, ...] | None = None
 
 
-class Run(_Part, frozen=True):
+class Run(_Object, Generic[R], frozen=True):
     properties: RunProperties | None = None
     tool: Tool = Tool()
-    results: list[Result] | None = None
+    results: list[R] | None = None
     invocations: tuple[Invocation, ...] | None = None
     artifacts: tuple[Artifact, ...] | None = None
     taxonomies: tuple[Component, ...] | None = None
@@ -151,6 +152,6 @@ class Run(_Part, frozen=True):
     external_property_file_references: ExternalFiles | None = None
 
 
-class Log(_Part, frozen=True):
+class Log(_Object, Generic[R], frozen=True):
     version: str | None = None
-    runs: list[Run] | None = None
+    runs: list[Run[R]] | None = None

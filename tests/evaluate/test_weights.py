@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import detectrank
-from benchmarks.time_panel import as_form, as_saved, simulated_answers
+from tests.simulated_panel import as_form, as_saved, simulated_answers
 
 EXAMPLES = files("detectrank") / "examples/panel"
 LONG = simulated_answers(7, np.random.default_rng(5), noise=0.9)

@@ -8,7 +8,7 @@ import pytest
 
 import detectrank
 from detectrank import InputError, limits
-from tests.readers.keys.test_keys import JULIET
+from tests.readers.keys.test_read import JULIET
 from tests.readers.reports.samples import KEY, SAMPLES
 from tests.scanning import EXAMPLE, read, result, sarif
 

@@ -3,9 +3,9 @@ import pytest
 import vl_convert
 
 import detectrank
-from benchmarks.time_panel import simulated_answers
 from detectrank.report.document import Chart
 from detectrank.report.views.weights import document
+from tests.simulated_panel import simulated_answers
 
 NAMES = ["recall", "precision", "price"]
 STEADY = [[1, 2, 4], [1 / 2, 1, 2], [1 / 4, 1 / 2, 1]]

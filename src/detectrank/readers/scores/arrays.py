@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from detectrank import limits
 from detectrank.errors import InputError
 from detectrank.model.arrays import Bools
 from detectrank.model.events import Events, Scores, Weights
 from detectrank.readers.scores.labels import Labelling
+from detectrank.readers.scores.weights import NOT_NEGATIVE, check_weight_range
 
 
 def read_arrays(
@@ -24,11 +24,8 @@ def read_arrays(
         return Events(attack, {"": values})
     mass = _numbers("weights", weights, len(attack)).astype(float, copy=False)
     if (least := mass.min()) < 0:
-        raise InputError(
-            "it is a negative weight", "Weights are 0 or more", place=f"weights[{mass.argmin()}]"
-        )
-    if (most := mass.max()) and not 1 / limits.WEIGHT_RANGE < most < limits.WEIGHT_RANGE:
-        raise InputError("the weights are too far from 1", "Rescale them")
+        raise InputError("it is a negative weight", NOT_NEGATIVE, place=f"weights[{mass.argmin()}]")
+    check_weight_range(mass.max(), InputError)
     if least == 0:
         attack, values, mass = (column[mass > 0] for column in (attack, values, mass))
     return Events(attack, {"": values}, Weights(mass, mass if weights_are_counts else None))

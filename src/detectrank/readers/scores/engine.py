@@ -43,25 +43,6 @@ def counted(rows: nw.LazyFrame[Any], keys: Sequence[str], as_counts: bool) -> pl
     return counts.cast({"mass": pl.Float64}).with_columns(squares="mass")
 
 
-def survey(rows: nw.LazyFrame[Any]) -> pl.DataFrame:
-    """Return each label with its number of rows and each number's least, greatest and faults."""
-    numbers = [name for name, kind in rows.collect_schema().items() if kind == nw.Float64]
-    faults = {
-        f"bad {name}": (~nw.col(name).is_finite().fill_null(False)).cast(nw.Int64)
-        for name in numbers
-    }
-    extremes = [
-        extreme
-        for name in numbers
-        for extreme in (
-            nw.col(name).min().alias(f"min {name}"),
-            nw.col(name).max().alias(f"max {name}"),
-        )
-    ]
-    by_label = rows.with_columns(**faults).group_by("label")
-    return fetch(by_label.agg(nw.len().alias("rows"), *extremes, nw.col(*faults).sum()))
-
-
 @dataclass(frozen=True, eq=False)
 class Stream:
     """An `EventStream`: each answer is a query, and only counts come back."""

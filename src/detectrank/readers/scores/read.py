@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -14,6 +15,8 @@ from detectrank.readers.scores.columns import context_columns, detector_columns,
 from detectrank.readers.scores.events import Meaning, place_of, to_events
 from detectrank.readers.scores.join import joined
 from detectrank.readers.scores.roles import Layout, Roles
+from detectrank.readers.scores.summary import NumberSummary, number_summaries, summary_query
+from detectrank.readers.scores.weights import NOT_NEGATIVE, check_weight_range
 from detectrank.readers.tables.table import parsing
 
 _EXACT_INTEGERS = 2**53
@@ -47,13 +50,7 @@ def read_scores(
     rows = table.collect(query)
     if others:
         rows = joined(labelled, rows, others, layout.labelling)
-    numbers = pl.col(pl.Float64)
-    summary = rows.select(
-        (~numbers.is_finite().fill_null(False)).sum().name.prefix("bad "),
-        numbers.min().name.prefix("min "),
-        numbers.max().name.prefix("max "),
-    )
-    _check_numbers([labelled, *others], summary)
+    _check_numbers([labelled, *others], number_summaries(summary_query(rows.lazy(), pl).collect()))
     if "group" in rows.columns:
         _check_filled(labelled, "group", rows["group"].unique().to_list())
     meaning = _meaning(labelled, rows["label"].unique().to_list(), layout)
@@ -71,14 +68,13 @@ def _from_engine(
     import narwhals as nw
 
     from detectrank.readers.scores import engine
+    from detectrank.readers.scores.ranges import fetch
 
     native = roles.table.engine_frame
     rows = nw.from_native(query) if native is None else engine.select(native, roles)
-    found = engine.survey(rows)
-    summary = found.select(
-        pl.col("^bad .*$").sum(), pl.col("^min .*$").min(), pl.col("^max .*$").max()
-    )
-    _check_numbers([roles], summary)
+    found = fetch(summary_query(rows, nw, by="label"))
+    summaries = number_summaries(found)
+    _check_numbers([roles], summaries)
     meaning = _meaning(roles, found["label"].to_list(), layout)
     keys = [name for name in rows.collect_schema() if name != "weight"]
     size = int(found["rows"].sum()) * _width(roles)
@@ -88,7 +84,7 @@ def _from_engine(
         if layout.group:
             _check_filled(roles, "group", counts["group"].unique().to_list())
         return _table(to_events(counts, meaning, detectors), meaning)
-    extremes = {c: (summary[f"min {c}"][0], summary[f"max {c}"][0]) for c in detectors.values()}
+    extremes = {c: (summaries[c].least, summaries[c].greatest) for c in detectors.values()}
     return _table(
         engine.Stream(rows, meaning, detectors, extremes, layout.weights_are_counts), meaning
     )
@@ -131,29 +127,26 @@ def _check_filled(roles: Roles, role: str, distinct: list[str | None]) -> None:
         raise roles.table.error("a cell is empty", remedy, column=column)
 
 
-def _check_numbers(tables: Sequence[Roles], summary: pl.DataFrame) -> None:
-    """Refuse what the summary shows to be there, naming the row where it can be found."""
-    found = summary.row(0, named=True)
+def _check_numbers(tables: Sequence[Roles], summaries: dict[str, NumberSummary]) -> None:
+    """Refuse what the summaries show to be there, naming the row where it can be found."""
     detectors = [(roles, column) for roles in tables for column in roles.detectors]
     numbers = {score_column(position): origin for position, origin in enumerate(detectors)}
     if weight := tables[0].context.get("weight"):
         numbers["weight"] = tables[0], weight
     for ours, (roles, column) in numbers.items():
-        if found[f"bad {ours}"]:
-            raise _bad_number(roles, column, found[f"bad {ours}"])
-        if max(-found[f"min {ours}"], found[f"max {ours}"]) >= _EXACT_INTEGERS:
+        bad, least, greatest = summaries[ours]
+        if bad:
+            raise _bad_number(roles, column, bad)
+        if max(-least, greatest) >= _EXACT_INTEGERS:
             cells.refuse_merged_integers(roles.table, column)
-    if weight and found["min weight"] < 0:
-        table, remedy = tables[0].table, "Weights are 0 or more"
+    if not weight:
+        return
+    table = tables[0].table
+    if summaries["weight"].least < 0:
         negative = context_columns(tables[0])["weight"] < 0
-        cells.refuse_bad_cell(table, weight, negative, "is a negative weight", remedy)
-        raise table.error("a weight is negative", remedy, column=weight)
-    if (
-        weight
-        and found["max weight"]
-        and not 1 / limits.WEIGHT_RANGE < found["max weight"] < limits.WEIGHT_RANGE
-    ):
-        raise tables[0].table.error("the weights are too far from 1", "Rescale them", column=weight)
+        cells.refuse_bad_cell(table, weight, negative, "is a negative weight", NOT_NEGATIVE)
+        raise table.error("a weight is negative", NOT_NEGATIVE, column=weight)
+    check_weight_range(summaries["weight"].greatest, partial(table.error, column=weight))
 
 
 def _bad_number(roles: Roles, column: str, count: int) -> InputError:

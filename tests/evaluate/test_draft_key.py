@@ -72,8 +72,8 @@ def test_a_draft_holds_no_secret_machine_path_or_formula(cli, write):
 
 
 def test_what_is_left_out_is_said(cli, write):
-    hushed = result("a.py", 3, 89, suppressions=[{}])
-    run = cli("key", "draft", write("r.sarif", sarif(("a.py", 1, 89), ("a.py", 2, None), hushed)))
+    passed = result("a.py", 3, 89, kind="pass")
+    run = cli("key", "draft", write("r.sarif", sarif(("a.py", 1, 89), ("a.py", 2, None), passed)))
     assert len(rows_of(run.out)) == 1
     assert "1 finding with no CWE" in run.err
     assert "--rule-map" in cli("key", "draft", write("r.sarif", sarif(("a.py", 2, None)))).refusal

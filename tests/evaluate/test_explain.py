@@ -35,7 +35,9 @@ def given(write):
 
 
 def test_each_miss_has_its_reason(given):
-    (tool,) = detectrank.explain(given[0], truth=given[2], match="exact").tools
+    (tool,) = detectrank.explain(
+        given[0], truth=given[2], match="exact", without_dismissed=True
+    ).tools
     assert {each.case.id: (each.reason, each.lines_apart) for each in tool.cases} == {
         "wrong-cwe": ("other-cwe", 0),
         "child": ("related-cwe", 0),

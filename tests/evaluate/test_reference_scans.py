@@ -63,7 +63,7 @@ def test_each_small_report_gives_its_expected_result(shared):
                 score(*given, match="exact")
             assert case["error"] in refusal.value.cause
         else:
-            scored = score(*given, match="exact")
+            scored = score(*given, match="exact", without_dismissed=True)
             assert flagged(scored) == case["flagged"], case["why"]
             assert counts(scored) == {cell: case[cell] for cell in CELLS}
 

@@ -34,7 +34,7 @@ def test_every_finding_has_a_fate(write, key):
         {"ruleId": "R", "properties": {"cwe": 89}},
         result("src/b.py", 3, 79, suppressions=[{"kind": "inSource"}]),
     )
-    scored = score(write("r.sarif", report), key)
+    scored = score(write("r.sarif", report), key, without_dismissed=True)
     assert fates(scored) == [
         *("caught", "false-alarm", "other-cwe", "other-line"),
         *("outside-key", "no-cwe", "no-location", "suppressed"),

@@ -26,6 +26,7 @@ def draft(
     out: OutFile = None,
     rule_map: File = None,
     line_tolerance: int = 0,
+    without_dismissed: bool = False,
     sheet: Sheet = None,
 ) -> None:
     r"""Merge the tools' findings into a table to mark true or false, which then serves as a key.
@@ -44,12 +45,18 @@ def draft(
         A table of rule and cwe, for rules that carry no CWE or the wrong one.
     line_tolerance
         Merge findings of one weakness that are up to this many lines apart.
+    without_dismissed
+        Leave out the findings that a person dismissed or suppressed.
     """
     from detectrank.report.draft import draft_csv
 
     with progress_bar():
         result = detectrank.draft_key(
-            reports, rule_map=rule_map, line_tolerance=line_tolerance, sheet=sheet
+            reports,
+            rule_map=rule_map,
+            line_tolerance=line_tolerance,
+            without_dismissed=without_dismissed,
+            sheet=sheet,
         )
     if out is None:
         sys.stdout.buffer.write(draft_csv(result).encode())

@@ -26,6 +26,8 @@ class MatchingOptions:
     """The key lists every vulnerability: any finding outside its cases is a false alarm."""
     accept_unmatched: bool = False
     """Score a report even if it cannot be matched to the key."""
+    without_dismissed: bool = False
+    """Leave out the findings that a person dismissed or suppressed."""
 
     def paths(self) -> list[Given]:
         """Return the arguments that name input files."""

@@ -25,11 +25,17 @@ from detectrank.readers.source import open_source
 
 
 def draft_key(
-    reports: Any, *, rule_map: Any = None, line_tolerance: int = 0, sheet: str | None = None
+    reports: Any,
+    *,
+    rule_map: Any = None,
+    line_tolerance: int = 0,
+    without_dismissed: bool = False,
+    sheet: str | None = None,
 ) -> Draft:
     """Return the tools' findings, merged into rows for a person to mark true or false.
 
     Findings are merged when their CWEs are related and their lines at most `line_tolerance` apart.
+    Those that a person dismissed or suppressed have rows too, unless `without_dismissed`.
     """
     check_tolerance(line_tolerance)
     read = [with_project(each) for each in read_reports(open_reports(reports, sheet))]
@@ -45,7 +51,7 @@ def draft_key(
     for some_tools in projects.values():
         paths = shared_paths([_paths(report) for _, report in some_tools], str(Path.cwd()))
         for (tool, report), shared in zip(some_tools, paths, strict=True):
-            seen = list(_sightings(tool, report, shared, rules))
+            seen = list(_sightings(tool, report, shared, rules, without_dismissed))
             sightings += [each for each in seen if each.cwes and (each.file or each.url)]
             notes += _left_out(tool, report, seen)
     if not sightings:
@@ -60,12 +66,16 @@ def _paths(report: Report) -> set[str]:
 
 
 def _sightings(
-    tool: str, report: Report, paths: dict[str, str], rules: list[RuleEntry]
+    tool: str,
+    report: Report,
+    paths: dict[str, str],
+    rules: list[RuleEntry],
+    without_dismissed: bool,
 ) -> Iterator[Sighting]:
     for run in report.runs:
         weaknesses = Weaknesses(run, POLICIES["exact"], rules)
         for each in run.findings:
-            if not each.status:
+            if not each.left_out_as(without_dismissed):
                 file, line = each.sink or (each.file, each.line)  # most tools report the sink
                 yield Sighting(
                     report.projects[0] or "",

@@ -26,6 +26,7 @@ def explain(
     line_tolerance: int | None = None,
     complete_key: bool = False,
     accept_unmatched: bool = True,
+    without_dismissed: bool = False,
     sheet: str | None = None,
 ) -> Explanation:
     """Return each tool's misses, false alarms and unmatched findings, with their near misses.
@@ -40,6 +41,7 @@ def explain(
         line_tolerance=line_tolerance,
         complete_key=complete_key,
         accept_unmatched=accept_unmatched,
+        without_dismissed=without_dismissed,
     )
     scored, index = score_with_index(open_reports(reports, sheet), matching, sheet)
     asked = _ids([case] if isinstance(case, str) else case, scored.cases)

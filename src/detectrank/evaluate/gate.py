@@ -67,6 +67,14 @@ def gate(
         tools.append(_gated(tool, old, vulnerable, made, strict))
         changed |= set(tool.flagged) ^ set((old or tool).flagged)
     unchecked = [tool.name for tool in before.tools if tool not in earlier] if before else []
+    notes = [f"In the baseline but not checked: {listed(unchecked)}."] if unchecked else []
+    if (
+        before
+        and any(tool.findings.get("suppressed") for tool in now)
+        and key
+        and not key.counts_dismissed
+    ):
+        notes.append("Dismissed findings are left out, as they were in the baseline.")
     return Gate(
         passed=all(tool.passed for tool in tools),
         strict=bool(strict),
@@ -75,7 +83,7 @@ def gate(
         key=key,
         cases=[case for case in cases if case.id in changed],
         inputs=intake.inputs + saved,
-        notes=[f"In the baseline but not checked: {listed(unchecked)}."] if unchecked else [],
+        notes=notes,
     )
 
 
@@ -92,7 +100,12 @@ def _baseline(given: Any) -> tuple[Evaluation | None, str | None, list[Input]]:
 
 
 def _as_before(reading: Reading, before: Evaluation | None) -> Reading:
-    """Return the reading with the baseline's thresholds and directions, where none is given."""
+    """Return the reading with the baseline's thresholds and directions, where none is given.
+
+    Dismissed findings are left out if the baseline left them out, as every one in format 1 did.
+    """
+    if before and before.key and not before.key.counts_dismissed:
+        reading = replace(reading, matching=replace(reading.matching, without_dismissed=True))
     tools = before.tools if before else []
     earlier = {
         t.name: (t.threshold, t.lower_is_suspicious) for t in tools if t.threshold is not None
@@ -112,6 +125,9 @@ def _check_key(old: KeySummary | None, new: KeySummary | None, file: str | None)
             used += " --complete-key" * old.complete
             cause = f"the baseline was made with another matching policy ({used})"
             raise InputError(cause, "Use the same, or save a new baseline", file=file)
+        if old.counts_dismissed and not new.counts_dismissed:
+            remedy = "Leave out --without-dismissed, or save a new baseline with it"
+            raise InputError("the baseline counts dismissed findings", remedy, file=file)
 
 
 def _counterpart(tool: Tool, before: Evaluation, file: str | None) -> Tool:

@@ -22,6 +22,7 @@ class InputOptions(TypedDict, total=False):
     line_tolerance: int | None
     complete_key: bool
     accept_unmatched: bool
+    without_dismissed: bool
     label: str
     positive: object
     negative: object

@@ -50,6 +50,7 @@ class Matching:
     line_tolerance: int | None = None
     complete_key: bool = False
     accept_unmatched: bool = False
+    without_dismissed: bool = False
 
 
 def score_scans(
@@ -92,7 +93,13 @@ def score_with_index(
     policy = index.policy
     complete = matching.complete_key or policy.uses_up
     summary = KeySummary(
-        key.name, _digest(key), policy.name, policy.line_tolerance, complete, key.pooled
+        key.name,
+        _digest(key),
+        policy.name,
+        policy.line_tolerance,
+        complete,
+        key.pooled,
+        counts_dismissed=not matching.without_dismissed,
     )
     notes = _notes(key, complete, tools)
     results = [each.result() for each in inputs]
@@ -132,7 +139,7 @@ def _assigned(report: Report, index: KeyIndex) -> Report:
 def _score(
     name: str, reports: list[Report], index: KeyIndex, rule_map: list[RuleEntry], matching: Matching
 ) -> tuple[ScoredScan, Tally]:
-    matcher = Matcher(index, rule_map, matching.complete_key)
+    matcher = Matcher(index, rule_map, matching.complete_key, matching.without_dismissed)
     by_projects = defaultdict(list)
     for report in reports:
         by_projects[tuple(report.projects)].append(report)
@@ -180,6 +187,7 @@ def _match(
     fates.update(counts)
     return [
         *checks.ambiguity(tally.undecided),
+        *checks.out_of_date(ledger, index),
         *checks.mismatches(runs, ledger, counts, index, projects),
         *checks.gaps(runs, places, sum(project in projects for project, _ in index.sites)),
     ]

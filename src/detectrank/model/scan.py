@@ -44,12 +44,18 @@ class Finding(Value, frozen=True, gc=False):
     severity: str | None = None  # in the tool's own words
     confidence: str | None = None
     tags: tuple[str, ...] = ()  # what else the tool calls it; a rule map may name these too
-    status: str | None = None  # "suppressed", "passed" or "absent", for what is not live
+    status: str | None = None  # "suppressed" (or dismissed), "passed" or "absent"
     file: str | None = None
     line: int | None = None
     url: str | None = None
     parameter: str | None = None
     sink: tuple[str, int | None] | None = None  # where a flow that starts at `file` ends
+
+    def left_out_as(self, without_dismissed: bool) -> str | None:
+        """Return the status for which this is not a live finding, if it is not one."""
+        # A report may say only that something was suppressed, and not what.
+        was_raised = self.status == "suppressed" and bool(self.rule or self.cwes)
+        return None if was_raised and not without_dismissed else self.status
 
 
 @dataclass(frozen=True)
@@ -117,6 +123,7 @@ class KeySummary(Value, frozen=True):
     line_tolerance: int = 0
     complete: bool = False
     pooled: bool = False
+    counts_dismissed: bool = False  # whether dismissed and suppressed findings count as raised
 
 
 @dataclass(frozen=True)

@@ -17,5 +17,8 @@ def provenance(result: Result) -> Section:
 
 def _matching(key: KeySummary) -> str:
     near = f", within {key.line_tolerance} lines" if key.line_tolerance else ""
-    strays = " The key is complete: a finding at no case is a false alarm." * key.complete
-    return f"Findings were matched to {key.name} by the {key.policy} policy{near}.{strays}"
+    strays = " The key is complete: a finding at no case is a false alarm." if key.complete else ""
+    dismissed = " Dismissed findings count as raised." if key.counts_dismissed else ""
+    return (
+        f"Findings were matched to {key.name} by the {key.policy} policy{near}.{strays}{dismissed}"
+    )

@@ -1,11 +1,13 @@
 """What stands in the way of a fair score: a scan that failed, is partial, or cannot be matched."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from detectrank.errors import listed, quoted
 from detectrank.methods.matching.benchmark import agrees_by_chance, other_benchmark
+from detectrank.methods.matching.moved import FileOutcome, Unmatched, moved_findings
 from detectrank.methods.matching.places import KeyIndex, Place, Places
 from detectrank.model.locations import benchmark_test
 from detectrank.model.scan import NOT_LIVE, LedgerEntry, ToolRun
@@ -93,6 +95,25 @@ def mismatches(
             f"{counted(fates['no-cwe'], 'finding')} with no CWE cannot match a case "
             f"(rules {_rules(ledger)}); --rule-map can give them one"
         )
+
+
+def out_of_date(ledger: Sequence[LedgerEntry], index: KeyIndex) -> Iterator[Problem]:
+    """Yield the sign that the code has changed since the key was written."""
+    unmatched = defaultdict(list)
+    accepted = cache(index.policy.accepted)
+    for entry in ledger:
+        if entry.fate == "other-line" and entry.line:
+            unmatched[entry.project, entry.location or ""].append(
+                Unmatched(entry.line, accepted(entry.cwes))
+            )
+    flagged = {case for entry in ledger for case in entry.cases} if unmatched else set()
+    files = []
+    for file, findings in unmatched.items():
+        cases = [index.cases[at] for at in index.sites[file].members]
+        unflagged = [case for case in cases if case.id not in flagged]
+        files.append(FileOutcome(findings, unflagged, [c for c in cases if c.id in flagged]))
+    if moved := moved_findings(files):
+        yield Problem(f"the key looks out of date: {moved:,} findings have moved off its lines")
 
 
 def ambiguity(undecided: set[Place]) -> Iterator[Problem]:

@@ -54,7 +54,14 @@ class _Kind:
 class Matcher:
     """Matches runs against a key, and adds what their findings come to to one tally."""
 
-    def __init__(self, index: KeyIndex, rule_map: Sequence[RuleEntry], complete: bool) -> None:
+    def __init__(
+        self,
+        index: KeyIndex,
+        rule_map: Sequence[RuleEntry],
+        complete: bool,
+        without_dismissed: bool,
+    ) -> None:
+        self._without_dismissed = without_dismissed
         self.tally = Tally()
         self.index, self._rule_map = index, rule_map
         self._cases, self._policy = index.cases, index.policy
@@ -109,7 +116,7 @@ class Matcher:
 
     def _kinds(self, finding: Finding, weaknesses: Weaknesses, tool: str | None) -> list[_Kind]:
         cwes = weaknesses.of(finding)
-        fate = finding.status or (None if cwes else "no-cwe")
+        fate = finding.left_out_as(self._without_dismissed) or (None if cwes else "no-cwe")
         if fate is None and weaknesses.is_filtered(finding):
             fate = "filtered"
         rule = finding.rule and shown_rule(finding.rule)

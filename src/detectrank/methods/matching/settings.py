@@ -24,11 +24,18 @@ _RUNGS = (
     "blocker",
 )
 _RANKS = {fold(word): rank for rank, words in enumerate(_RUNGS, 1) for word in words.split(", ")}
+# Burp and ZAP write this over the grade of what a person dismissed. A floor that dropped such a
+# finding would credit the tool with that person's work.
+_DISMISSED = "false positive"
 
 
 def rank(word: str | None) -> int:
     """Return the rung of a severity or confidence. An unknown word is below them all."""
     return _RANKS.get(fold(_plain(word)), 0)
+
+
+def _reaches(word: str | None, floor: int) -> bool:
+    return rank(word) >= floor or _plain(word) == _DISMISSED
 
 
 def _plain(word: str | None) -> str:
@@ -47,7 +54,7 @@ def settings_of(tally: Tally, cases: int, rows: Mapping[Unlisted, Unlisted]) -> 
         kept = {
             g
             for g in (*grades, *tally.unmarked, *tally.unlisted)
-            if rank(g[0]) >= least_severity and rank(g[1]) >= least_confidence
+            if _reaches(g[0], least_severity) and _reaches(g[1], least_confidence)
         }
         hits, strays = _outcome(tally, kept.__contains__)
         flagged = np.zeros(cases, dtype=np.bool_)
@@ -66,7 +73,7 @@ def settings_of(tally: Tally, cases: int, rows: Mapping[Unlisted, Unlisted]) -> 
 
 def _floors(scale: str, words: Iterable[str | None]) -> list[tuple[int, str]]:
     """Return the rank and the name of each floor that drops something, after that of no floor."""
-    named = {rank(word): word for word in sorted(set(map(_plain, words)))}
+    named = {rank(word): word for word in sorted(set(map(_plain, words)) - {_DISMISSED})}
     stricter = sorted(named)[1:]
     floors = [(each, f"{scale} {named[each]} or above") for each in stricter]
     if scale == "confidence" and stricter and stricter[-1] >= _RANKS["high"]:

@@ -134,3 +134,113 @@ def test_a_key_of_only_safe_cases_gates_false_alarms(write, before, after):
     baseline = detectrank.compare(findings(before), truth=key)
     result = detectrank.gate(findings(after), truth=key, baseline=baseline)
     assert result.passed == (after <= before)
+
+
+def checks_of(result):
+    return {check.metric: check.passed for check in result.tools[0].checks}
+
+
+def test_a_flood_of_false_alarms_fails(cli, shared):
+    folder = shared / "cases/verdicts/gate-flood"
+    options = "--weights-are-counts", "--base-rate", 0.001, "--baseline", folder / "gate_base.json"
+    assert cli("gate", folder / "gate_old.csv", *options, "--strict").status == 0
+    run = cli("gate", folder / "gate_new.csv", *options)
+    assert run.status == 1
+    assert "F1 at a base rate of 0.1% fell from 0.572 to 0.02" in " ".join(run.out.split())
+
+
+def test_f1_is_checked_at_the_base_rate_that_is_given():
+    before, after = (
+        {"tool": ["ids"], "tp": [tp], "fp": [fp], "fn": [100 - tp], "tn": [1000 - fp]}
+        for tp, fp in ((80, 1), (95, 10))
+    )
+    baseline = detectrank.compare(before, base_rate=0.001)
+    as_counted = detectrank.gate(after, baseline=baseline)
+    assert as_counted.passed
+    assert "--base-rate 0.001" in as_counted.notes[0]
+    rare = detectrank.gate(after, baseline=baseline, base_rate=0.001)
+    assert checks_of(rare) == {"recall": True, "informedness": True, "f1": False}
+    caught, alarms = 0.001 * 0.95, 0.999 * 0.01
+    assert rare.tools[0].checks[-1].value == pytest.approx(2 * caught / (caught + 0.001 + alarms))
+
+
+def test_a_noisy_rule_is_named_and_fails_only_if_strict(cli, shared):
+    folder = shared / "cases/verdicts/gate-noisy-rule"
+    options = "--truth", folder / "key.csv", "--baseline", folder / "baseline.json"
+    assert cli("gate", folder / "old.csv", *options, "--strict").status == 0
+    for strict, status in (((), 0), (("--strict",), 1)):
+        run = cli("gate", folder / "new.csv", *options, *strict)
+        assert run.status == status
+        assert "does not judge: 50, from noisy" in " ".join(run.out.split())
+
+
+@pytest.fixture
+def findings(write):
+    """Write a report of findings that are given as RULE:LINE."""
+
+    def findings(text):
+        rows = (f"Scan,a.py,89,{each.replace(':', ',')}\n" for each in text.split())
+        return write(f"{text.replace(':', '-')}.csv", "tool,file,cwe,rule,line\n" + "".join(rows))
+
+    return findings
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "new"),
+    [
+        ("sql:1 sql:50 raw:60", "sql:1 sql:53 raw:63", {}),
+        ("sql:1 sql:2", "sql:1 sql:52", {}),
+        ("sql:1 sql:50", "sql:1 sql:2 sql:50", {}),
+        ("sql:1 sql:50", "sql:1 raw:50", {"raw": 1}),
+        ("sql:1 sql:50", "sql:1 sql:51 sql:52 raw:60 raw:61", {"raw": 2, "sql": 1}),
+        ("sql:1", "sql:1 raw:9", {"raw": 1}),
+    ],
+)
+def test_findings_that_only_moved_are_not_new(write, findings, before, after, new):
+    key = write("key.csv", "file,line,cwe,vulnerable\na.py,1,89,yes\na.py,2,89,yes\na.py,9,89,\n")
+    baseline = detectrank.compare(findings(before), truth=key)
+    (tool,) = detectrank.gate(findings(after), truth=key, baseline=baseline).tools
+    assert list(tool.new_unjudged.items()) == list(new.items())
+
+
+def test_what_a_complete_key_counts_as_a_false_alarm_is_not_unjudged(write, findings):
+    given = {"truth": write("key.csv", "file,line,cwe,vulnerable\na.py,1,89,yes\n")}
+    baseline = detectrank.compare(findings("sql:1"), complete_key=True, **given)
+    result = detectrank.gate(findings("sql:1 raw:7"), baseline=baseline, complete_key=True, **given)
+    assert (checks_of(result), result.tools[0].new_unjudged) == ({"recall": True, "f1": False}, {})
+
+
+def in_format_1(result, write, metrics, **counts):
+    saved = json.loads(result.to_json())
+    saved["tools"][0]["counts"] |= counts
+    saved["tools"][0]["metrics"] |= metrics
+    return write("old.json", json.dumps(saved | {"format": 1}))
+
+
+@pytest.mark.parametrize("base_rate", [None, 0.01])
+@pytest.mark.parametrize("format_1", [False, True])
+def test_a_drafted_key_is_not_checked_by_true_negatives(write, findings, format_1, base_rate):
+    rows = "".join(f"a.py,{line},89,{line < 4},Scan\n" for line in range(1, 5))
+    key = write("key.csv", "file,line,cwe,vulnerable,found_by\n" + rows)
+    baseline = detectrank.compare(findings("sql:1"), truth=key)
+    if format_1:
+        baseline = in_format_1(baseline, write, {"fpr": 0.0, "informedness": 1 / 3})
+    everything = findings("sql:1 sql:2 sql:3 sql:4")
+    result = detectrank.gate(everything, truth=key, baseline=baseline, base_rate=base_rate)
+    assert checks_of(result) == {"recall": True, "f1": True}
+
+
+def test_an_unknown_count_that_format_1_saved_as_zero_is_not_checked(write, findings):
+    key = write("key.csv", "file,line,cwe,vulnerable\na.py,1,89,yes\n")
+    baseline = in_format_1(detectrank.compare(findings("sql:1"), truth=key), write, {}, fp=0)
+    result = detectrank.gate(findings("sql:1"), truth=key, baseline=baseline, strict=True)
+    assert (result.passed, checks_of(result)) == (True, {"recall": True})
+
+
+def test_false_alarms_are_counted_where_no_metric_can_show_them(write, findings):
+    key = write("key.csv", "file,line,cwe,vulnerable,found_by\na.py,1,89,no,S\na.py,2,89,no,S\n")
+    baseline = detectrank.compare(findings("sql:1"), truth=key)
+    assert detectrank.gate(findings("sql:2"), truth=key, baseline=baseline).passed
+    result = detectrank.gate(findings("sql:1 sql:2"), truth=key, baseline=baseline)
+    assert not result.passed
+    assert "false alarms rose from 1 to 2" in result.to_markdown()

@@ -49,7 +49,7 @@ def gate(
     inputs
         What compare takes. NAME=PATH names a tool.
     baseline
-        What compare printed with --json. Recall and informedness must not fall below it.
+        What compare printed with --json. Recall, informedness and F1 must not fall below it.
     floor
         The least that a metric may be, such as recall=0.8.
     ceiling
@@ -57,7 +57,7 @@ def gate(
     tolerance
         How far below the baseline a metric may fall.
     strict
-        Fail on any lost case or new false alarm, whatever was gained.
+        Fail on any lost case, new false alarm or new unjudged finding, whatever was gained.
     """
     result = output.deliver(
         lambda: detectrank.gate(

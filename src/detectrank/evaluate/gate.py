@@ -1,11 +1,9 @@
 """`gate`: fail when a tool got worse."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from math import isclose
 from typing import Any, Unpack
-
-from msgspec.structs import astuple
 
 from detectrank.errors import InputError, listed, quoted
 from detectrank.evaluate import checks
@@ -14,13 +12,14 @@ from detectrank.evaluate.comparison.trial import run_trial
 from detectrank.evaluate.options import InputOptions, reading_of
 from detectrank.evaluate.samples.intake import Reading, take_in
 from detectrank.methods.bootstrap import Plan
-from detectrank.methods.metrics import Confusion
+from detectrank.methods.matching.new_findings import new_unjudged
+from detectrank.methods.metrics import Confusion, defined
 from detectrank.methods.roc.sketch import Focus
 from detectrank.model.evaluation import Evaluation, Tool
-from detectrank.model.gate import Check, Gate, GatedTool
+from detectrank.model.gate import FALSE_ALARMS, Check, Gate, GatedTool
 from detectrank.model.names import fold
 from detectrank.model.result import Input, Result
-from detectrank.model.scan import KeySummary
+from detectrank.model.scan import KeySummary, ScoredScans
 from detectrank.model.scenario import metric_name
 from detectrank.readers.saved import read_saved
 from detectrank.readers.source import open_source
@@ -41,9 +40,10 @@ def gate(
 ) -> Gate:
     """Return whether each tool is as good as in the `baseline`, a result of `compare` or its file.
 
-    A tool got worse when its recall or its informedness fell by more than `tolerance` or, if
-    `strict`, when it lost any case or raised any new false alarm. `floor` and `ceiling` bound
-    metrics by name. A detector keeps the baseline's threshold.
+    A tool got worse when its recall, its informedness or its F1 (at `base_rate`, if one is given)
+    fell by more than `tolerance` or, if `strict`, when it lost any case or raised any new false
+    alarm or unjudged finding. `floor` and `ceiling` bound metrics by name. A detector keeps the
+    baseline's threshold.
     """
     checks.check_number("--tolerance", tolerance, 0, 1)
     if baseline is None and not floor and not ceiling:
@@ -63,18 +63,10 @@ def gate(
     tools: list[GatedTool] = []
     changed: set[str] = set()
     for tool, old in zip(now, earlier, strict=True):
-        made = [*_against(tool, old, tolerance), *_bounded(tool, bounds)]
-        tools.append(_gated(tool, old, vulnerable, made, strict))
+        made = [*_against(tool, old, tolerance, base_rate), *_bounded(tool, bounds)]
+        unjudged = _new_unjudged(tool, old, intake.scans)
+        tools.append(_gated(tool, old, vulnerable, made, unjudged, strict))
         changed |= set(tool.flagged) ^ set((old or tool).flagged)
-    unchecked = [tool.name for tool in before.tools if tool not in earlier] if before else []
-    notes = [f"In the baseline but not checked: {listed(unchecked)}."] if unchecked else []
-    if (
-        before
-        and any(tool.findings.get("suppressed") for tool in now)
-        and key
-        and not key.counts_dismissed
-    ):
-        notes.append("Dismissed findings are left out, as they were in the baseline.")
     return Gate(
         passed=all(tool.passed for tool in tools),
         strict=bool(strict),
@@ -83,8 +75,20 @@ def gate(
         key=key,
         cases=[case for case in cases if case.id in changed],
         inputs=intake.inputs + saved,
-        notes=notes,
+        notes=list(_notes(before, now, earlier, base_rate)) if before else [],
     )
+
+
+def _notes(
+    before: Evaluation, now: list[Tool], earlier: list[Tool | None], base_rate: float | None
+) -> Iterator[str]:
+    if unchecked := [tool.name for tool in before.tools if tool not in earlier]:
+        yield f"In the baseline but not checked: {listed(unchecked)}."
+    left_out = before.key and not before.key.counts_dismissed
+    if left_out and any("suppressed" in tool.findings for tool in now):
+        yield "Dismissed findings are left out, as they were in the baseline."
+    if before.base_rate is not None and base_rate is None:
+        yield f"F1 is checked as counted. The baseline had --base-rate {before.base_rate:g}."
 
 
 def _baseline(given: Any) -> tuple[Evaluation | None, str | None, list[Input]]:
@@ -148,18 +152,34 @@ def _counterpart(tool: Tool, before: Evaluation, file: str | None) -> Tool:
     return found[0]
 
 
-def _against(tool: Tool, old: Tool | None, tolerance: float) -> list[Check]:
-    """Check recall, and the first metric that counts false alarms and that the cases can give."""
+def _against(
+    tool: Tool, old: Tool | None, tolerance: float, base_rate: float | None
+) -> list[Check]:
+    """Check recall, and those metrics that count false alarms and that the cases can give."""
     if old is None:
         return []
-    before, now = (Confusion.of(*astuple(each.counts)).values() for each in (old, tool))
-    has_attacks, has_benign = (before[rate] is not None for rate in ("recall", "fpr"))
-    balance = "specificity" if not has_attacks else "informedness" if has_benign else "f1"
-    return [
-        Check(name, "baseline", bound, now[name], _at_least(now[name], bound - tolerance))
-        for name in ("recall", balance)
-        if (bound := before[name]) is not None
-    ]
+    # Format 1 has an FPR where true negatives mean nothing, and 0 for an unknown count.
+    has_negatives = all(each.metrics.get("fpr") is not None for each in (old, tool))
+    has_alarms = all(each.counts.fp is not None for each in (old, tool))
+    has_attacks = bool(old.counts.tp or old.counts.fn)
+    before, now = (
+        Confusion.of(c.tp, c.fp if has_alarms else None, c.fn, c.tn if has_negatives else None)
+        for c in (old.counts, tool.counts)
+    )
+    checked: dict[str, float | None] = {"specificity": None}
+    if has_attacks:
+        checked = {"recall": None, "informedness": None, "f1": base_rate if has_negatives else None}
+    made = []
+    for name, rate in checked.items():
+        bound, value = (defined(each.at(rate).metric(name)) for each in (before, now))
+        if bound is not None:
+            passed = _at_least(value, bound - tolerance)
+            made.append(Check(name, "baseline", bound, value, passed, rate))
+    if has_alarms and not (has_negatives or old.counts.tp or tool.counts.tp):
+        bound, value = float(before.fp), float(now.fp)  # F1 is 0 however many there are
+        passed = _at_least(bound * (1 + tolerance), value)
+        made.append(Check(FALSE_ALARMS, "baseline", bound, value, passed))
+    return made
 
 
 def _bounded(tool: Tool, bounds: list[tuple[str, Mapping[str, float]]]) -> list[Check]:
@@ -181,20 +201,34 @@ def _at_least(value: float | None, bound: float) -> bool:
     return value is not None and value >= bound - _ROUNDING
 
 
+def _new_unjudged(tool: Tool, old: Tool | None, scored: ScoredScans | None) -> dict[str, int]:
+    # A tool may have been renamed apart from its scan, but it holds that scan's own ledger.
+    scan = (
+        next((each for each in scored.scans if each.ledger is tool.ledger), None)
+        if scored
+        else None
+    )
+    if not (old and scored and scan):
+        return {}
+    return new_unjudged(old.ledger, scan.ledger, scan.unjudged_by_rule, scored.key.complete)
+
+
 def _gated(
-    tool: Tool, old: Tool | None, vulnerable: set[str], made: list[Check], strict: bool
+    tool: Tool,
+    old: Tool | None,
+    vulnerable: set[str],
+    made: list[Check],
+    unjudged: dict[str, int],
+    strict: bool,
 ) -> GatedTool:
     now = set(tool.flagged)
     before = set(old.flagged) if old else now
     lost, new_false_alarms = (before - now) & vulnerable, now - before - vulnerable
     # Only a key's cases are listed: of a detector's events, and of strays, there are just counts.
     then = old.counts if old else tool.counts
-    slipped = (
-        lost
-        or new_false_alarms
-        or (tool.counts.fp or 0) > (then.fp or 0)
-        or tool.counts.tp < then.tp
-    )
+    alarms, earlier_alarms = tool.counts.fp, then.fp
+    more_alarms = alarms is not None and earlier_alarms is not None and alarms > earlier_alarms
+    slipped = lost or new_false_alarms or unjudged or more_alarms or tool.counts.tp < then.tp
     return GatedTool(
         name=tool.name,
         passed=all(check.passed for check in made) and not (strict and slipped),
@@ -205,6 +239,7 @@ def _gated(
         gained=sorted((now - before) & vulnerable),
         new_false_alarms=sorted(new_false_alarms),
         cleared_false_alarms=sorted(before - now - vulnerable),
+        new_unjudged=unjudged,
         problems=tool.problems,
         incomplete=tool.incomplete,
     )

@@ -6,6 +6,8 @@ from detectrank.model.evaluation import Counts
 from detectrank.model.result import Result, Value
 from detectrank.model.scan import Case, KeySummary
 
+FALSE_ALARMS = "false alarms"  # checked as a count, where no metric can show a rise
+
 
 class Check(Value, frozen=True):
     """One metric against its `bound`: the baseline's value, a floor or a ceiling."""
@@ -15,6 +17,7 @@ class Check(Value, frozen=True):
     bound: float
     value: float | None
     passed: bool
+    base_rate: float | None = None  # where a baseline's F1 is compared at one
 
 
 class GatedTool(Value, frozen=True, kw_only=True):
@@ -29,6 +32,7 @@ class GatedTool(Value, frozen=True, kw_only=True):
     gained: list[str] = field(default_factory=list)
     new_false_alarms: list[str] = field(default_factory=list)
     cleared_false_alarms: list[str] = field(default_factory=list)
+    new_unjudged: dict[str, int] = field(default_factory=dict)  # findings, by rule
     problems: list[str] = field(default_factory=list)
     incomplete: bool = False
 

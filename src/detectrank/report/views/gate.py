@@ -4,22 +4,35 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
-from detectrank.model.gate import Check, Gate, GatedTool
+from detectrank.model.gate import FALSE_ALARMS, Check, Gate, GatedTool
 from detectrank.model.scan import Case
 from detectrank.report.charts import rows
-from detectrank.report.document import DASH, Block, Chart, Document, Record, Section, Table, Text
+from detectrank.report.document import (
+    DASH,
+    Block,
+    Chart,
+    Document,
+    Record,
+    Section,
+    Table,
+    Text,
+    amount,
+)
 from detectrank.report.words import (
     CELLS,
     cells,
+    exact_percent,
     figure,
     heading,
     metric_label,
     notes_section,
     shown_names,
+    some,
     warnings,
 )
 
 _MOST_LISTED = 50  # of each kind, so that the Markdown fits in a comment on a pull request
+_NO_RULE = "an unnamed rule"
 _CHANGES = {
     "lost": "Cases lost",
     "new_false_alarms": "New false alarms",
@@ -39,9 +52,9 @@ def document(result: Gate) -> Document:
     checks = [
         [
             tool,
-            heading(check.metric),
-            f"{check.against} {figure(check.metric, check.bound)}",
-            figure(check.metric, check.value),
+            heading(check.metric) + _at_base_rate(check),
+            f"{check.against} {_figure(check, check.bound)}",
+            _figure(check, check.value),
             "pass" if check.passed else "FAIL",
         ]
         for tool, check in checked
@@ -55,17 +68,19 @@ def document(result: Gate) -> Document:
     caption = (
         "A dot is the value now, and a bar is what it was checked against. Failures are first."
     )
-    chart = Chart("checks", "Checks", caption, lambda: rows.checks(checked))
+    rates = [(tool, check) for tool, check in checked if check.metric != FALSE_ALARMS]
+    chart = Chart("checks", "Checks", caption, lambda: rows.checks(rates))
     answer: list[Block] = [
         *verdicts,
         *warnings(result.tools),
         Table(["Tool", "Metric", "Against", "Now", "Check"], checks, left=(0, 1, 2, 4)),
         Table(["Tool", "When", *CELLS], counts, left=(0, 1)),
-        *([chart] if checked else []),
+        *([chart] if rates else []),
     ]
     sections = [
         Section("The gate passed" if result.passed else "The gate failed", answer),
         *(Section(title, list(_changes(result, kind))) for kind, title in _CHANGES.items()),
+        Section("New findings that the key does not judge", list(_unjudged(result))),
         notes_section(result),
     ]
     return Document("Regression gate", sections, [_record(tool) for tool in result.tools])
@@ -78,19 +93,34 @@ def _verdict(tool: GatedTool) -> str:
             f" Cases lost: {len(tool.lost):,}; gained: {len(tool.gained):,}; "
             f"new false alarms: {len(tool.new_false_alarms):,}."
         )
+    if tool.new_unjudged:
+        rules = [rule or _NO_RULE for rule in tool.new_unjudged]
+        number = sum(tool.new_unjudged.values())
+        changes += f" New findings that the key does not judge: {number:,}, from {some(rules)}."
     if tool.passed:
         return f"passed.{changes}"
     causes = "; ".join(_cause(check) for check in tool.checks if not check.passed)
-    return f"failed: {causes or '--strict allows no lost case and no new false alarm'}.{changes}"
+    strict = "--strict allows no lost case, new false alarm or new unjudged finding"
+    return f"failed: {causes or strict}.{changes}"
+
+
+def _at_base_rate(check: Check) -> str:
+    return "" if check.base_rate is None else f" at a base rate of {exact_percent(check.base_rate)}"
+
+
+def _figure(check: Check, value: float | None) -> str:
+    return amount(value) if check.metric == FALSE_ALARMS else figure(check.metric, value)
 
 
 def _cause(check: Check) -> str:
-    name = metric_label(check.metric)
-    value, bound = (figure(check.metric, each) for each in (check.value, check.bound))
+    name = metric_label(check.metric) + _at_base_rate(check)
+    value, bound = (_figure(check, each) for each in (check.value, check.bound))
     if check.value is None:
         return f"{name} is undefined"
     if check.against == "baseline":
-        return f"{name} fell from {bound} to {value}"
+        return (
+            f"{name} {'rose' if check.metric == FALSE_ALARMS else 'fell'} from {bound} to {value}"
+        )
     side = "under" if check.against == "floor" else "over"
     return f"{name} is {value}, {side} the {check.against} of {bound}"
 
@@ -105,10 +135,24 @@ def _changes(result: Gate, kind: str) -> Iterator[Table | Text]:
     columns = ["Tool", "Case", "Category", *["Place"] * any(row[-1] != DASH for row in changed)]
     if listed := [row[: len(columns)] for row in changed[:_MOST_LISTED]]:
         yield Table(columns, listed, left=range(4))
-    if len(changed) > _MOST_LISTED:
-        yield Text(
-            f"These are the first {_MOST_LISTED} of {len(changed):,}; --json has them all.", "note"
-        )
+    yield from _cut_short(len(changed))
+
+
+def _unjudged(result: Gate) -> Iterator[Table | Text]:
+    names = shown_names(result.tools)
+    rules = [
+        [names[tool.name], rule or _NO_RULE, amount(number)]
+        for tool in result.tools
+        for rule, number in tool.new_unjudged.items()
+    ]
+    if rules:
+        yield Table(["Tool", "Rule", "New findings"], rules[:_MOST_LISTED], left=(0, 1))
+    yield from _cut_short(len(rules))
+
+
+def _cut_short(total: int) -> Iterator[Text]:
+    if total > _MOST_LISTED:
+        yield Text(f"These are the first {_MOST_LISTED} of {total:,}; --json has them all.", "note")
 
 
 def _place(case: Case) -> str:
@@ -117,4 +161,5 @@ def _place(case: Case) -> str:
 
 def _record(tool: GatedTool) -> Record:
     record: Record = {"tool": tool.name, "passed": tool.passed, "incomplete": tool.incomplete}
-    return record | asdict(tool.counts) | {kind: len(getattr(tool, kind)) for kind in _CHANGES}
+    record |= asdict(tool.counts) | {kind: len(getattr(tool, kind)) for kind in _CHANGES}
+    return record | {"new_unjudged": sum(tool.new_unjudged.values())}

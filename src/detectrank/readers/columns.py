@@ -11,6 +11,7 @@ from detectrank.readers.column_names import CWE
 from detectrank.readers.cwes import cwes_in
 from detectrank.readers.tables.table import Table
 
+_LAST_LINE = 10**9
 _RANGE = re.compile(r"(\d{1,9}) *[-\u2013] *(\d{1,9})")
 _NO_CWE = re.compile(r"(?i)|-1?|(cwe-)?0|n/?a|none|null|unknown|nvd-cwe-\w+")
 _GUARDED = re.compile(r"^'(?=\s*[-=+@])")  # as written for spreadsheets, so that it is no formula
@@ -55,5 +56,5 @@ def line_column(table: Table, *spellings: str) -> list[tuple[int | None, int | N
         pairs = (ranges[cell].groups() if cell in ranges else (cell or 0, 0) for cell in cells)
         return [(int(first) or None, int(last) or None) for first, last in pairs]
     lines = np.nan_to_num(table.numbers(column, whole=True, optional=True))
-    table.refuse((lines < 0) | (lines > 1e9), column, "is not a line number", "Correct it")
+    table.refuse((lines < 0) | (lines > _LAST_LINE), column, "is not a line number", "Correct it")
     return [(line or None, None) for line in lines.astype(int).tolist()]

@@ -9,28 +9,27 @@ from detectrank.readers.tables.header import has
 from detectrank.readers.tables.table import Table
 
 _TOOL = ("tool", "name", "detector", "scanner", "model")
-_CELLS = (
-    ("tp", "true positives", "true positive", "caught"),
-    ("fp", "false positives", "false positive", "false alarms"),
-    ("fn", "false negatives", "false negative", "missed"),
-    ("tn", "true negatives", "true negative", "quiet"),
-)
+_TP = ("tp", "true positives", "true positive", "caught")
+_FP = ("fp", "false positives", "false positive", "false alarms")
+_FN = ("fn", "false negatives", "false negative", "missed")
+_TN = ("tn", "true negatives", "true negative", "quiet")
 _FPR = ("fpr", "false positive rate", "false alarm rate")
 _FNR = ("fnr", "false negative rate", "miss rate")
 _TPR = ("tpr", "true positive rate", "recall", "detection rate")
 _MOST_EXACT = 2**53
+_FLOAT_DIGITS = 15  # rounding to these makes 1 - 0.9 equal 0.1
 
-is_counts = has(*_CELLS[:3])
+is_counts = has(_TP, _FP, _FN)
 is_rates = has(_FPR, _FNR + _TPR)
 
 
 def read_counts(table: Table) -> dict[str, OperatingPoints]:
     """Return each tool's counts. Where `tn` is missing or empty, it is NaN."""
-    tp, fp, fn = (_count(table, table.column(*names)) for names in _CELLS[:3])
-    column = table.find(*_CELLS[3])
+    tp, fp, fn = (_count(table, table.column(*names)) for names in (_TP, _FP, _FN))
+    column = table.find(*_TN)
     tn = _count(table, column, optional=True) if column else np.full(len(tp), np.nan)
     cause = "with its fn leaves the tool no attacks or vulnerabilities to find"
-    table.refuse(tp + fn == 0, table.column(*_CELLS[0]), cause, "Correct the counts")
+    table.refuse(tp + fn == 0, table.column(*_TP), cause, "Correct the counts")
     return _by_tool(table, tp, fp, fn, tn)
 
 
@@ -38,7 +37,7 @@ def read_rates(table: Table) -> dict[str, OperatingPoints]:
     """Return each tool's settings, as counts out of one attack and one benign event."""
     fpr, other = (_rate(table, table.column(*names)) for names in (_FPR, _FNR + _TPR))
     tpr, fnr = (1 - other, other) if table.find(*_FNR) else (other, 1 - other)
-    return _by_tool(table, tpr.round(15), fpr, fnr.round(15), 1 - fpr)
+    return _by_tool(table, tpr.round(_FLOAT_DIGITS), fpr, fnr.round(_FLOAT_DIGITS), 1 - fpr)
 
 
 def _count(table: Table, column: str, optional: bool = False) -> Floats:

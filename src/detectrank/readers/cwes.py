@@ -22,13 +22,13 @@ def cwes_in(value: object) -> tuple[int, ...]:
     return _in_field(str(value))
 
 
-@lru_cache(4096)
+@lru_cache(maxsize=4096)
 def named_cwes(text: str) -> tuple[int, ...]:
     """Return the CWEs that free text names as such, as in "external/cwe/cwe-089"."""
     return _distinct(_NAMED.findall(text))
 
 
-@lru_cache(4096)
+@lru_cache(maxsize=4096)
 def _in_field(text: str) -> tuple[int, ...]:
     if _AS_A_FIGURE.fullmatch(text):
         return _distinct(

@@ -23,7 +23,10 @@ from detectrank.model.result import Input
 T = TypeVar("T")
 
 HEAD_BYTES = 2 * limits.MIB
-_GZIP = b"\x1f\x8b"
+_BLOCK_BYTES = 4 * limits.MIB
+PARQUET_START = b"PAR1"
+ZIP_START = b"PK\x03\x04"  # a workbook is a zip archive
+_GZIP_START = b"\x1f\x8b"
 _WEB_PAGE = re.compile(rb"\s*<(!doctype )?html[\s>]", re.IGNORECASE)
 
 
@@ -77,7 +80,7 @@ class Source:
         digest = hashlib.sha256()
         for part in (self, *self.rest):
             with part.stream() as stream:
-                while block := stream.read(4 * limits.MIB):
+                while block := stream.read(_BLOCK_BYTES):
                     digest.update(block)
         return Input(role, self.name, digest.hexdigest())
 
@@ -85,7 +88,7 @@ class Source:
         return InputError(cause, remedy, file=self.label, place=place)
 
 
-def once(read: Callable[[Source], T]) -> Callable[[Source], T]:
+def cached_per_source(read: Callable[[Source], T]) -> Callable[[Source], T]:
     """Remember what is read from a source while it lives: it is looked at for several headers."""
     known: WeakKeyDictionary[Source, T] = WeakKeyDictionary()
 
@@ -152,7 +155,7 @@ def _open_file(path: Path, sheet: str | None) -> Source:
         if _WEB_PAGE.match(stream.peek()):
             remedy = "Give the data behind it: a report as SARIF or JSON, a table, or saved answers"
             raise InputError("this is a web page", remedy, file=str(path))
-        if path.is_file() and stream.peek(2)[:2] not in (_GZIP, b""):
+        if path.is_file() and stream.peek()[: len(_GZIP_START)] not in (_GZIP_START, b""):
             return Source(str(path), path, sheet=sheet)
         return _held(str(path), stream, sheet)
 
@@ -160,7 +163,7 @@ def _open_file(path: Path, sheet: str | None) -> Source:
 def _held(label: str, stream: IO[bytes], sheet: str | None) -> Source:
     with _reading(label):
         content = _read_within_limit(label, stream)
-        if content.startswith(_GZIP):
+        if content.startswith(_GZIP_START):
             unpacked = gzip.GzipFile(fileobj=io.BytesIO(content))
             content = _read_within_limit(label, unpacked, packed=len(content))
     if not content:
@@ -170,7 +173,7 @@ def _held(label: str, stream: IO[bytes], sheet: str | None) -> Source:
 
 def _read_within_limit(label: str, stream: IO[bytes] | gzip.GzipFile, packed: int = 0) -> bytes:
     content = io.BytesIO()
-    while block := stream.read(4 * limits.MIB):
+    while block := stream.read(_BLOCK_BYTES):
         content.write(block)
         limits.FILE_SIZE.check(content.tell(), label)
         if packed and content.tell() > limits.FREE_EXPANSION:

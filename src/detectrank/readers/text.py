@@ -5,12 +5,12 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from detectrank.readers.source import Source, once
+from detectrank.readers.source import Source, cached_per_source
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-@once
+@cached_per_source
 def head_text(source: Source) -> str:
     """Return the text of a small file, or the first whole lines of a large one."""
     return _decode(source, _whole_lines(source))[0]

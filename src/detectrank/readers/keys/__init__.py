@@ -1,1 +1,1 @@
-"""Answer keys, recognised by content."""
+"""Answer keys: one small module for each format, listed in `formats`."""

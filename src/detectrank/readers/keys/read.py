@@ -10,16 +10,10 @@ from detectrank.errors import InputError, listed, quoted
 from detectrank.model.locations import tidy_path, under_root
 from detectrank.model.names import fold
 from detectrank.model.scan import Case, Key
-from detectrank.readers.document import Document
-from detectrank.readers.keys.realvuln import read_realvuln
+from detectrank.readers.input_file import InputFile
+from detectrank.readers.keys.formats import BUILT_IN
+from detectrank.readers.registry import format_of
 from detectrank.readers.source import Source
-
-KEY_FORMATS = {
-    "table": "id, file, line, cwe and vulnerable; or url and parameter; or a marked draft",
-    "owasp": "OWASP Benchmark expectedresults-*.csv, for Java or Python",
-    "realvuln": "RealVuln ground-truth.json",
-    "sard": "NIST SARD and Juliet manifests, XML or SARIF",
-}
 
 
 def read_key(sources: Sequence[tuple[str | None, Source]], group: str | None = None) -> Key:
@@ -54,21 +48,13 @@ def read_key(sources: Sequence[tuple[str | None, Source]], group: str | None = N
 
 
 def _read(source: Source, group: str | None) -> Key:
-    document = Document(source)
-    if document.has("findings") and '"is_vulnerable"' in document.head:
-        key = read_realvuln(document)
-    elif document.root[0] == "container" or (document.opening and document.has("runs")):
-        from detectrank.readers.keys.sard import read_sard
-
-        key = read_sard(document)
-    elif document.opening and not document.is_json_table:
+    input_file = InputFile(source)
+    if (known := format_of(input_file, BUILT_IN)) is None:
         remedy = "--truth takes the key and not a report; detectrank formats lists what is read"
         raise source.error("not an answer key of a known format", remedy)
-    else:
-        from detectrank.readers.keys.table import read_key_table
-
-        key = read_key_table(source, group)
-    return key
+    if group is not None and known.read_grouped:
+        return known.read_grouped(input_file, group)
+    return known.read(input_file)
 
 
 def _project_names(sources: Sequence[Source]) -> list[str]:

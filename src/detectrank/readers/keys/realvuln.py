@@ -3,15 +3,15 @@
 from detectrank.errors import quoted
 from detectrank.model.scan import Case, Key
 from detectrank.readers.cwes import cwes_in
-from detectrank.readers.document import Document, Part
+from detectrank.readers.input_file import InputFile, JsonObject
 
 
-class _Location(Part):
+class _Location(JsonObject):
     start_line: int | None = None
     end_line: int | None = None
 
 
-class _Entry(Part):
+class _Entry(JsonObject):
     id: str
     is_vulnerable: bool
     file: str
@@ -21,19 +21,21 @@ class _Entry(Part):
     location: _Location | None = None
 
 
-class _Truth(Part):
+class _Truth(JsonObject):
     findings: list[_Entry]
     repo_id: str | None = None
 
 
-def read_realvuln(document: Document) -> Key:
-    truth = document.json(_Truth)
+def read(input_file: InputFile) -> Key:
+    truth = input_file.json(_Truth)
     cases = []
     for entry in truth.findings:
         if not (cwes := cwes_in(entry.acceptable_cwes or entry.primary_cwe)):
-            raise document.source.error(f"{quoted(entry.id)} has no CWE", "Add its acceptable_cwes")
+            raise input_file.source.error(
+                f"{quoted(entry.id)} has no CWE", "Add its acceptable_cwes"
+            )
         at = entry.location or _Location()
         kind = entry.vulnerability_class or f"CWE-{cwes[0]}"
         place = entry.file.lstrip("/"), at.start_line, at.end_line
         cases.append(Case(entry.id, entry.is_vulnerable, kind, cwes, *place, project=truth.repo_id))
-    return Key(document.source.name, cases, policy="realvuln")
+    return Key(input_file.source.name, cases, policy="realvuln")

@@ -8,7 +8,7 @@ from detectrank.model.names import fold
 from detectrank.model.scan import Case, Key
 from detectrank.readers import column_names as names
 from detectrank.readers.columns import cwe_column, line_column, one_spelling, optional_text
-from detectrank.readers.source import Source
+from detectrank.readers.input_file import InputFile
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import read_table
 from detectrank.readers.tables.table import ROW, Table
@@ -17,7 +17,8 @@ _ID = ("id", "case", "case id", *names.TEST)
 _HEADER = has(names.VULNERABLE, names.CWE, (*names.FILE, *names.URL, *_ID))
 
 
-def read_key_table(source: Source, group: str | None = None) -> Key:
+def read(input_file: InputFile, group: str | None = None) -> Key:
+    source = input_file.source
     table = read_table(source, _HEADER, "a key's columns: id, file, line, cwe and vulnerable")
     truths = table.truths(table.column(*names.VULNERABLE))
     rows = cases_of(table, truths)

@@ -52,7 +52,7 @@ class Answers:
     timestamps: list[str] | None = None  # where rows have no names: one for each, maybe empty
 
 
-class Unreadable(Exception):
+class AnswerError(Exception):
     """An answer that cannot be used: the part at fault, the cause and the remedy."""
 
 
@@ -60,28 +60,30 @@ class Unreadable(Exception):
 def ratio_of(a: str, b: str, preferred: str, intensity: str, scale: Scale) -> float:
     """Return the ratio of `a` to `b` that an answer stands for, or NaN if it was left out."""
     if criterion_key(a) == criterion_key(b):
-        raise Unreadable("b", f"{quoted(a)} is compared with itself", "Name two different criteria")
+        raise AnswerError(
+            "b", f"{quoted(a)} is compared with itself", "Name two different criteria"
+        )
     side = {criterion_key(a): 1, criterion_key(b): -1}.get(criterion_key(preferred))
     equal = side is None and fold(preferred) in _EQUAL
     if preferred and side is None and not equal:
         cause = f"{quoted(preferred)} names neither {quoted(a)} nor {quoted(b)}"
-        raise Unreadable("preferred", cause, "Write one of them, or 'equal'")
+        raise AnswerError("preferred", cause, "Write one of them, or 'equal'")
     if not intensity and side:
-        raise Unreadable("intensity", "the intensity is missing", _HALF_ANSWER)
+        raise AnswerError("intensity", "the intensity is missing", _HALF_ANSWER)
     if not intensity:
         return 1.0 if equal else nan
     steps, step = SCALES[scale], rating(intensity)
     if step not in range(1, len(steps) + 1):
         remedy = f"Write a whole number from 1 to {len(steps)}"
         hint = ", or pass --scale 1-9" if step in SCALES["1-9"] else ""
-        raise Unreadable(
+        raise AnswerError(
             "intensity", f"intensity {quoted(intensity)} is off the scale", remedy + hint
         )
     if equal and step > 1:
         cause = f"the two are called equal, but the intensity is {quoted(intensity)}"
-        raise Unreadable("intensity", cause, "Write 1, or name the one that matters more")
+        raise AnswerError("intensity", cause, "Write 1, or name the one that matters more")
     if not preferred and step > 1:
-        raise Unreadable("preferred", "the preferred criterion is missing", _HALF_ANSWER)
+        raise AnswerError("preferred", "the preferred criterion is missing", _HALF_ANSWER)
     return float(steps[int(step) - 1] ** (side or 0))
 
 

@@ -17,6 +17,7 @@ from detectrank.model.scenario import PANEL_METRICS, PRESETS, metric_name
 from detectrank.readers.panel.answers import Sheet, criterion_key, expert_key, unordered
 
 _DIGITS = re.compile("[0-9]+")
+_NUMBER_WIDTH = 20  # numbers in names are padded to this, so that they sort as text
 
 
 def assemble(sheets: list[Sheet], order: Sequence[str] | None, fill: bool) -> list[Judgments]:
@@ -61,7 +62,7 @@ def _in_order(spellings: Iterable[str], first: Iterable[str]) -> dict[str, str]:
 
 def _natural(name: str) -> tuple[str, str]:
     """Sort 2 before 10."""
-    return _DIGITS.sub(lambda digits: digits[0].zfill(20), name.casefold()), name
+    return _DIGITS.sub(lambda digits: digits[0].zfill(_NUMBER_WIDTH), name.casefold()), name
 
 
 def _judgments(scenario: str, criteria: list[str], sheets: list[Sheet], fill: bool) -> Judgments:

@@ -17,10 +17,10 @@ from detectrank.model.scenario import scenario_name
 from detectrank.readers.panel.answers import (
     EXPERT,
     UNNAMED_SCENARIO,
+    AnswerError,
     Answers,
     Pair,
     Sheet,
-    Unreadable,
     ratio_of,
     respondents,
     unordered,
@@ -143,7 +143,7 @@ def _ratios(table: Table, question: _Question, scale: Scale) -> list[float]:
     try:
         for preferred, intensity in zip(*cells, strict=True):
             ratios.append(ratio_of(*question.pair, preferred, intensity, scale))
-    except Unreadable as fault:
+    except AnswerError as fault:
         part, cause, remedy = fault.args
         raise table.error(cause, remedy, len(ratios), question.columns[part]) from None
     return ratios

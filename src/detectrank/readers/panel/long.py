@@ -10,10 +10,10 @@ from detectrank.model.scenario import scenario_name
 from detectrank.readers.panel.answers import (
     EXPERT,
     UNNAMED_SCENARIO,
+    AnswerError,
     Answers,
     Pair,
     Sheet,
-    Unreadable,
     expert_id,
     expert_key,
     numbered,
@@ -23,21 +23,21 @@ from detectrank.readers.panel.answers import (
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.table import Table
 
-_PARTS = ("a", "b", "preferred", "intensity")
+_PAIR, _ANSWER = ("a", "b"), ("preferred", "intensity")
 
-is_long = has(*_PARTS)
+is_long = has(*_PAIR, *_ANSWER)
 
 
 def read_long(table: Table, scale: Scale, stem: str | None) -> Answers:
     """Return the answers. Without an expert or a scenario column, there is only one of it."""
     limits.JUDGMENTS.check(len(table), table.source.label)
-    columns = {part: table.column(part) for part in _PARTS}
+    columns = {part: table.column(part) for part in (*_PAIR, *_ANSWER)}
     who, when = table.find(*EXPERT), table.find("scenario")
     rows = zip(
         table.names(who) if who else [str(numbered(1, stem)[0])] * len(table),
         table.names(when) if when else [UNNAMED_SCENARIO] * len(table),
-        *(table.names(columns[part]) for part in _PARTS[:2]),
-        *(table.text(columns[part]) for part in _PARTS[2:]),
+        *(table.names(columns[part]) for part in _PAIR),
+        *(table.text(columns[part]) for part in _ANSWER),
         strict=True,
     )
     sheets: dict[tuple[str, str], tuple[Sheet, dict[Pair, int]]] = {}
@@ -60,7 +60,7 @@ def read_long(table: Table, scale: Scale, stem: str | None) -> Answers:
             raise table.error(_repeated(sheet.expert, a, b), "Keep one answer", row, who)
         try:
             sheet.ratios[a, b] = ratio_of(a, b, preferred, intensity, scale)
-        except Unreadable as fault:
+        except AnswerError as fault:
             part, cause, remedy = fault.args
             raise table.error(cause, remedy, row, columns[part]) from None
     return Answers(table.source, [sheet for sheet, _ in sheets.values()], scale)

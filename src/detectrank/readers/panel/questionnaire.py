@@ -11,10 +11,10 @@ from detectrank.model.judgments import SCALES, Scale
 from detectrank.model.names import fold
 from detectrank.model.scenario import scenario_name
 from detectrank.readers.panel.answers import (
+    AnswerError,
     Answers,
     Pair,
     Sheet,
-    Unreadable,
     expert_id,
     ratio_of,
     unordered,
@@ -69,7 +69,7 @@ def read_questionnaire(source: Source, scale: Scale | None) -> Answers:
         sheet = sheets.setdefault(key[0], Sheet(expert, scenario, {}, partial(_error, source)))
         try:
             sheet.ratios[pair] = ratio_of(*pair, answer.preferred, str(answer.intensity), scale)
-        except Unreadable as fault:
+        except AnswerError as fault:
             part, cause, remedy = fault.args
             raise source.error(cause, remedy, f"answer {number}, {quoted(part)}") from None
     rated = {expert: mean_familiarity(saved.familiarity.values())} if saved.familiarity else {}

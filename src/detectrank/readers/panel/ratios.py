@@ -10,6 +10,9 @@ from detectrank.errors import InputError
 from detectrank.model.arrays import Bools, Floats
 
 _LARGEST = 1e9
+_EXACT = 1e-12  # how far from 1 the product of a pair's cells is by floating point alone
+_ROUNDED_PRODUCT = 0.05  # how far from 1 it may be where one cell was rounded
+_ROUNDED_CELL = 0.01  # how far the rounded cell may be from the reciprocal of the larger one
 # The error for a cell: from its matrix, row and column, the cause and the remedy.
 CellError = Callable[[int, int, int, str, str], InputError]
 
@@ -29,13 +32,13 @@ def reciprocal(cells: Floats, error: CellError) -> Floats:
     off = (cells < 1 / _LARGEST) | (cells > _LARGEST)
     refuse(off, "{:g} is off the scale", "Write a positive ratio, such as 3 or 1/3")
     gaps = np.abs(cells * cells.mT - 1)
-    if gaps.max() < 1e-12:
+    if gaps.max() < _EXACT:
         return cells
     diagonal = np.eye(cells.shape[-1], dtype=bool)
-    refuse(diagonal & (gaps > 1e-12), "{:g} is on the diagonal", "Write 1 there")
+    refuse(diagonal & (gaps > _EXACT), "{:g} is on the diagonal", "Write 1 there")
     larger = np.fmax(cells, cells.mT)
     refuse(
-        (gaps > 0.05) | (gaps / larger > 0.01),
+        (gaps > _ROUNDED_PRODUCT) | (gaps / larger > _ROUNDED_CELL),
         "the matrix is not reciprocal: {:g} is here, and {:g} across the diagonal",
         "Make one the reciprocal of the other, such as 3 and 1/3",
     )
@@ -54,7 +57,8 @@ def array_ratios(given: Any, label: str) -> Floats:
     limits.CRITERIA.check(cells.shape[-1], label)
 
     def error(matrix: int, row: int, column: int, cause: str, remedy: str) -> InputError:
-        place = f"matrix {matrix + 1}, " * (cells.ndim == 3) + f"row {row + 1}, column {column + 1}"
+        cell = f"row {row + 1}, column {column + 1}"
+        place = f"matrix {matrix + 1}, {cell}" if cells.ndim == 3 else cell
         return InputError(cause, remedy, file=label, place=place)
 
     return reciprocal(cells.reshape(-1, *cells.shape[-2:]), error)

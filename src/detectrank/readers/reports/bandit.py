@@ -3,14 +3,14 @@
 from msgspec import field
 
 from detectrank.model.scan import Finding, ToolRun
-from detectrank.readers.document import Document, Part
+from detectrank.readers.input_file import InputFile, JsonObject
 
 
-class _Cwe(Part):
+class _Cwe(JsonObject):
     id: int = 0
 
 
-class _Result(Part):
+class _Result(JsonObject):
     test_id: str
     filename: str
     line_number: int | None = None
@@ -19,36 +19,40 @@ class _Result(Part):
     issue_confidence: str | None = None
 
 
-class _Error(Part):
+class _Error(JsonObject):
     filename: str | None = None
 
 
-class _Totals(Part):
+class _Totals(JsonObject):
     loc: int | None = None
 
 
-class _Metrics(Part):
+class _Metrics(JsonObject):
     totals: _Totals | None = field(default=None, name="_totals")
 
 
-class _Report(Part):
+class _Report(JsonObject):
     results: list[_Result]
     metrics: _Metrics
     errors: tuple[_Error, ...] = ()
 
 
-def read(document: Document) -> list[ToolRun]:
-    report = document.json(_Report)
+def read(input_file: InputFile) -> list[ToolRun]:
+    report = input_file.json(_Report)
     findings = [
         Finding(
             each.test_id,
             (each.issue_cwe.id,) if each.issue_cwe and each.issue_cwe.id else (),
-            each.issue_severity,
-            each.issue_confidence,
+            severity=each.issue_severity,
+            confidence=each.issue_confidence,
             file=each.filename,
             line=each.line_number,
         )
         for each in report.results
     ]
     saw_nothing = report.metrics.totals is not None and report.metrics.totals.loc == 0
-    return [ToolRun("Bandit", None, findings, saw_nothing, [e.filename for e in report.errors])]
+    return [
+        ToolRun(
+            "Bandit", None, findings, failed=saw_nothing, errors=[e.filename for e in report.errors]
+        )
+    ]

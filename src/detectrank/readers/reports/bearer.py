@@ -2,10 +2,10 @@
 
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers.cwes import cwes_in
-from detectrank.readers.document import Document, Part
+from detectrank.readers.input_file import InputFile, JsonObject
 
 
-class _Finding(Part):
+class _Finding(JsonObject):
     id: str
     filename: str
     line_number: int | None = None
@@ -13,22 +13,22 @@ class _Finding(Part):
     severity: str | None = None
 
 
-class _Error(Part):
+class _Error(JsonObject):
     filename: str | None = None
 
 
-class _Report(Part):
+class _Report(JsonObject):
     findings: list[_Finding] | None
     version: str | None = None
     errors: list[_Error] | None = None
 
 
-def read(document: Document) -> list[ToolRun]:
-    if not document.has("findings"):
-        lists = document.json(dict[str, list[_Finding]])
+def read(input_file: InputFile) -> list[ToolRun]:
+    if not input_file.has("findings"):
+        lists = input_file.json(dict[str, list[_Finding]])
         findings = [_finding(each, severity) for severity in lists for each in lists[severity]]
         return [ToolRun("Bearer", None, findings)]
-    report = document.json(_Report)
+    report = input_file.json(_Report)
     findings = [_finding(each, each.severity) for each in report.findings or ()]
     errors = [error.filename for error in report.errors or ()]
     return [ToolRun("Bearer", report.version, findings, errors=errors)]
@@ -36,4 +36,4 @@ def read(document: Document) -> list[ToolRun]:
 
 def _finding(each: _Finding, severity: str | None) -> Finding:
     cwes = cwes_in(each.cwe_ids)
-    return Finding(each.id, cwes, severity, file=each.filename, line=each.line_number)
+    return Finding(each.id, cwes, severity=severity, file=each.filename, line=each.line_number)

@@ -2,10 +2,10 @@
 
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers.cwes import cwes_in
-from detectrank.readers.document import Document, Part
+from detectrank.readers.input_file import InputFile, JsonObject
 
 
-class _Warning(Part):
+class _Warning(JsonObject):
     check_name: str | None = None
     warning_type: str | None = None
     cwe_id: list[int] | None = None
@@ -14,19 +14,19 @@ class _Warning(Part):
     line: int | None = None
 
 
-class _ScanInfo(Part):
+class _ScanInfo(JsonObject):
     brakeman_version: str | None = None
 
 
-class _Report(Part):
+class _Report(JsonObject):
     scan_info: _ScanInfo
     warnings: list[_Warning]
     ignored_warnings: tuple[_Warning, ...] = ()
-    errors: tuple[Part, ...] = ()
+    errors: tuple[JsonObject, ...] = ()
 
 
-def read(document: Document) -> list[ToolRun]:
-    report = document.json(_Report)
+def read(input_file: InputFile) -> list[ToolRun]:
+    report = input_file.json(_Report)
     findings = [
         Finding(
             each.check_name or each.warning_type,

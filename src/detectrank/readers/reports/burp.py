@@ -4,26 +4,26 @@ import re
 
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers.cwes import named_cwes
-from detectrank.readers.document import Document, texts
+from detectrank.readers.input_file import InputFile, texts
 
 _PARAMETER = re.compile(r" \[(\S+) (?:\w+ )?(?:parameter|cookie|HTTP header)\]$")
 
 
-def read(document: Document) -> list[ToolRun]:
+def read(input_file: InputFile) -> list[ToolRun]:
     findings = []
-    for issue in document.elements("issue"):
+    for issue in input_file.elements("issue"):
         text = texts(issue)
         named = _PARAMETER.search(text.get("location", ""))
         findings.append(
             Finding(
                 text.get("type"),
                 named_cwes(text.get("vulnerabilityClassifications", "")),
-                text.get("severity"),
-                text.get("confidence"),
+                severity=text.get("severity"),
+                confidence=text.get("confidence"),
                 tags=(text.get("name", ""),),
                 status="suppressed" if text.get("severity") == "False positive" else None,
                 url=text.get("host", "") + text.get("path", "") or None,
                 parameter=named[1] if named else None,
             )
         )
-    return [ToolRun("Burp Suite", document.root[1].get("burpVersion"), findings)]
+    return [ToolRun("Burp Suite", input_file.root.attributes.get("burpVersion"), findings)]

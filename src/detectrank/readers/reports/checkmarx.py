@@ -2,14 +2,14 @@
 
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers.cwes import cwes_in
-from detectrank.readers.document import Document, line_number, texts
+from detectrank.readers.input_file import InputFile, line_number, texts
 
 _NOT_EXPLOITABLE = "1"
 
 
-def read(document: Document) -> list[ToolRun]:
+def read(input_file: InputFile) -> list[ToolRun]:
     findings = []
-    for result in document.elements("Result"):
+    for result in input_file.elements("Result"):
         query, sink = result.getparent(), None
         for last in map(texts, list(result.iter("PathNode"))[-1:]):
             if last.get("FileName"):
@@ -19,14 +19,14 @@ def read(document: Document) -> list[ToolRun]:
             Finding(
                 query.get("name"),
                 cwes_in(query.get("cweId")),
-                result.get("Severity") or query.get("Severity"),
+                severity=result.get("Severity") or query.get("Severity"),
                 status="suppressed" if dismissed else None,
                 file=result.get("FileName"),
                 line=line_number(result.get("Line")),
                 sink=sink,
             )
         )
-    scan = document.root[1]
+    scan = input_file.root.attributes
     return [
         ToolRun(
             "Checkmarx", scan.get("CheckmarxVersion"), findings, scan.get("FilesScanned") == "0"

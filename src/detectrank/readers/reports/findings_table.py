@@ -5,12 +5,12 @@ from collections import defaultdict
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers import column_names as names
 from detectrank.readers.columns import cwe_column, line_column, one_spelling, optional_text
-from detectrank.readers.document import Document
+from detectrank.readers.input_file import InputFile
 from detectrank.readers.reports.formats import FINDINGS_COLUMNS, table_in
 
 
-def read(document: Document) -> list[ToolRun]:
-    table = table_in(document, FINDINGS_COLUMNS)
+def read(input_file: InputFile) -> list[ToolRun]:
+    table = table_in(input_file, FINDINGS_COLUMNS)
     assert table is not None
     tools = table.names(table.column("tool")) if table.find("tool") else [""] * len(table)
     rows = zip(
@@ -29,6 +29,15 @@ def read(document: Document) -> list[ToolRun]:
     for tool, rule, cwes, severity, confidence, file, (line, _), url, parameter in rows:
         url = None if file else url  # beside a file, a URL is a link to the finding
         findings[tool].append(
-            Finding(rule, cwes, severity, confidence, (), None, file, line, url, parameter)
+            Finding(
+                rule,
+                cwes,
+                severity=severity,
+                confidence=confidence,
+                file=file,
+                line=line,
+                url=url,
+                parameter=parameter,
+            )
         )
     return [ToolRun(tool, None, each) for tool, each in findings.items()]

@@ -2,16 +2,16 @@
 
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers.cwes import cwes_in
-from detectrank.readers.document import Document, Part
+from detectrank.readers.input_file import InputFile, JsonObject
 
 
-class _Identifier(Part):
+class _Identifier(JsonObject):
     type: str
     value: str | int
     name: str = ""
 
 
-class _Location(Part):
+class _Location(JsonObject):
     file: str | None = None
     start_line: int | None = None
     hostname: str | None = None
@@ -19,31 +19,31 @@ class _Location(Part):
     param: str | None = None
 
 
-class _Vulnerability(Part):
+class _Vulnerability(JsonObject):
     identifiers: list[_Identifier]
     location: _Location
     severity: str | None = None
     confidence: str | None = None
 
 
-class _Scanner(Part):
+class _Scanner(JsonObject):
     name: str | None = None
     version: str | None = None
 
 
-class _Scan(Part):
+class _Scan(JsonObject):
     scanner: _Scanner | None = None
     status: str | None = None
     type: str | None = None
 
 
-class _Report(Part):
+class _Report(JsonObject):
     vulnerabilities: list[_Vulnerability]
     scan: _Scan | None = None
 
 
-def read(document: Document) -> list[ToolRun]:
-    report = document.json(_Report)
+def read(input_file: InputFile) -> list[ToolRun]:
+    report = input_file.json(_Report)
     scan = report.scan or _Scan()
     scanner = scan.scanner or _Scanner()
     findings = [_finding(each, (scan.type or "",)) for each in report.vulnerabilities]
@@ -57,9 +57,9 @@ def _finding(each: _Vulnerability, tags: tuple[str, ...]) -> Finding:
     return Finding(
         str(each.identifiers[0].value) if each.identifiers else None,
         cwes_in([cwes_in(one.value) or one.name for one in named]),
-        each.severity,
-        each.confidence,
-        tags,
+        severity=each.severity,
+        confidence=each.confidence,
+        tags=tags,
         file=at.file,
         line=at.start_line,
         url=(at.hostname or "") + (at.path or "") or None,

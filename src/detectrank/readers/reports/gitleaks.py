@@ -3,22 +3,24 @@
 from msgspec import field
 
 from detectrank.model.scan import Finding, ToolRun
-from detectrank.readers.document import CamelPart, Document, Part
+from detectrank.readers.input_file import CamelCaseObject, InputFile, JsonObject
 
 
-class _Leak7(CamelPart):
+class _Leak7(CamelCaseObject):
     rule: str
     file: str
     line_number: int | None = None
 
 
-class _Leak8(Part):
+class _Leak8(JsonObject):
     rule: str = field(name="RuleID")
     file: str = field(name="File")
     line_number: int | None = field(default=None, name="StartLine")
 
 
-def read(document: Document) -> list[ToolRun]:
-    leaks = document.json(list[_Leak8]) if document.has("RuleID") else document.json(list[_Leak7])
+def read(input_file: InputFile) -> list[ToolRun]:
+    leaks = (
+        input_file.json(list[_Leak8]) if input_file.has("RuleID") else input_file.json(list[_Leak7])
+    )
     findings = [Finding(leak.rule, file=leak.file, line=leak.line_number) for leak in leaks]
     return [ToolRun("Gitleaks", None, findings)]

@@ -6,10 +6,10 @@ from msgspec import field
 
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers.cwes import cwes_in
-from detectrank.readers.document import Document, Part, line_number
+from detectrank.readers.input_file import InputFile, JsonObject, line_number
 
 
-class _Issue(Part):
+class _Issue(JsonObject):
     rule_id: str
     file: str
     line: str | int | None = None
@@ -17,28 +17,28 @@ class _Issue(Part):
     severity: str | None = None
     confidence: str | None = None
     nosec: bool = False
-    suppressions: list[Part] | None = None
+    suppressions: list[JsonObject] | None = None
 
 
-class _Stats(Part):
+class _Stats(JsonObject):
     files: int | None = None
 
 
-class _Report(Part, rename="pascal"):
+class _Report(JsonObject, rename="pascal"):
     issues: list[_Issue] | None
     stats: _Stats
     gosec_version: str | None = None
     errors: dict[str, Any] | None = field(default=None, name="Golang errors")
 
 
-def read(document: Document) -> list[ToolRun]:
-    report = document.json(_Report)
+def read(input_file: InputFile) -> list[ToolRun]:
+    report = input_file.json(_Report)
     findings = [
         Finding(
             each.rule_id,
             cwes_in(each.cwe),
-            each.severity,
-            each.confidence,
+            severity=each.severity,
+            confidence=each.confidence,
             status="suppressed" if each.nosec or each.suppressions else None,
             file=each.file,
             line=line_number(each.line),

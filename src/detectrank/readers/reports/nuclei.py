@@ -4,19 +4,19 @@ from typing import Any
 
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers.cwes import cwes_in
-from detectrank.readers.document import Document, Part
+from detectrank.readers.input_file import InputFile, JsonObject
 
 
-class _Classification(Part, rename="kebab"):
+class _Classification(JsonObject, rename="kebab"):
     cwe_id: Any = None
 
 
-class _Info(Part):
+class _Info(JsonObject):
     severity: str | None = None
     classification: _Classification | None = None
 
 
-class _Event(Part, rename=lambda name: name if "fuzzing" in name else name.replace("_", "-")):
+class _Event(JsonObject, rename=lambda name: name if "fuzzing" in name else name.replace("_", "-")):
     template_id: str
     info: _Info
     type: str | None = None
@@ -27,8 +27,12 @@ class _Event(Part, rename=lambda name: name if "fuzzing" in name else name.repla
     fuzzing_parameter: str | None = None
 
 
-def read(document: Document) -> list[ToolRun]:
-    events = document.json(list[_Event]) if document.opening == "[" else document.json_lines(_Event)
+def read(input_file: InputFile) -> list[ToolRun]:
+    events = (
+        input_file.json(list[_Event])
+        if input_file.opening == "["
+        else input_file.json_lines(_Event)
+    )
     return [ToolRun("Nuclei", None, list(map(_finding, events)))]
 
 
@@ -37,7 +41,7 @@ def _finding(event: _Event) -> Finding:
     return Finding(
         event.template_id,
         cwes_in((event.info.classification or _Classification()).cwe_id),
-        event.info.severity,
+        severity=event.info.severity,
         status=None if event.matcher_status else "passed",
         file=place if in_file else None,
         line=event.matched_line[0] if event.matched_line else None,

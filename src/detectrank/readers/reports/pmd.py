@@ -1,14 +1,14 @@
 """PMD's ``-f xml``."""
 
 from detectrank.model.scan import Finding, ToolRun
-from detectrank.readers.document import Document, line_number
+from detectrank.readers.input_file import InputFile, line_number
 
 _PRIORITIES = {"1": "high", "2": "medium high", "3": "medium", "4": "medium low", "5": "low"}
 
 
-def read(document: Document) -> list[ToolRun]:
+def read(input_file: InputFile) -> list[ToolRun]:
     findings, errors = [], []
-    for each in document.elements("violation", "suppressedviolation", "error", "configerror"):
+    for each in input_file.elements("violation", "suppressedviolation", "error", "configerror"):
         if each.tag.endswith("error"):
             errors.append(each.get("filename"))
         elif each.tag.endswith("suppressedviolation"):
@@ -22,4 +22,4 @@ def read(document: Document) -> list[ToolRun]:
                     line=line_number(each.get("beginline")),
                 )
             )
-    return [ToolRun("PMD", document.root[1].get("version"), findings, errors=errors)]
+    return [ToolRun("PMD", input_file.root.attributes.get("version"), findings, errors=errors)]

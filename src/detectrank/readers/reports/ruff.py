@@ -1,23 +1,23 @@
 """Ruff's ``--output-format json``."""
 
 from detectrank.model.scan import Finding, ToolRun
-from detectrank.readers.document import Document, Part
+from detectrank.readers.input_file import InputFile, JsonObject
 
 
-class _Location(Part):
+class _Location(JsonObject):
     row: int | None = None
 
 
-class _Diagnostic(Part):
+class _Diagnostic(JsonObject):
     filename: str
     code: str | None = None
     location: _Location | None = None
 
 
-def read(document: Document) -> list[ToolRun]:
+def read(input_file: InputFile) -> list[ToolRun]:
     findings = [
         Finding(each.code, file=each.filename, line=(each.location or _Location()).row)
-        for each in document.json(list[_Diagnostic])
+        for each in input_file.json(list[_Diagnostic])
     ]
     return [ToolRun("ruff", None, findings, errors=unparsed_files(findings))]
 

@@ -9,28 +9,28 @@ import msgspec
 from msgspec import Raw, structs
 
 from detectrank.model.scan import Finding, ToolRun
-from detectrank.readers.document import Document
+from detectrank.readers.input_file import InputFile
 from detectrank.readers.reports.ruff import unparsed_files
 from detectrank.readers.reports.sarif_objects import ArtifactLocation, Invocation, Log, Result, Run
-from detectrank.readers.reports.sarif_rules import Rules
+from detectrank.readers.reports.sarif_rules import RunRules
 
 _WEB = ("http://", "https://")
 _all_but_locations = attrgetter(*(name for name in Result.__struct_fields__ if name != "locations"))
 
 
-def read(document: Document) -> list[ToolRun]:
+def read(input_file: InputFile) -> list[ToolRun]:
     # Each result stays a slice of the file until its turn: decoded together they would outgrow it.
-    log = document.json(Log[Raw])
+    log = input_file.json(Log[Raw])
     if not (log.version or "2").startswith("2"):
-        raise document.source.error("only SARIF 2.1.0 is read", "Export it in that version")
+        raise input_file.source.error("only SARIF 2.1.0 is read", "Export it in that version")
     runs = log.runs or [Run()]
     if any((files := run.external_property_file_references) and files.results for run in runs):
         cause = "its results are kept in external property files, which are not read"  # 3.14.2
-        raise document.source.error(cause, "Export it as one file")
+        raise input_file.source.error(cause, "Export it as one file")
     try:
         return list(map(_read_run, runs))
     except (msgspec.DecodeError, RecursionError, UnicodeError):
-        document.json(Log[Result])  # whose error names the place in the file, not in the slice
+        input_file.json(Log[Result])  # whose error names the place in the file, not in the slice
         raise
 
 
@@ -48,7 +48,7 @@ def _read_run(run: Run[Raw]) -> ToolRun:
 
 def _findings(run: Run[Raw]) -> list[Finding]:
     """Return a finding for each result. Those that differ only in place share a rule look-up."""
-    rules, path_of = Rules(run), cache(partial(artifact_path, run))
+    rules, path_of = RunRules(run), cache(partial(artifact_path, run))
     decode, encode = (
         msgspec.json.Decoder(Result, strict=False).decode,
         msgspec.json.Encoder().encode,

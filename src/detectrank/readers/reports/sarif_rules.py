@@ -19,10 +19,10 @@ from detectrank.readers.reports.sarif_objects import (
 
 _IS_A = {"superset", "equal", "relevant", "subset"}  # 3.53.3; the other kinds say nothing or "not"
 _BANDS = ((9, "critical"), (7, "high"), (4, "medium"), (0, "low"))  # those of CVSS 3
-_GRADE_TAG = re.compile(r"(?i)(critical|high|medium|low)( confidence)?")
+_GRADE_TAG = re.compile(r"(?i)(?P<grade>critical|high|medium|low)(?P<of_confidence> confidence)?")
 
 
-class Rules:
+class RunRules:
     """The rules and taxonomies of one run."""
 
     def __init__(self, run: Run[Any]) -> None:
@@ -127,10 +127,10 @@ def _grade(bags: Sequence[Properties], tags: Sequence[str]) -> tuple[str | None,
     graded = [found for tag in tags if (found := _GRADE_TAG.fullmatch(tag))]
     severities = (
         *(word for bag in bags for word in (bag.issue_severity, _band(bag.security_severity))),
-        *(tag[1] for tag in graded if not tag[2]),
+        *(tag["grade"] for tag in graded if not tag["of_confidence"]),
     )
     confidences = (
-        *(tag[1] for tag in graded if tag[2]),
+        *(tag["grade"] for tag in graded if tag["of_confidence"]),
         *(word for bag in bags for word in (bag.issue_confidence, bag.confidence, bag.precision)),
     )
     severity, confidence = (

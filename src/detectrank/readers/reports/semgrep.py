@@ -4,50 +4,50 @@ from typing import Any
 
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers.cwes import cwes_in
-from detectrank.readers.document import Document, Part
+from detectrank.readers.input_file import InputFile, JsonObject
 
 
-class _Metadata(Part):
+class _Metadata(JsonObject):
     cwe: Any = None
     owasp: Any = None
     confidence: Any = None
 
 
-class _Extra(Part):
+class _Extra(JsonObject):
     metadata: _Metadata | None = None
     severity: str | None = None
     is_ignored: bool | None = None
 
 
-class _Position(Part):
+class _Position(JsonObject):
     line: int | None = None
 
 
-class _Result(Part):
+class _Result(JsonObject):
     check_id: str
     path: str
     start: _Position | None = None
     extra: _Extra | None = None
 
 
-class _Error(Part):
+class _Error(JsonObject):
     level: str | None = None
     path: str | None = None
 
 
-class _Paths(Part):
+class _Paths(JsonObject):
     scanned: list[str] | None = None
 
 
-class _Report(Part):
+class _Report(JsonObject):
     results: list[_Result]
     errors: list[_Error] | None = None
     version: str | None = None
     paths: _Paths | None = None
 
 
-def read(document: Document) -> list[ToolRun]:
-    report = document.json(_Report)
+def read(input_file: InputFile) -> list[ToolRun]:
+    report = input_file.json(_Report)
     findings = [_finding(result) for result in report.results]
     errors = [e.path for e in report.errors or () if e.path or e.level in (None, "error")]
     saw_nothing = not findings and report.paths is not None and report.paths.scanned == []
@@ -63,8 +63,8 @@ def _finding(result: _Result) -> Finding:
     return Finding(
         result.check_id,
         cwes_in(about.cwe),
-        extra.severity,
-        about.confidence if isinstance(about.confidence, str) else None,
+        severity=extra.severity,
+        confidence=about.confidence if isinstance(about.confidence, str) else None,
         tags=() if about.owasp is None else ("owasp",),
         status="suppressed" if extra.is_ignored else None,
         file=result.path,

@@ -4,7 +4,7 @@ import re
 
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers.cwes import cwes_in
-from detectrank.readers.document import CamelPart, Document
+from detectrank.readers.input_file import CamelCaseObject, InputFile
 
 _STATUSES = {
     **dict.fromkeys(("FALSE-POSITIVE", "FALSE_POSITIVE", "WONTFIX", "ACCEPTED"), "suppressed"),
@@ -16,7 +16,7 @@ _TOPIC = re.compile(r"HttpOnly|pseudorandom|hash")
 _DEPENDENCY_CWE = re.compile(r"\| Category: (CWE-\d+)")  # as the Dependency-Check plug-in writes it
 
 
-class _Issue(CamelPart):
+class _Issue(CamelCaseObject):
     component: str
     project: str | None = None
     line: int | None = None
@@ -31,18 +31,18 @@ class _Issue(CamelPart):
     vulnerability_probability: str | None = None
 
 
-class _Paging(CamelPart):
+class _Paging(CamelCaseObject):
     total: int | None = None
 
 
-class _Report(CamelPart):
+class _Report(CamelCaseObject):
     issues: tuple[_Issue, ...] = ()
     hotspots: tuple[_Issue, ...] = ()
     paging: _Paging | None = None
 
 
-def read(document: Document) -> list[ToolRun]:
-    report = document.json(_Report)
+def read(input_file: InputFile) -> list[ToolRun]:
+    report = input_file.json(_Report)
     findings = [_finding(each) for each in report.issues + report.hotspots]
     return [ToolRun("SonarQube", None, findings, total=(report.paging or _Paging()).total)]
 
@@ -58,7 +58,7 @@ def _finding(issue: _Issue) -> Finding:
     return Finding(
         rule,
         cwes_in(_DEPENDENCY_CWE.findall(issue.message)),
-        issue.severity or issue.vulnerability_probability,
+        severity=issue.severity or issue.vulnerability_probability,
         tags=tuple(tags),
         status=_STATUSES.get(issue.resolution or issue.issue_status or issue.status or ""),
         file=None if issue.component == issue.project else path,

@@ -4,15 +4,15 @@ from typing import Any
 
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers.cwes import cwes_in
-from detectrank.readers.document import Document, line_number
+from detectrank.readers.input_file import InputFile, line_number
 
 _PRIORITIES = {"1": "high", "2": "medium", "3": "low", "4": "experimental"}  # its confidence
 _RANKS = ((4, "scariest"), (9, "scary"), (14, "troubling"), (20, "of concern"))
 
 
-def read(document: Document) -> list[ToolRun]:
+def read(input_file: InputFile) -> list[ToolRun]:
     tool, findings, errors, failed = "SpotBugs", [], 0, False
-    for each in document.elements("BugInstance", "Plugin", "Errors", "FindBugsSummary"):
+    for each in input_file.elements("BugInstance", "Plugin", "Errors", "FindBugsSummary"):
         if each.tag == "BugInstance":
             findings.append(_finding(each))
         elif each.tag == "Errors":
@@ -21,7 +21,9 @@ def read(document: Document) -> list[ToolRun]:
             failed = each.get("total_classes") == "0" and not findings
         elif each.get("id", "").endswith("findsecbugs") and each.get("enabled") != "false":
             tool = "SpotBugs with FindSecBugs"
-    return [ToolRun(tool, document.root[1].get("version"), findings, failed, [None] * errors)]
+    return [
+        ToolRun(tool, input_file.root.attributes.get("version"), findings, failed, [None] * errors)
+    ]
 
 
 def _finding(bug: Any) -> Finding:
@@ -36,8 +38,8 @@ def _finding(bug: Any) -> Finding:
     return Finding(
         bug.get("type"),
         cwes_in(bug.get("cweid")),
-        next((word for most, word in _RANKS if rank and rank <= most), None),
-        _PRIORITIES.get(bug.get("priority")),
+        severity=next((word for most, word in _RANKS if rank and rank <= most), None),
+        confidence=_PRIORITIES.get(bug.get("priority")),
         tags=(bug.get("category", ""), bug.get("abbrev", "")),
         file=file,
         line=line_number(place.get("start")),

@@ -2,40 +2,44 @@
 
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers.cwes import named_cwes
-from detectrank.readers.document import Document, Part, texts
+from detectrank.readers.input_file import InputFile, JsonObject, texts
 
 _LEVELS = {"0": "info", "1": "low", "2": "medium", "3": "high", "4": "critical"}
 
 
-class _Entry(Part):
+class _Entry(JsonObject):
     path: str | None = None
     parameter: str | None = None
     level: int | str | None = None
 
 
-class _Classification(Part):
+class _Classification(JsonObject):
     ref: dict[str, str] | None = None
 
 
-class _Infos(Part):
+class _Infos(JsonObject):
     version: str = ""
     crawled_pages_nbr: int | None = None
 
 
-class _Report(Part):
+class _Report(JsonObject):
     classifications: dict[str, _Classification]
     vulnerabilities: dict[str, list[_Entry]]
     infos: _Infos
 
 
-def read(document: Document) -> list[ToolRun]:
-    report = _from_xml(document) if document.opening == "<" else document.json(_Report)
+def read(input_file: InputFile) -> list[ToolRun]:
+    report = _from_xml(input_file) if input_file.opening == "<" else input_file.json(_Report)
     findings = []
     for name, entries in report.vulnerabilities.items():
         cwes = named_cwes(" ".join(report.classifications.get(name, _Classification()).ref or ()))
         findings += [
             Finding(
-                name, cwes, _LEVELS.get(str(e.level)), url=e.path, parameter=e.parameter or None
+                name,
+                cwes,
+                severity=_LEVELS.get(str(e.level)),
+                url=e.path,
+                parameter=e.parameter or None,
             )
             for e in entries
         ]
@@ -43,9 +47,9 @@ def read(document: Document) -> list[ToolRun]:
     return [ToolRun("Wapiti", version, findings, failed=report.infos.crawled_pages_nbr == 0)]
 
 
-def _from_xml(document: Document) -> _Report:
+def _from_xml(input_file: InputFile) -> _Report:
     report = _Report({}, {}, _Infos())
-    for each in document.elements("report_infos", "vulnerability"):
+    for each in input_file.elements("report_infos", "vulnerability"):
         if each.tag == "report_infos":
             infos = {info.get("name"): info.text or "" for info in each}
             pages = 0 if infos.get("crawledPages") == "0" else None

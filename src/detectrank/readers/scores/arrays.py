@@ -48,7 +48,7 @@ def _numbers(name: str, given: ArrayLike, length: int) -> Scores:
     if len(column) != length:
         raise InputError(f"there are {length:,} labels but {len(column):,} {name}", "Give as many")
     if column.dtype.kind in "biu":
-        return column.astype(np.int64) if column.itemsize < 8 else column
+        return column.astype(np.int64) if column.itemsize < np.dtype(np.int64).itemsize else column
     try:
         column = column if column.dtype.kind == "f" else column.astype(float)
     except (TypeError, ValueError) as error:

@@ -11,7 +11,7 @@ import polars as pl
 from detectrank import progress
 from detectrank.model.events import Events
 from detectrank.readers.scores.columns import score_column
-from detectrank.readers.scores.events import Meaning, to_events
+from detectrank.readers.scores.events import AttackLabels, to_events
 from detectrank.readers.scores.ranges import by_range, fetch, find_ranges
 from detectrank.readers.scores.roles import Roles
 
@@ -44,11 +44,11 @@ def counted(rows: nw.LazyFrame[Any], keys: Sequence[str], as_counts: bool) -> pl
 
 
 @dataclass(frozen=True, eq=False)
-class Stream:
+class EngineStream:
     """An `EventStream`: each answer is a query, and only counts come back."""
 
     rows: nw.LazyFrame[Any]
-    meaning: Meaning
+    meaning: AttackLabels
     detectors: dict[str, str]
     extremes: dict[str, tuple[float, float]]
     as_counts: bool
@@ -78,11 +78,13 @@ class Stream:
         }
         context = [name for name in ("label", "category") if name in self.rows.collect_schema()]
         rows = counted(self.rows.with_columns(**sides), [*context, *sides], self.as_counts)
-        stand_ins = (_stand_ins(own).gather(rows[name]).alias(name) for name, own in edges.items())
-        return to_events(rows.with_columns(stand_ins), self.meaning, columns)
+        scores = (
+            _representatives(own).gather(rows[name]).alias(name) for name, own in edges.items()
+        )
+        return to_events(rows.with_columns(scores), self.meaning, columns)
 
 
-def _stand_ins(edges: list[float]) -> pl.Series:
+def _representatives(edges: list[float]) -> pl.Series:
     """Return a score below the first edge, then one on and one just above each."""
     return pl.Series(
         [nextafter(edges[0], -inf), *(x for e in edges for x in (e, nextafter(e, inf)))]

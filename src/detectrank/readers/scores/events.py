@@ -14,7 +14,7 @@ from detectrank.readers.tables.cells import tidy
 
 
 @dataclass(frozen=True)
-class Meaning:
+class AttackLabels:
     """Whether each label, as it is spelled, means attack."""
 
     attacks: dict[str, bool]
@@ -28,7 +28,7 @@ class Meaning:
         return labels.is_in([label for label, attack in self.attacks.items() if attack]).to_numpy()
 
 
-def to_events(rows: pl.DataFrame, meaning: Meaning, detectors: Mapping[str, str]) -> Events:
+def to_events(rows: pl.DataFrame, meaning: AttackLabels, detectors: Mapping[str, str]) -> Events:
     """Return rows that have a label, the detectors' columns, and maybe mass and squares."""
     weights = None
     if "mass" in rows.columns:

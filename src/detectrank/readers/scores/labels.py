@@ -33,7 +33,10 @@ class Labelling:
 
         def refuse(cause: str, remedy: str) -> InputError:
             return InputError(
-                f"{cause}: the labels are {listed(present, 12)}", remedy, file=file, place=place
+                f"{cause}: the labels are {listed(present, most=12)}",
+                remedy,
+                file=file,
+                place=place,
             )
 
         said = {plain(label): True for label in self.positive}

@@ -15,7 +15,7 @@ from detectrank.errors import InputError
 Rows = nw.LazyFrame[Any]
 Range = tuple[float, float]
 
-_BUCKETS = 1 << 17
+_BUCKETS = 2**17  # into which one query cuts a range of scores
 
 
 def fetch(query: Rows) -> pl.DataFrame:
@@ -41,22 +41,22 @@ def by_range(rows: Rows, column: str, ranges: list[Range]) -> Iterator[Callable[
     """Yield a way to the rows in each range.
 
     Another engine filters its own data. Files would be read whole for every range, so their rows
-    are first dealt into a temporary folder for each.
+    are first written to a temporary folder for each.
     """
     if len(ranges) == 1 or not rows.implementation.is_polars():
         yield lambda number: rows.filter(nw.col(column).is_between(*ranges[number]))
         return
     with TemporaryDirectory(prefix="detectrank-") as folder:
-        progress.tell("Dealing scores into ranges")
+        progress.tell("Splitting scores into ranges")
         try:
-            _deal(rows.to_native(), column, ranges, Path(folder))
+            _partition(rows.to_native(), column, ranges, Path(folder))
         except OSError as error:
             remedy = "Free some space, or point TMPDIR at a larger disk"
             raise InputError(f"temporary files cannot be written ({error})", remedy) from error
         yield lambda number: nw.from_native(pl.scan_ipc(sorted(Path(folder).glob(f"{number}-*"))))
 
 
-def _deal(rows: pl.LazyFrame, column: str, ranges: list[Range], folder: Path) -> None:
+def _partition(rows: pl.LazyFrame, column: str, ranges: list[Range], folder: Path) -> None:
     """Write each batch's rows by range. Polars' partitioned sink would hold gigabytes back."""
     ends = pl.Series([end for _, end in ranges])
     for turn, batch in enumerate(rows.collect_batches(chunk_size=limits.SLICE_ROWS)):

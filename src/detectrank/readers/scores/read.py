@@ -12,11 +12,12 @@ from detectrank.errors import InputError
 from detectrank.model.events import Events, EventStream
 from detectrank.readers.scores import columns as cells
 from detectrank.readers.scores.columns import context_columns, detector_columns, score_column
-from detectrank.readers.scores.events import Meaning, place_of, to_events
+from detectrank.readers.scores.events import AttackLabels, place_of, to_events
 from detectrank.readers.scores.join import joined
 from detectrank.readers.scores.roles import Layout, Roles
 from detectrank.readers.scores.summary import NumberSummary, number_summaries, summary_query
 from detectrank.readers.scores.weights import NOT_NEGATIVE, check_weight_range
+from detectrank.readers.source import PARQUET_START
 from detectrank.readers.tables.table import parsing
 
 _EXACT_INTEGERS = 2**53
@@ -86,11 +87,11 @@ def _from_engine(
         return _table(to_events(counts, meaning, detectors), meaning)
     extremes = {c: (summaries[c].least, summaries[c].greatest) for c in detectors.values()}
     return _table(
-        engine.Stream(rows, meaning, detectors, extremes, layout.weights_are_counts), meaning
+        engine.EngineStream(rows, meaning, detectors, extremes, layout.weights_are_counts), meaning
     )
 
 
-def _table(events: Events | EventStream, meaning: Meaning) -> ScoreTable:
+def _table(events: Events | EventStream, meaning: AttackLabels) -> ScoreTable:
     return ScoreTable(
         events, sorted({name.strip() for name, is_ in meaning.attacks.items() if is_})
     )
@@ -105,7 +106,7 @@ def _is_large(roles: Roles) -> bool:
     source = roles.table.source
     if source.frame is not None and not isinstance(source.frame, pl.LazyFrame):
         return False
-    is_text = source.frame is None and not source.head.startswith(b"PAR1")
+    is_text = source.frame is None and not source.head.startswith(PARQUET_START)
     lines = source.head.count(b"\n") * sum(each.size for each in (source, *source.rest))
     if is_text and lines / len(source.head) * _width(roles) <= limits.CELLS_IN_MEMORY:
         return False
@@ -113,10 +114,10 @@ def _is_large(roles: Roles) -> bool:
     return rows * _width(roles) > limits.CELLS_IN_MEMORY
 
 
-def _meaning(roles: Roles, labels: list[Any], layout: Layout) -> Meaning:
+def _meaning(roles: Roles, labels: list[Any], layout: Layout) -> AttackLabels:
     _check_filled(roles, "label", labels)
     place = place_of(roles.context["label"])
-    return Meaning(layout.labelling.attacks(labels, roles.table.source.label, place))
+    return AttackLabels(layout.labelling.attacks(labels, roles.table.source.label, place))
 
 
 def _check_filled(roles: Roles, role: str, distinct: list[str | None]) -> None:

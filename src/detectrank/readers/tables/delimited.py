@@ -47,6 +47,11 @@ def _top_rows(text: str, separator: str) -> list[list[str]]:
         return []
 
 
+def _first_row(above: int) -> int:
+    """Return the number, from 1, of the row under a header that has so many rows above it."""
+    return above + 2
+
+
 def _parse(source: Source, text: str, separator: str, above: int) -> Table:
     """Read a small file, forgiving what hand editing leaves and naming the row of what it can't."""
     lines = io.StringIO(text + '\n"', None)  # the added quote stays apart unless one is left open
@@ -57,13 +62,13 @@ def _parse(source: Source, text: str, separator: str, above: int) -> Table:
         place = f"line {reader.line_num}"
         raise source.error(f"the table is damaged ({error})", "Check its quotes", place) from error
     if not rows or rows.pop() != [""]:
-        place = f"row {above + len(rows) + 2}"
+        place = f"row {_first_row(above) + len(rows)}"
         raise source.error("a quote is opened and never closed", "Close or remove it", place)
     width = len(header)
     limits.COLUMNS.check(width, source.label)
     limits.CELLS.check(width * len(rows), source.label)
     numbers, kept = [], []
-    for number, row in enumerate(rows, above + 2):
+    for number, row in enumerate(rows, _first_row(above)):
         if len(row) > width and "".join(row[width:]).strip() and not row[0].startswith("#"):
             cause = f"the row has {len(row)} cells but the header has {width}"
             remedy = f"Put quotes around cells that contain {separator!r}"
@@ -96,7 +101,7 @@ def _scan(source: Source, text: str, separator: str, above: int) -> Table:
         raise_if_empty=False,
         glob=False,
         row_index_name=ROW,
-        row_index_offset=above + 2,
+        row_index_offset=_first_row(above),
     )
     first, others = pl.col(names[0]), pl.any_horizontal(False, pl.col(names[1:]).is_not_null())
     filled = others | (pl.when(~others).then(first).str.strip_chars() != "")

@@ -1,17 +1,21 @@
 """The way in to the table reader."""
 
+import re
 from dataclasses import replace
 
 import polars as pl
 
 from detectrank.errors import listed
 from detectrank.model.names import fold
-from detectrank.readers.source import Source
+from detectrank.readers.source import PARQUET_START, ZIP_START, Source
 from detectrank.readers.tables.delimited import read_delimited
 from detectrank.readers.tables.header import IsHeader
 from detectrank.readers.tables.table import FILE, ROW, Table
 from detectrank.readers.tables.typed import read_frame, read_json_lines, read_parquet
 from detectrank.readers.text import head_text
+
+# Byte-order marks, the zero bytes of UTF-16 and white space may come before the brace.
+_JSON_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\x00 \t\r\n]*\{")
 
 
 def read_table(source: Source, is_header: IsHeader, expected: str) -> Table:
@@ -37,13 +41,13 @@ def find_table(source: Source, is_header: IsHeader) -> Table | None:
 def _find(source: Source, is_header: IsHeader) -> Table | None:
     if source.frame is not None:
         return read_frame(source, is_header)
-    if source.head.startswith(b"PAR1"):
+    if source.head.startswith(PARQUET_START):
         return read_parquet(source, is_header)
-    if source.head.startswith(b"PK\x03\x04"):
+    if source.head.startswith(ZIP_START):
         from detectrank.readers.tables.workbook import read_workbook
 
         return read_workbook(source, is_header)
-    if source.head[:4096].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
+    if _JSON_START.match(source.head):
         return read_json_lines(source, is_header)
     return read_delimited(source, is_header)
 
@@ -69,8 +73,8 @@ def _with_rest(first: Table, is_header: IsHeader) -> Table:
 
 def what_is_there(source: Source) -> str:
     """Return a few words, in brackets, on a file that lacks the header that was sought."""
-    is_text = source.frame is None and not source.head.startswith((b"PAR1", b"PK"))
+    is_text = source.frame is None and not source.head.startswith((PARQUET_START, ZIP_START))
     if is_text and not head_text(source).strip():
         return " (the file is empty)"
     table = _find(source, lambda cells: sum(map(bool, cells)) > 1)
-    return f" (found {listed(table.columns, 12)})" if table else ""
+    return f" (found {listed(table.columns, most=12)})" if table else ""

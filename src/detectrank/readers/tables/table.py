@@ -24,6 +24,7 @@ from detectrank.readers.tables.cells import (
 ROW = "\0row"  # the number of each row as the user sees it, in an editor or a spreadsheet
 FILE = "\0file"  # in a glob, the file of each row
 SAMPLE_ROWS = 2000
+_LONGEST_DETAIL = 100
 _TRUTHS = {
     **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "wahr", "vrai", "verdadero"), True),
     **dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso"), False),
@@ -82,7 +83,7 @@ class Table:
     def column(self, *spellings: str) -> str:
         """Return what `find` does, for a column that must be there."""
         if (found := self.find(*spellings)) is None:
-            remedy = f"The columns are {listed(self.columns, 20)}"
+            remedy = f"The columns are {listed(self.columns, most=20)}"
             raise self.error(f"there is no column {quoted(spellings[0])}", remedy)
         return found
 
@@ -183,11 +184,16 @@ class Table:
         return self.error(cause, remedy, row, column)
 
 
+def first_line(error: BaseException) -> str:
+    """Return as much of a library's error as suits a message."""
+    return str(error).partition("\n")[0][:_LONGEST_DETAIL]
+
+
 @contextmanager
 def parsing(source: Source) -> Iterator[None]:
     """Turn a complaint from Polars about a file into the error that users see."""
     try:
         yield
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        cause = f"the table is damaged or truncated ({str(error).partition(chr(10))[0][:100]})"
+        cause = f"the table is damaged or truncated ({first_line(error)})"
         raise source.error(cause, "Export it again, as UTF-8 if it is text") from error

@@ -11,7 +11,7 @@ import polars as pl
 from detectrank.errors import InputError
 from detectrank.readers.source import Source
 from detectrank.readers.tables.header import SEARCHED_ROWS, IsHeader, find_header, under_header
-from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, Table, parsing
+from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, Table, first_line, parsing
 from detectrank.readers.text import head_text, utf8
 
 
@@ -88,6 +88,5 @@ def _converting(source: Source) -> Iterator[None]:
         yield
     except (TypeError, ValueError, pl.exceptions.PolarsError) as error:
         cause = f"{type(source.frame).__name__} cannot be read as a table"
-        detail = str(error).partition("\n")[0][:100]
         remedy = "Pass a path, a data frame, or a mapping of equally long columns"
-        raise InputError(f"{cause} ({detail})", remedy) from error
+        raise InputError(f"{cause} ({first_line(error)})", remedy) from error

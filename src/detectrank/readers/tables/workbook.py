@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from functools import reduce
+from string import ascii_uppercase
 
 import fastexcel
 import polars as pl
@@ -10,11 +10,12 @@ import polars as pl
 from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
 from detectrank.model.names import fold
-from detectrank.readers.source import Source, once
+from detectrank.readers.source import Source, cached_per_source
 from detectrank.readers.tables.header import IsHeader, find_header, under_header, without_clutter
 from detectrank.readers.tables.table import ROW, Table
 
 _EXTENT = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
+_EXTENT_BYTES = 4096  # a sheet states its extent at its start
 
 
 def read_workbook(source: Source, is_header: IsHeader) -> Table | None:
@@ -30,7 +31,7 @@ def read_workbook(source: Source, is_header: IsHeader) -> Table | None:
     return None
 
 
-@once
+@cached_per_source
 def _sheets(source: Source) -> dict[str, pl.DataFrame]:
     try:
         with source.stream() as stream, zipfile.ZipFile(stream) as archive:
@@ -48,9 +49,18 @@ def _check_size(source: Source, archive: zipfile.ZipFile) -> None:
     limits.WORKBOOK_SIZE.check(sum(member.file_size for member in archive.infolist()), source.label)
     for name in archive.namelist():
         with archive.open(name) as member:
-            if extent := _EXTENT.search(member.read(4096)):
-                columns = reduce(lambda number, letter: 26 * number + letter - 64, extent[1], 0)
-                limits.CELLS.check(columns * int(extent[2]), source.label)
+            if extent := _EXTENT.search(member.read(_EXTENT_BYTES)):
+                limits.CELLS.check(
+                    _column_number(extent[1].decode()) * int(extent[2]), source.label
+                )
+
+
+def _column_number(letters: str) -> int:
+    """Return 1 for A, and 27 for AA."""
+    number = 0
+    for letter in letters:
+        number = number * len(ascii_uppercase) + ascii_uppercase.index(letter) + 1
+    return number
 
 
 def _candidates(source: Source, names: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""A JSON or XML file: enough of it to tell its format, and then the parts that a reader wants."""
+"""A JSON or XML file: enough of it to tell its format, and then the fields that a reader wants."""
 
 import codecs
 import io
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import IO, Any, TypeVar
+from typing import IO, Any, NamedTuple, TypeVar
 from xml.parsers import expat
 
 import msgspec
@@ -25,16 +25,23 @@ _DIGITS = re.compile(r"\s*(\d{1,9})")
 _START = re.compile(r'\s*(?:(<)[?!\w]|(\{)\s*(?:["}]|$)|(\[)\s*(?:[][{]|$))')
 
 
-class Part(msgspec.Struct, gc=False):
+class JsonObject(msgspec.Struct, gc=False):
     """The fields that are wanted of a JSON object. The others are skipped, and never held."""
 
 
-class CamelPart(Part, rename="camel"):
-    """A part whose fields are in camelCase in the file."""
+class CamelCaseObject(JsonObject, rename="camel"):
+    """An object whose fields are in camelCase in the file."""
+
+
+class XmlRoot(NamedTuple):
+    name: str
+    attributes: dict[str, str]
 
 
 @dataclass(frozen=True)
-class Document:
+class InputFile:
+    """A report or a key, as the tests that recognise it and the function that reads it see it."""
+
     source: Source
 
     @cached_property
@@ -61,11 +68,11 @@ class Document:
         return self.opening == "{" and "\n" in self.head.strip() and self.first_line is not None
 
     @cached_property
-    def is_json_table(self) -> bool:
-        """Whether this is JSON Lines, of several rows or of one that is flat."""
+    def may_be_table(self) -> bool:
+        """Whether this is neither XML nor JSON, or is JSON Lines: several rows, or a flat one."""
         row = self.first_line if self.opening == "{" else None
         flat = row is not None and not any(isinstance(cell, dict | list) for cell in row.values())
-        return flat or self.is_json_lines
+        return not self.opening or flat or self.is_json_lines
 
     @cached_property
     def fields(self) -> frozenset[str]:
@@ -83,7 +90,7 @@ class Document:
         return self.fields.issuperset(fields)
 
     def json(self, shape: type[T]) -> T:
-        """Return the JSON as `shape`, which is made of `Part`s."""
+        """Return the JSON as `shape`, which is made of `JsonObject`s."""
         with self._parsing():
             return msgspec.json.decode(self.content, type=shape, strict=False)
 
@@ -106,7 +113,7 @@ class Document:
             return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))[mark:]
 
     @cached_property
-    def root(self) -> tuple[str, dict[str, str]]:
+    def root(self) -> XmlRoot:
         """The name and attributes of an XML file's root. A file with entities is refused."""
         found = []
 
@@ -115,11 +122,11 @@ class Document:
             raise self.source.error(cause, "Remove its <!ENTITY> declarations")
 
         def stop(name: str, attributes: dict[str, str]) -> None:
-            found.append((name.rpartition(":")[2], attributes))
+            found.append(XmlRoot(name.rpartition(":")[2], attributes))
             raise StopIteration
 
         if self.opening != "<":
-            return "", {}
+            return XmlRoot("", {})
         parser = expat.ParserCreate()
         parser.EntityDeclHandler, parser.StartElementHandler = refuse, stop
         with suppress(StopIteration, expat.ExpatError):

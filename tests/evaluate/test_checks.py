@@ -46,5 +46,5 @@ def test_whole_numbers_as_bounds_are_saved_as_they_are_read_back(write):
 )
 def test_an_argument_that_is_no_number_of_the_right_kind_is_named(options):
     (name,) = options
-    with pytest.raises(detectrank.InputError, match=name.replace("_", "-")):
+    with pytest.raises(detectrank.InputError, match=name):
         detectrank.compare(TABLE, **options)

@@ -1,41 +1,21 @@
 """Checks of arguments. Messages use the command's option, which names the keyword argument too."""
 
-from collections.abc import Callable, Collection, Mapping
-from functools import wraps
+from collections.abc import Collection
 from math import inf, isfinite
 from numbers import Integral, Real
-from typing import Any, ParamSpec, TypeVar
 
 from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
 from detectrank.methods.bootstrap import Plan
 
-P = ParamSpec("P")
-R = TypeVar("R")
-
 _FEWEST_REPLICATES = 100
-
-
-def with_plain_keywords(function: Callable[P, R]) -> Callable[P, R]:
-    """Give a function Python's own values for NumPy's, which a saved result could not hold."""
-
-    @wraps(function)
-    def called(*inputs: P.args, **options: P.kwargs) -> R:
-        return function(*inputs, **_plain(options))
-
-    return called
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {name: _plain(each) for name, each in value.items()}
-    return value.tolist() if hasattr(type(value), "tolist") else value
 
 
 def check_number(option: str, value: float | None, low: float = -inf, high: float = inf) -> None:
     _check_real(option, value)
     if value is not None and not (isfinite(value) and low <= value <= high):
-        span = f" from {low:g} to {high:g}" if high < inf else f" of {low:g} or more" * (low > -inf)
+        floor = f" of {low:g} or more" if low > -inf else ""
+        span = f" from {low:g} to {high:g}" if high < inf else floor
         raise InputError(f"{option} is {value:g}", f"Give a finite number{span}")
 
 

@@ -10,6 +10,7 @@ from msgspec import structs
 from detectrank import progress
 from detectrank.errors import InputError, quoted
 from detectrank.evaluate import checks
+from detectrank.evaluate.argument_types import type_checked
 from detectrank.evaluate.comparison import notes
 from detectrank.evaluate.comparison.pairs import paired_tests
 from detectrank.evaluate.comparison.rankings import ranking_of, winners
@@ -30,7 +31,7 @@ from detectrank.readers.scenarios import read_scenarios
 from detectrank.readers.source import open_source
 
 
-@checks.with_plain_keywords
+@type_checked
 def compare(
     *inputs: Any,
     weights: Any = None,

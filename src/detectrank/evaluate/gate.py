@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 from detectrank.errors import InputError, listed, quoted
 from detectrank.evaluate import checks
+from detectrank.evaluate.argument_types import type_checked
 from detectrank.evaluate.comparison.tools import Terms, tool_of
 from detectrank.evaluate.comparison.trial import run_trial
 from detectrank.evaluate.options import InputOptions, reading_of
@@ -27,7 +28,7 @@ from detectrank.readers.source import open_source
 _ROUNDING = 1e-12
 
 
-@checks.with_plain_keywords
+@type_checked
 def gate(
     *inputs: Any,
     baseline: Any = None,

@@ -8,6 +8,7 @@ import numpy as np
 
 from detectrank.errors import InputError, quoted
 from detectrank.evaluate import checks
+from detectrank.evaluate.argument_types import type_checked
 from detectrank.evaluate.options import InputOptions, reading_of
 from detectrank.evaluate.points import Yardstick, points_of, stretches
 from detectrank.evaluate.samples.intake import take_in
@@ -35,7 +36,7 @@ class _Options:
     counts: Confusion
 
 
-@checks.with_plain_keywords
+@type_checked
 def tune(
     *inputs: Any,
     miss_cost: float | None = None,

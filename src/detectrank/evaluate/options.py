@@ -10,7 +10,7 @@ from detectrank.evaluate.samples.from_scores import Cutoffs
 from detectrank.evaluate.samples.intake import Reading
 from detectrank.evaluate.scans import Matching
 from detectrank.readers.scores.labels import Labelling
-from detectrank.readers.scores.roles import Layout
+from detectrank.readers.scores.roles import ScoreOptions
 
 
 class InputOptions(TypedDict, total=False):
@@ -45,7 +45,7 @@ def reading_of(options: InputOptions) -> Reading:
         check_number("--threshold", value)
     return Reading(
         matching=Matching(**{f.name: given[f.name] for f in fields(Matching) if f.name in given}),
-        layout=Layout(
+        layout=ScoreOptions(
             label=str(given.get("label", "label")),
             labelling=Labelling.of(given.get("positive"), given.get("negative")),
             score=_several(given.get("score")),

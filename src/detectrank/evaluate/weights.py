@@ -62,8 +62,8 @@ def weights(
     inputs = read_answers(preferences, scale, criteria, sheet)
     if not inputs:
         raise InputError("there are no answers to read", "Name at least one file")
-    sheets = [each for answers in inputs for each in answers.sheets]
-    scenarios = assemble(sheets, inputs[0].criteria if len(inputs) == 1 else None, fill_missing)
+    responses = [each for answers in inputs for each in answers.responses]
+    scenarios = assemble(responses, inputs[0].criteria if len(inputs) == 1 else None, fill_missing)
     rated = None if familiarity is None or equal_experts else open_source(familiarity, sheet)
     means = {} if equal_experts else familiarity_of(inputs, rated)
     procedure = Procedure(
@@ -80,7 +80,7 @@ def weights(
         say = np.array([means.get(expert_key(expert), 1.0) for expert in judgments.experts])
         results.append(consensus(judgments, say, procedure))
     provenance = [answers.source.provenance("preferences") for answers in inputs]
-    everyone = {expert_key(each.expert): each.expert for each in sheets}
+    everyone = {expert_key(each.expert): each.expert for each in responses}
     notes = [note for judgments in scenarios if (note := _absent(judgments, everyone))]
     nameless = any(each.timestamps is not None for each in inputs)
     return Panel(

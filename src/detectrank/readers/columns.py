@@ -9,7 +9,7 @@ import numpy as np
 from detectrank.model.names import fold
 from detectrank.readers.column_names import CWE
 from detectrank.readers.cwes import cwes_in
-from detectrank.readers.tables.table import Table
+from detectrank.readers.tables.table import InputTable
 
 _LAST_LINE = 10**9
 _RANGE = re.compile(r"(\d{1,9}) *[-\u2013] *(\d{1,9})")
@@ -17,7 +17,7 @@ _NO_CWE = re.compile(r"(?i)|-1?|(cwe-)?0|n/?a|none|null|unknown|nvd-cwe-\w+")
 _GUARDED = re.compile(r"^'(?=\s*[-=+@])")  # as written for spreadsheets, so that it is no formula
 
 
-def optional_text(table: Table, *spellings: str) -> list[str | None]:
+def optional_text(table: InputTable, *spellings: str) -> list[str | None]:
     """Return a column's cells, with None for an empty one or for all if there is no column."""
     if (column := table.find(*spellings)) is None:
         return [None] * len(table)
@@ -33,7 +33,7 @@ def one_spelling(labels: Sequence[str | None]) -> list[str | None]:
     return [spelled.get(label or "") for label in labels]
 
 
-def cwe_column(table: Table, optional: bool = False) -> list[tuple[int, ...]]:
+def cwe_column(table: InputTable, optional: bool = False) -> list[tuple[int, ...]]:
     if optional and table.find(*CWE) is None:
         return [()] * len(table)
     column = table.column(*CWE)
@@ -46,7 +46,7 @@ def cwe_column(table: Table, optional: bool = False) -> list[tuple[int, ...]]:
     return [read[cell] for cell in cells]
 
 
-def line_column(table: Table, *spellings: str) -> list[tuple[int | None, int | None]]:
+def line_column(table: InputTable, *spellings: str) -> list[tuple[int | None, int | None]]:
     """Return each cell's line, and the last line where it is a range such as 12-14."""
     if (column := table.find(*spellings)) is None:
         return [(None, None)] * len(table)

@@ -6,7 +6,7 @@ from detectrank import limits
 from detectrank.model.arrays import Floats
 from detectrank.model.points import OperatingPoints
 from detectrank.readers.tables.header import has
-from detectrank.readers.tables.table import Table
+from detectrank.readers.tables.table import InputTable
 
 _TOOL = ("tool", "name", "detector", "scanner", "model")
 _TP = ("tp", "true positives", "true positive", "caught")
@@ -23,7 +23,7 @@ is_counts = has(_TP, _FP, _FN)
 is_rates = has(_FPR, _FNR + _TPR)
 
 
-def read_counts(table: Table) -> dict[str, OperatingPoints]:
+def read_counts(table: InputTable) -> dict[str, OperatingPoints]:
     """Return each tool's counts. Where `tn` is missing or empty, it is NaN."""
     tp, fp, fn = (_count(table, table.column(*names)) for names in (_TP, _FP, _FN))
     column = table.find(*_TN)
@@ -33,28 +33,28 @@ def read_counts(table: Table) -> dict[str, OperatingPoints]:
     return _by_tool(table, tp, fp, fn, tn)
 
 
-def read_rates(table: Table) -> dict[str, OperatingPoints]:
+def read_rates(table: InputTable) -> dict[str, OperatingPoints]:
     """Return each tool's settings, as counts out of one attack and one benign event."""
     fpr, other = (_rate(table, table.column(*names)) for names in (_FPR, _FNR + _TPR))
     tpr, fnr = (1 - other, other) if table.find(*_FNR) else (other, 1 - other)
     return _by_tool(table, tpr.round(_FLOAT_DIGITS), fpr, fnr.round(_FLOAT_DIGITS), 1 - fpr)
 
 
-def _count(table: Table, column: str, optional: bool = False) -> Floats:
+def _count(table: InputTable, column: str, optional: bool = False) -> Floats:
     counts = table.numbers(column, whole=True, optional=optional)
     table.refuse(counts < 0, column, "is a negative count", "Counts are 0 or more")
     table.refuse(counts > _MOST_EXACT, column, "is too large to be exact", "Correct it")
     return counts + 0.0
 
 
-def _rate(table: Table, column: str) -> Floats:
+def _rate(table: InputTable, column: str) -> Floats:
     rates = table.numbers(column)
     remedy = "Write a fraction such as 0.05, or a percentage such as 5%"
     table.refuse((rates < 0) | (rates > 1), column, "is a rate outside [0, 1]", remedy)
     return rates
 
 
-def _by_tool(table: Table, *cells: Floats) -> dict[str, OperatingPoints]:
+def _by_tool(table: InputTable, *cells: Floats) -> dict[str, OperatingPoints]:
     limits.SETTINGS.check(len(table), table.source.label)
     setting = table.find("setting", "threshold")
     tools = table.names(table.column(*_TOOL), unique=setting is None)

@@ -11,7 +11,7 @@ from detectrank.model.scenario import RANKING_METRICS, Criterion, metric_name
 from detectrank.readers.source import Source
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import read_table
-from detectrank.readers.tables.table import Table
+from detectrank.readers.tables.table import InputTable
 
 _NAME = ("criterion", "criteria")
 _MAXIMIZE = {
@@ -58,7 +58,7 @@ def read_criteria(source: Source, tools: Sequence[str]) -> list[Criterion]:
     ]
 
 
-def _scale(table: Table, maximize: Floats) -> tuple[Floats, Floats]:
+def _scale(table: InputTable, maximize: Floats) -> tuple[Floats, Floats]:
     if not table.find("best", "worst"):
         return np.full(len(table), np.nan), np.full(len(table), np.nan)
     best, worst = (table.numbers(table.column(end), optional=True) for end in ("best", "worst"))

@@ -16,7 +16,7 @@ from detectrank.readers.source import Source
 from detectrank.readers.tables.cells import to_numbers
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import find_table, read_table
-from detectrank.readers.tables.table import Table
+from detectrank.readers.tables.table import InputTable
 
 Names = str | Sequence[str]
 _LARGEST = 1e100  # leaves room to square a figure, or to multiply it by any weight
@@ -102,13 +102,13 @@ def _split(names: Names) -> list[str]:
     return [str(name).strip() for name in names if str(name).strip()]
 
 
-def _table(source: Source, names: list[str]) -> Table:
+def _table(source: Source, names: list[str]) -> InputTable:
     """Failing a header with all the names, one with any lets the message say which is missing."""
     expected = f"the columns {listed(names)}"
     return find_table(source, has(*names)) or read_table(source, has(names), expected)
 
 
-def _figures(table: Table, column: str) -> Floats:
+def _figures(table: InputTable, column: str) -> Floats:
     values = table.numbers(column)
     table.refuse(values < 0, column, "is negative", "Inputs and outputs must be 0 or more")
     table.refuse(values > _LARGEST, column, "is too large", "Use a larger unit of measure")
@@ -117,7 +117,7 @@ def _figures(table: Table, column: str) -> Floats:
     return values + 0.0  # which turns -0 into 0
 
 
-def _check_spread(table: Table, column: str, values: Floats, rivals: Floats) -> None:
+def _check_spread(table: InputTable, column: str, values: Floats, rivals: Floats) -> None:
     """Refuse figures so far from the others that the solver could not weigh them together."""
     spread, largest, least = (
         limits.UNIT_SPREAD,
@@ -132,7 +132,7 @@ def _check_spread(table: Table, column: str, values: Floats, rivals: Floats) -> 
         table.refuse(bad, column, f"{cause}: {limit}", spread.remedy)
 
 
-def _naming_column(table: Table, used: Sequence[Column]) -> str | None:
+def _naming_column(table: InputTable, used: Sequence[Column]) -> str | None:
     """Return the column called name or unit, or else the first, or else the first with words."""
 
     def has_words(column: str) -> bool:

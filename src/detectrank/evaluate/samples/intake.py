@@ -20,11 +20,11 @@ from detectrank.model.result import Input
 from detectrank.model.scan import ScoredScans
 from detectrank.readers.counts import is_counts, is_rates, read_counts, read_rates
 from detectrank.readers.scores.read import read_scores
-from detectrank.readers.scores.roles import Layout, Roles, find_roles
+from detectrank.readers.scores.roles import ColumnRoles, ScoreOptions, find_roles
 from detectrank.readers.source import Source, named_inputs, open_source
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import find_table, read_table, what_is_there
-from detectrank.readers.tables.table import Table
+from detectrank.readers.tables.table import InputTable
 
 _KNOWN = (
     "Counts need the columns tool,tp,fp,fn; scores need a label column (--label); "
@@ -37,7 +37,7 @@ class Reading:
     """Everything that the user said about how to read the inputs."""
 
     matching: Matching
-    layout: Layout
+    layout: ScoreOptions
     cutoffs: Cutoffs
     sheet: str | None = None
 
@@ -92,19 +92,22 @@ def take_in(given: Any, reading: Reading, focus: Focus, for_tuning: bool = False
     return intake
 
 
-def _has_own_label(source: Source, layout: Layout) -> bool:
+def _has_own_label(source: Source, layout: ScoreOptions) -> bool:
     """Tell whether the user named a label column here, which no table of findings has."""
-    return layout.label != Layout.label and find_table(source, has(layout.label)) is not None
+    return layout.label != ScoreOptions.label and find_table(source, has(layout.label)) is not None
 
 
-def _labels(source: Source, layout: Layout) -> Roles:
+def _labels(source: Source, layout: ScoreOptions) -> ColumnRoles:
     table = read_table(source, has("id", layout.label), f"the columns id and {layout.label}")
     return replace(find_roles(table, layout), detectors=[])
 
 
 def _add_counts(
-    intake: Intake, sources: Sequence[tuple[str | None, Source]], layout: Layout, for_tuning: bool
-) -> list[tuple[str | None, Roles]]:
+    intake: Intake,
+    sources: Sequence[tuple[str | None, Source]],
+    layout: ScoreOptions,
+    for_tuning: bool,
+) -> list[tuple[str | None, ColumnRoles]]:
     """Add the tables of counts and rates, and return the others, which hold scores or labels."""
     tests = is_counts, is_rates, layout.is_header()
     scored = []
@@ -127,7 +130,7 @@ def _add_counts(
 
 
 def _add_scores(
-    intake: Intake, tables: list[tuple[str | None, Roles]], reading: Reading, focus: Focus
+    intake: Intake, tables: list[tuple[str | None, ColumnRoles]], reading: Reading, focus: Focus
 ) -> None:
     for wanted in reading.layout.score:
         if not any(roles.table.find(wanted) for _, roles in tables):
@@ -150,7 +153,7 @@ def _add_scores(
     intake.notes += [note for _, roles in tables for note in roles.notes]
 
 
-def _detector_names(tables: list[tuple[str | None, Roles]]) -> list[list[str]]:
+def _detector_names(tables: list[tuple[str | None, ColumnRoles]]) -> list[list[str]]:
     """Return each table's detectors: by column, with the given name or the file's where needed."""
     times = Counter(column for name, roles in tables if not name for column in roles.detectors)
     taken: set[str] = set()
@@ -167,7 +170,7 @@ def _detector_names(tables: list[tuple[str | None, Roles]]) -> list[list[str]]:
     return named
 
 
-def _no_labels(table: Table, label: str, labelled: int) -> InputError:
+def _no_labels(table: InputTable, label: str, labelled: int) -> InputError:
     if labelled:
         return table.error("its ids could be those of several labelled tables", "Give only one")
     if table.find("vulnerable"):

@@ -11,7 +11,7 @@ from detectrank.readers.columns import cwe_column, line_column, one_spelling, op
 from detectrank.readers.input_file import InputFile
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import read_table
-from detectrank.readers.tables.table import ROW, Table
+from detectrank.readers.tables.table import ROW, InputTable
 
 _ID = ("id", "case", "case id", *names.TEST)
 _HEADER = has(names.VULNERABLE, names.CWE, (*names.FILE, *names.URL, *_ID))
@@ -42,7 +42,7 @@ def read(input_file: InputFile, group: str | None = None) -> Key:
     )
 
 
-def cases_of(table: Table, truths: list[bool | None]) -> list[Case]:
+def cases_of(table: InputTable, truths: list[bool | None]) -> list[Case]:
     """Return a case for every row, marked or not."""
     column = table.find(*_ID)
     ids = table.names(column) if column else [f"row {row}" for row in table.frame[ROW]]
@@ -70,7 +70,7 @@ def cases_of(table: Table, truths: list[bool | None]) -> list[Case]:
     return cases
 
 
-def _check(table: Table, cases: list[Case]) -> None:
+def _check(table: InputTable, cases: list[Case]) -> None:
     located = np.array([bool(case.file or case.url) for case in cases])
     seen: dict[object, int] = {}
     for row, case in enumerate(cases):

@@ -14,7 +14,7 @@ from detectrank.model.judgments import SCALES, ExpertId, Scale
 from detectrank.model.names import fold
 from detectrank.model.scenario import metric_name
 from detectrank.readers.source import Source
-from detectrank.readers.tables.table import Table
+from detectrank.readers.tables.table import InputTable
 
 # The headings that say who answered. A name goes before an address, as results are passed on.
 EXPERT = (
@@ -31,7 +31,7 @@ _RATING = re.compile(r"([0-9]{1,9}(?:[.,][0-9]+)?(?:[eE]\+00)?)(?:\W+[^\W\d]\D*|
 Pair = tuple[str, str]
 
 
-class Sheet(NamedTuple):
+class Response(NamedTuple):
     """One expert's answers for one scenario."""
 
     expert: ExpertId
@@ -45,7 +45,7 @@ class Answers:
     """Everything that one input says."""
 
     source: Source
-    sheets: list[Sheet]
+    responses: list[Response]
     scale: Scale | None = None  # None for matrices, which hold ratios and not intensities
     familiarity: Callable[[], dict[ExpertId, float]] = dict  # read only where it is to count
     criteria: list[str] | None = None  # where the layout has an order of its own
@@ -119,7 +119,9 @@ def expert_key(expert: ExpertId) -> str:
     return str(expert).casefold()
 
 
-def respondents(table: Table, stem: str | None = None) -> tuple[list[ExpertId], list[str] | None]:
+def respondents(
+    table: InputTable, stem: str | None = None
+) -> tuple[list[ExpertId], list[str] | None]:
     """Return who gave each row and, only where the rows have no names, their timestamps."""
     limits.EXPERTS.check(len(table), table.source.label)
     if (column := table.find(*EXPERT)) is None:

@@ -17,7 +17,7 @@ from detectrank.readers.panel.answers import (
 )
 from detectrank.readers.source import Source
 from detectrank.readers.tables.read import read_table
-from detectrank.readers.tables.table import Table
+from detectrank.readers.tables.table import InputTable
 
 FAMILIARITY = (1, 5)
 _BRACKETED = re.compile(r"\[([^\[\]]+)\]$")
@@ -28,7 +28,7 @@ def mean_familiarity(ratings: Collection[float]) -> float:
     return math.exp(math.fsum(map(math.log, ratings)) / len(ratings))
 
 
-def familiarity_in(table: Table, columns: list[str], criteria: Collection[str]) -> list[float]:
+def familiarity_in(table: InputTable, columns: list[str], criteria: Collection[str]) -> list[float]:
     """Return each row's mean familiarity: over a column for each criterion, or overall ones."""
     subjects = {c: found[1] if (found := _BRACKETED.search(c)) else c for c in columns}
     rated = set(map(criterion_key, subjects.values()))
@@ -67,7 +67,7 @@ def read_familiarity(
     table = read_table(source, is_header, "'Expert' and a familiarity column for each criterion")
     values = familiarity_in(table, list(filter(is_rating, table.columns)), criteria)
     names, timestamps = respondents(table)
-    known = {expert_key(sheet.expert) for each in inputs for sheet in each.sheets}
+    known = {expert_key(response.expert) for each in inputs for response in each.responses}
     if timestamps is not None:
         names = _nameless(table, timestamps, inputs)
     for row, name in enumerate(names):
@@ -77,7 +77,7 @@ def read_familiarity(
     return dict(zip(names, values, strict=True))
 
 
-def _nameless(table: Table, ours: list[str], inputs: list[Answers]) -> list[ExpertId]:
+def _nameless(table: InputTable, ours: list[str], inputs: list[Answers]) -> list[ExpertId]:
     """Return whose rows these are, where they are those of the very same form."""
     theirs = inputs[0].timestamps
     if len(inputs) == 1 and theirs is not None:

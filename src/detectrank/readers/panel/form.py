@@ -20,13 +20,13 @@ from detectrank.readers.panel.answers import (
     AnswerError,
     Answers,
     Pair,
-    Sheet,
+    Response,
     ratio_of,
     respondents,
     unordered,
 )
 from detectrank.readers.panel.familiarity import familiarity_in
-from detectrank.readers.tables.table import Table
+from detectrank.readers.tables.table import InputTable
 
 _NUMBER = re.compile(r"q?([0-9]+(?:\.[0-9]+)*)[.):] ?", re.IGNORECASE)
 _VERSUS = re.compile(r" (?:vs\.?|versus) ", re.IGNORECASE)
@@ -50,16 +50,16 @@ def is_form(cells: list[str]) -> bool:
     return any(map(_HOW_MUCH.search, cells)) and any("vs" in c or "versus" in c for c in cells)
 
 
-def read_form(table: Table, scale: Scale, stem: str | None) -> Answers:
+def read_form(table: InputTable, scale: Scale, stem: str | None) -> Answers:
     experts, timestamps = respondents(table, stem)
     questions = _questions(table)
     limits.JUDGMENTS.check(len(table) * sum(map(len, questions.values())), table.source.label)
-    sheets = []
+    responses = []
     for scenario, asked in questions.items():
         pairs = [question.pair for question in asked]
         ratios = zip(*(_ratios(table, question, scale) for question in asked), strict=True)
-        sheets += [
-            Sheet(
+        responses += [
+            Response(
                 experts[row],
                 scenario,
                 dict(zip(pairs, given, strict=True)),
@@ -75,11 +75,11 @@ def read_form(table: Table, scale: Scale, stem: str | None) -> Answers:
         return dict(zip(experts, familiarity_in(table, rated, criteria), strict=True))
 
     return Answers(
-        table.source, sheets, scale, familiarity if rated else dict, timestamps=timestamps
+        table.source, responses, scale, familiarity if rated else dict, timestamps=timestamps
     )
 
 
-def _questions(table: Table) -> dict[str, list[_Question]]:
+def _questions(table: InputTable) -> dict[str, list[_Question]]:
     """Return each scenario's pairs. An intensity goes by its number, or else by its place."""
     headings = list(map(_heading, table.columns))
     intensities = {
@@ -137,7 +137,7 @@ def _pair(heading: _Heading) -> Pair | None:
     return (names[0], names[1]) if len(names) == 2 else None
 
 
-def _ratios(table: Table, question: _Question, scale: Scale) -> list[float]:
+def _ratios(table: InputTable, question: _Question, scale: Scale) -> list[float]:
     cells = (table.text(question.columns[part]) for part in ("preferred", "intensity"))
     ratios: list[float] = []
     try:
@@ -150,7 +150,7 @@ def _ratios(table: Table, question: _Question, scale: Scale) -> list[float]:
 
 
 def _error(
-    table: Table, row: int, asked: list[_Question], pair: Pair | None, cause: str, remedy: str
+    table: InputTable, row: int, asked: list[_Question], pair: Pair | None, cause: str, remedy: str
 ) -> InputError:
     columns = (question.columns["preferred"] for question in asked if question.pair == pair)
     return table.error(cause, remedy, row, next(columns, table.find(*EXPERT)))

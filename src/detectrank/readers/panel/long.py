@@ -13,7 +13,7 @@ from detectrank.readers.panel.answers import (
     AnswerError,
     Answers,
     Pair,
-    Sheet,
+    Response,
     expert_id,
     expert_key,
     numbered,
@@ -21,14 +21,14 @@ from detectrank.readers.panel.answers import (
     unordered,
 )
 from detectrank.readers.tables.header import has
-from detectrank.readers.tables.table import Table
+from detectrank.readers.tables.table import InputTable
 
 _PAIR, _ANSWER = ("a", "b"), ("preferred", "intensity")
 
 is_long = has(*_PAIR, *_ANSWER)
 
 
-def read_long(table: Table, scale: Scale, stem: str | None) -> Answers:
+def read_long(table: InputTable, scale: Scale, stem: str | None) -> Answers:
     """Return the answers. Without an expert or a scenario column, there is only one of it."""
     limits.JUDGMENTS.check(len(table), table.source.label)
     columns = {part: table.column(part) for part in (*_PAIR, *_ANSWER)}
@@ -40,7 +40,7 @@ def read_long(table: Table, scale: Scale, stem: str | None) -> Answers:
         *(table.text(columns[part]) for part in _ANSWER),
         strict=True,
     )
-    sheets: dict[tuple[str, str], tuple[Sheet, dict[Pair, int]]] = {}
+    responses: dict[tuple[str, str], tuple[Response, dict[Pair, int]]] = {}
 
     def error(places: dict[Pair, int], pair: Pair | None, cause: str, remedy: str) -> InputError:
         if pair is None:
@@ -48,22 +48,22 @@ def read_long(table: Table, scale: Scale, stem: str | None) -> Answers:
         return table.error(cause, remedy, places[unordered(*pair)], columns["preferred"])
 
     @cache
-    def sheet_of(name: str, scenario: str) -> tuple[Sheet, dict[Pair, int]]:
+    def response_of(name: str, scenario: str) -> tuple[Response, dict[Pair, int]]:
         expert, scenario = expert_id(name), scenario_name(scenario)
         places: dict[Pair, int] = {}
-        sheet = Sheet(expert, scenario, {}, partial(error, places))
-        return sheets.setdefault((expert_key(expert), fold(scenario)), (sheet, places))
+        response = Response(expert, scenario, {}, partial(error, places))
+        return responses.setdefault((expert_key(expert), fold(scenario)), (response, places))
 
     for row, (name, scenario, a, b, preferred, intensity) in enumerate(rows):
-        sheet, places = sheet_of(name, scenario)
+        response, places = response_of(name, scenario)
         if places.setdefault(unordered(a, b), row) != row:
-            raise table.error(_repeated(sheet.expert, a, b), "Keep one answer", row, who)
+            raise table.error(_repeated(response.expert, a, b), "Keep one answer", row, who)
         try:
-            sheet.ratios[a, b] = ratio_of(a, b, preferred, intensity, scale)
+            response.ratios[a, b] = ratio_of(a, b, preferred, intensity, scale)
         except AnswerError as fault:
             part, cause, remedy = fault.args
             raise table.error(cause, remedy, row, columns[part]) from None
-    return Answers(table.source, [sheet for sheet, _ in sheets.values()], scale)
+    return Answers(table.source, [response for response, _ in responses.values()], scale)
 
 
 def _repeated(expert: ExpertId, a: str, b: str) -> str:

@@ -16,14 +16,14 @@ from detectrank.readers.panel.answers import (
     UNNAMED_SCENARIO,
     Answers,
     Pair,
-    Sheet,
+    Response,
     criterion_key,
     numbered,
 )
 from detectrank.readers.panel.ratios import CellError, array_ratios, reciprocal
 from detectrank.readers.source import Source
 from detectrank.readers.tables.read import find_table
-from detectrank.readers.tables.table import Table
+from detectrank.readers.tables.table import InputTable
 
 _NUMBER = r"([+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]+)?)"
 _RATIO = re.compile(rf"[=']?{_NUMBER}(?: ?[/\u2044] ?{_NUMBER})?")
@@ -83,7 +83,7 @@ def _with_fractions(given: object) -> object:
     return ratio if isinstance(given, str) and (ratio := _ratio(given)) is not None else given
 
 
-def _matrix_table(source: Source) -> Table | None:
+def _matrix_table(source: Source) -> InputTable | None:
     """Return the table under the first row that can start a matrix, which has no fixed names."""
     top: list[list[str]] = []
 
@@ -107,7 +107,7 @@ def _starts(cells: list[str], below: list[str]) -> bool:
     )
 
 
-def _bare_grid(table: Table) -> list[list[str]] | None:
+def _bare_grid(table: InputTable) -> list[list[str]] | None:
     """Return the rows of a matrix with no names at all, whose first row was taken for a header."""
     first = ["" if name in table.unnamed else name.partition(" (")[0] for name in table.columns]
     if _ratio(first[0]) != 1 or len(table) + 1 != len(first):
@@ -115,7 +115,7 @@ def _bare_grid(table: Table) -> list[list[str]] | None:
     return [first, *_rows(table, table.columns)]
 
 
-def _criteria(table: Table) -> list[str] | None:
+def _criteria(table: InputTable) -> list[str] | None:
     """Return the criteria's columns in the order of their rows: by label, or else by position."""
     texts = {column: table.text(column) for column in table.columns}
     keys = set(map(criterion_key, table.columns))
@@ -136,7 +136,7 @@ def _criteria(table: Table) -> list[str] | None:
     return None
 
 
-def _in_row_order(table: Table, labelled: str, columns: list[str]) -> list[str]:
+def _in_row_order(table: InputTable, labelled: str, columns: list[str]) -> list[str]:
     labels = list(map(criterion_key, table.names(labelled)))
     keys = list(map(criterion_key, columns))
     for row, label in enumerate(labels):
@@ -150,7 +150,7 @@ def _in_row_order(table: Table, labelled: str, columns: list[str]) -> list[str]:
     return [columns[keys.index(label)] for label in labels]
 
 
-def _rows(table: Table, columns: list[str]) -> list[list[str]]:
+def _rows(table: InputTable, columns: list[str]) -> list[list[str]]:
     return list(map(list, zip(*map(table.text, columns), strict=True)))
 
 
@@ -186,8 +186,8 @@ def _answers(
 
     pairs = list(combinations(criteria, 2))
     upper = ratios[:, *np.triu_indices(len(criteria), 1)].tolist()
-    sheets = [
-        Sheet(expert, UNNAMED_SCENARIO, dict(zip(pairs, upper[n], strict=True)), partial(at, n))
+    responses = [
+        Response(expert, UNNAMED_SCENARIO, dict(zip(pairs, upper[n], strict=True)), partial(at, n))
         for n, expert in enumerate(numbered(len(ratios), stem))
     ]
-    return Answers(source, sheets, criteria=criteria)
+    return Answers(source, responses, criteria=criteria)

@@ -14,7 +14,7 @@ from detectrank.readers.panel.answers import (
     AnswerError,
     Answers,
     Pair,
-    Sheet,
+    Response,
     expert_id,
     ratio_of,
     unordered,
@@ -58,7 +58,7 @@ def read_questionnaire(source: Source, scale: Scale | None) -> Answers:
     if len(SCALES[scale]) != len(SCALES[saved.scale]):
         raise source.error(f"these answers are on the {saved.scale} scale", "Leave out --scale")
     expert = expert_id(saved.expert)
-    sheets: dict[str, Sheet] = {}
+    responses: dict[str, Response] = {}
     seen = set()
     for number, answer in enumerate(saved.answers, 1):
         scenario, pair = scenario_name(answer.scenario), (answer.a, answer.b)
@@ -66,14 +66,16 @@ def read_questionnaire(source: Source, scale: Scale | None) -> Answers:
             cause = f"{quoted(answer.a)} against {quoted(answer.b)} is repeated"
             raise source.error(cause, "Keep one answer", f"answer {number}")
         seen.add(key)
-        sheet = sheets.setdefault(key[0], Sheet(expert, scenario, {}, partial(_error, source)))
+        response = responses.setdefault(
+            key[0], Response(expert, scenario, {}, partial(_error, source))
+        )
         try:
-            sheet.ratios[pair] = ratio_of(*pair, answer.preferred, str(answer.intensity), scale)
+            response.ratios[pair] = ratio_of(*pair, answer.preferred, str(answer.intensity), scale)
         except AnswerError as fault:
             part, cause, remedy = fault.args
             raise source.error(cause, remedy, f"answer {number}, {quoted(part)}") from None
     rated = {expert: mean_familiarity(saved.familiarity.values())} if saved.familiarity else {}
-    return Answers(source, list(sheets.values()), scale, lambda: rated)
+    return Answers(source, list(responses.values()), scale, lambda: rated)
 
 
 def _error(source: Source, _: Pair | None, cause: str, remedy: str) -> InputError:

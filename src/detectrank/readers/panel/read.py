@@ -58,21 +58,21 @@ def familiarity_of(inputs: list[Answers], source: Source | None) -> dict[str, fl
 
     It is empty where nobody gave any.
     """
-    sheets = [sheet for each in inputs for sheet in each.sheets]
+    responses = [response for each in inputs for response in each.responses]
     if source:
-        found = [read_familiarity(source, inputs, criteria_of(sheets))]
+        found = [read_familiarity(source, inputs, criteria_of(responses))]
     else:
         found = [each.familiarity() for each in inputs]
     given = defaultdict(list)  # one person may have answered two questionnaires
     for expert, mean in chain.from_iterable(map(dict.items, found)):
         given[expert_key(expert)].append(mean)
     means = {key: mean_familiarity(values) for key, values in given.items()}
-    for sheet in sheets:
-        if means and expert_key(sheet.expert) not in means:
+    for response in responses:
+        if means and expert_key(response.expert) not in means:
             table = f"row in {source.label}" if source else "while others have"
-            cause = f"respondent {quoted(sheet.expert)} has no familiarity {table}"
+            cause = f"respondent {quoted(response.expert)} has no familiarity {table}"
             remedy = "Give everyone's with --familiarity, or pass --equal-experts"
-            raise sheet.error(None, cause, remedy)
+            raise response.error(None, cause, remedy)
     return means
 
 

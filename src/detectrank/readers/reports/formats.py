@@ -14,7 +14,7 @@ from detectrank.readers.registry import ReportFormat, format_of
 from detectrank.readers.source import Source
 
 if TYPE_CHECKING:
-    from detectrank.readers.tables.table import Table
+    from detectrank.readers.tables.table import InputTable
 
 SCORECARD_COLUMNS = (names.TEST, ("identified by tool",))
 FINDINGS_COLUMNS = ((*names.FILE, *names.URL), (*names.CWE, *names.RULE))
@@ -23,7 +23,7 @@ _LONGEST_LOG = 4096  # characters of other text, after which JSON is no longer l
 _BEARER_SEVERITIES = {"critical", "high", "medium", "low", "warning"}
 
 
-def table_in(input_file: InputFile, columns: Sequence[Sequence[str]]) -> "Table | None":
+def table_in(input_file: InputFile, columns: Sequence[Sequence[str]]) -> "InputTable | None":
     """Return the table with these columns, if the file is a table and has them."""
     if not input_file.may_be_table:
         return None

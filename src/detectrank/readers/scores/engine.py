@@ -13,10 +13,10 @@ from detectrank.model.events import Events
 from detectrank.readers.scores.columns import score_column
 from detectrank.readers.scores.events import AttackLabels, to_events
 from detectrank.readers.scores.ranges import by_range, fetch, find_ranges
-from detectrank.readers.scores.roles import Roles
+from detectrank.readers.scores.roles import ColumnRoles
 
 
-def select(native: Any, roles: Roles) -> nw.LazyFrame[Any]:
+def select(native: Any, roles: ColumnRoles) -> nw.LazyFrame[Any]:
     """Return an engine's frame under our column names."""
     for name in (*roles.detectors, roles.context.get("weight")):
         if name and roles.table.sample.schema[name] == pl.String:

@@ -7,13 +7,13 @@ import polars as pl
 from detectrank.errors import quoted
 from detectrank.readers.scores.columns import detector_columns
 from detectrank.readers.scores.labels import Labelling
-from detectrank.readers.scores.roles import Roles
+from detectrank.readers.scores.roles import ColumnRoles
 from detectrank.readers.tables.cells import tidy
-from detectrank.readers.tables.table import Table
+from detectrank.readers.tables.table import InputTable
 
 
 def joined(
-    labelled: Roles, rows: pl.DataFrame, others: Sequence[Roles], labelling: Labelling
+    labelled: ColumnRoles, rows: pl.DataFrame, others: Sequence[ColumnRoles], labelling: Labelling
 ) -> pl.DataFrame:
     """Return the labelled rows with the others' scores. Every id must be once in every table."""
     ids = _ids(labelled.table)
@@ -29,7 +29,7 @@ def joined(
     return rows
 
 
-def _ids(table: Table) -> pl.Series:
+def _ids(table: InputTable) -> pl.Series:
     column = table.column("id")
     # A spreadsheet or a data frame may have made 7.0 of 7.
     ids = tidy(table.frame[column]).str.replace(r"^(\d+)\.0$", "$1").alias("id")
@@ -38,7 +38,9 @@ def _ids(table: Table) -> pl.Series:
     return ids
 
 
-def _check_within(table: Table, ids: pl.Series, other: Table, known: pl.Series, what: str) -> None:
+def _check_within(
+    table: InputTable, ids: pl.Series, other: InputTable, known: pl.Series, what: str
+) -> None:
     absent = ~ids.is_in(known.implode()).to_numpy()
     cause = f"has no {what} in {quoted(other.source.name)} ({absent.sum():,} ids do not join)"
     table.refuse(absent, table.column("id"), cause, "Give both files the same ids")

@@ -14,7 +14,7 @@ from detectrank.readers.scores import columns as cells
 from detectrank.readers.scores.columns import context_columns, detector_columns, score_column
 from detectrank.readers.scores.events import AttackLabels, place_of, to_events
 from detectrank.readers.scores.join import joined
-from detectrank.readers.scores.roles import Layout, Roles
+from detectrank.readers.scores.roles import ColumnRoles, ScoreOptions
 from detectrank.readers.scores.summary import NumberSummary, number_summaries, summary_query
 from detectrank.readers.scores.weights import NOT_NEGATIVE, check_weight_range
 from detectrank.readers.source import PARQUET_START
@@ -32,39 +32,42 @@ class ScoreTable:
 
 
 def read_scores(
-    labelled: Roles, others: Sequence[Roles], names: Sequence[str], layout: Layout
+    labelled: ColumnRoles,
+    others: Sequence[ColumnRoles],
+    names: Sequence[str],
+    options: ScoreOptions,
 ) -> ScoreTable:
     """Return a labelled table's events, with the scores of `others` joined to them on their ids.
 
     `names` are for the detectors of all these tables, in order.
     """
     table = labelled.table
-    if layout.group and "group" not in labelled.context:
-        table.column(layout.group)
+    if options.group and "group" not in labelled.context:
+        table.column(options.group)
     detectors = {name: score_column(position) for position, name in enumerate(names)}
-    scores = detector_columns(labelled, labelled, layout.labelling)
+    scores = detector_columns(labelled, labelled, options.labelling)
     query = table.rows.select(**context_columns(labelled), **scores)
     query = query.with_columns(pl.col(pl.String).cast(pl.Categorical))
     if not others and (table.engine_frame is not None or _is_large(labelled)):
         with parsing(table.source):
-            return _from_engine(labelled, query, detectors, layout)
+            return _from_engine(labelled, query, detectors, options)
     rows = table.collect(query)
     if others:
-        rows = joined(labelled, rows, others, layout.labelling)
+        rows = joined(labelled, rows, others, options.labelling)
     _check_numbers([labelled, *others], number_summaries(summary_query(rows.lazy(), pl).collect()))
     if "group" in rows.columns:
         _check_filled(labelled, "group", rows["group"].unique().to_list())
-    meaning = _meaning(labelled, rows["label"].unique().to_list(), layout)
+    meaning = _meaning(labelled, rows["label"].unique().to_list(), options)
     if "weight" in rows.columns:
         weight = pl.col("weight")
         rows = rows.with_columns(
-            mass=weight, squares=weight if layout.weights_are_counts else weight**2
+            mass=weight, squares=weight if options.weights_are_counts else weight**2
         )
     return _table(to_events(rows, meaning, detectors), meaning)
 
 
 def _from_engine(
-    roles: Roles, query: pl.LazyFrame, detectors: dict[str, str], layout: Layout
+    roles: ColumnRoles, query: pl.LazyFrame, detectors: dict[str, str], options: ScoreOptions
 ) -> ScoreTable:
     import narwhals as nw
 
@@ -76,18 +79,18 @@ def _from_engine(
     found = fetch(summary_query(rows, nw, by="label"))
     summaries = number_summaries(found)
     _check_numbers([roles], summaries)
-    meaning = _meaning(roles, found["label"].to_list(), layout)
+    meaning = _meaning(roles, found["label"].to_list(), options)
     keys = [name for name in rows.collect_schema() if name != "weight"]
     size = int(found["rows"].sum()) * _width(roles)
-    if size <= limits.CELLS_IN_MEMORY or layout.group:
+    if size <= limits.CELLS_IN_MEMORY or options.group:
         limits.GROUPED_CELLS.check(size, roles.table.source.label)
-        counts = engine.counted(rows, keys, layout.weights_are_counts)
-        if layout.group:
+        counts = engine.counted(rows, keys, options.weights_are_counts)
+        if options.group:
             _check_filled(roles, "group", counts["group"].unique().to_list())
         return _table(to_events(counts, meaning, detectors), meaning)
     extremes = {c: (summaries[c].least, summaries[c].greatest) for c in detectors.values()}
     return _table(
-        engine.EngineStream(rows, meaning, detectors, extremes, layout.weights_are_counts), meaning
+        engine.EngineStream(rows, meaning, detectors, extremes, options.weights_are_counts), meaning
     )
 
 
@@ -97,11 +100,11 @@ def _table(events: Events | EventStream, meaning: AttackLabels) -> ScoreTable:
     )
 
 
-def _width(roles: Roles) -> int:
+def _width(roles: ColumnRoles) -> int:
     return len(roles.detectors) + len(roles.context)
 
 
-def _is_large(roles: Roles) -> bool:
+def _is_large(roles: ColumnRoles) -> bool:
     """Tell whether a table has too many rows for memory, without counting where it plainly fits."""
     source = roles.table.source
     if source.frame is not None and not isinstance(source.frame, pl.LazyFrame):
@@ -114,13 +117,13 @@ def _is_large(roles: Roles) -> bool:
     return rows * _width(roles) > limits.CELLS_IN_MEMORY
 
 
-def _meaning(roles: Roles, labels: list[Any], layout: Layout) -> AttackLabels:
+def _meaning(roles: ColumnRoles, labels: list[Any], options: ScoreOptions) -> AttackLabels:
     _check_filled(roles, "label", labels)
     place = place_of(roles.context["label"])
-    return AttackLabels(layout.labelling.attacks(labels, roles.table.source.label, place))
+    return AttackLabels(options.labelling.attacks(labels, roles.table.source.label, place))
 
 
-def _check_filled(roles: Roles, role: str, distinct: list[str | None]) -> None:
+def _check_filled(roles: ColumnRoles, role: str, distinct: list[str | None]) -> None:
     if any(not (name or "").strip() for name in distinct):
         column, remedy = roles.context[role], "Fill it in or remove the row"
         blank = pl.selectors.by_name(column).cast(pl.String).str.strip_chars().fill_null("") == ""
@@ -128,7 +131,7 @@ def _check_filled(roles: Roles, role: str, distinct: list[str | None]) -> None:
         raise roles.table.error("a cell is empty", remedy, column=column)
 
 
-def _check_numbers(tables: Sequence[Roles], summaries: dict[str, NumberSummary]) -> None:
+def _check_numbers(tables: Sequence[ColumnRoles], summaries: dict[str, NumberSummary]) -> None:
     """Refuse what the summaries show to be there, naming the row where it can be found."""
     detectors = [(roles, column) for roles in tables for column in roles.detectors]
     numbers = {score_column(position): origin for position, origin in enumerate(detectors)}
@@ -150,7 +153,7 @@ def _check_numbers(tables: Sequence[Roles], summaries: dict[str, NumberSummary])
     check_weight_range(summaries["weight"].greatest, partial(table.error, column=weight))
 
 
-def _bad_number(roles: Roles, column: str, count: int) -> InputError:
+def _bad_number(roles: ColumnRoles, column: str, count: int) -> InputError:
     if column in roles.worded:
         cause = f"{count:,} predictions are empty or not one of the labels"
     else:

@@ -10,11 +10,11 @@ from detectrank.errors import listed
 from detectrank.readers.scores.labels import Labelling, plain, usual_meaning
 from detectrank.readers.tables.cells import nameless
 from detectrank.readers.tables.header import IsHeader, has
-from detectrank.readers.tables.table import Table
+from detectrank.readers.tables.table import InputTable
 
 
 @dataclass(frozen=True, kw_only=True)
-class Layout:
+class ScoreOptions:
     """What the user said of a score table."""
 
     label: str = "label"
@@ -30,26 +30,26 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Roles:
+class ColumnRoles:
     """Columns by the table's own names. `worded` detectors predict in words, such as "attack"."""
 
-    table: Table
+    table: InputTable
     context: dict[str, str]  # those of label, category, weight and group that are there
     detectors: list[str]
     worded: list[str]
     notes: list[str]
 
 
-def find_roles(table: Table, layout: Layout) -> Roles:
+def find_roles(table: InputTable, options: ScoreOptions) -> ColumnRoles:
     names = {
-        "label": layout.label,
+        "label": options.label,
         "category": "category",
         "weight": "weight",
-        "group": layout.group,
+        "group": options.group,
     }
     context = {role: found for role, name in names.items() if name and (found := table.find(name))}
-    if layout.score:
-        candidates = list(dict.fromkeys(filter(None, map(table.find, layout.score))))
+    if options.score:
+        candidates = list(dict.fromkeys(filter(None, map(table.find, options.score))))
     else:
         taken = {*context.values(), table.find("id"), *table.unnamed}
         candidates = [column for column in table.columns if column not in taken]
@@ -62,16 +62,16 @@ def find_roles(table: Table, layout: Layout) -> Roles:
         for name in textual
         if all(plain(w) in labels or usual_meaning(w) is not None for w in _words(table, name))
     ]
-    ignored = [] if layout.score else [name for name in textual if name not in worded]
+    ignored = [] if options.score else [name for name in textual if name not in worded]
     detectors = [name for name in candidates if name not in ignored]
     limits.TOOLS.check(len(detectors), table.source.label)
     notes = (
         [f"Not read as scores, since they hold no numbers: {listed(ignored)}."] if ignored else []
     )
-    return Roles(table, context, detectors, worded, notes)
+    return ColumnRoles(table, context, detectors, worded, notes)
 
 
-def _words(table: Table, column: str) -> list[str]:
+def _words(table: InputTable, column: str) -> list[str]:
     """Return the distinct cells at the top of a column."""
     cells = nameless(table.sample[column])
     if cells.dtype.is_nested() or cells.dtype in (pl.Binary, pl.Object):

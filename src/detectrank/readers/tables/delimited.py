@@ -16,13 +16,13 @@ from detectrank.readers.tables.header import (
     under_header,
     without_clutter,
 )
-from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, Table
+from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, InputTable
 from detectrank.readers.text import head_text, utf8
 
 _SEPARATORS = ",;\t|"
 
 
-def read_delimited(source: Source, is_header: IsHeader) -> Table | None:
+def read_delimited(source: Source, is_header: IsHeader) -> InputTable | None:
     """Return the table under the header, split by the separator that gives it most columns."""
     text = head_text(source)
     found = []
@@ -52,7 +52,7 @@ def _first_row(above: int) -> int:
     return above + 2
 
 
-def _parse(source: Source, text: str, separator: str, above: int) -> Table:
+def _parse(source: Source, text: str, separator: str, above: int) -> InputTable:
     """Read a small file, forgiving what hand editing leaves and naming the row of what it can't."""
     lines = io.StringIO(text + '\n"', None)  # the added quote stays apart unless one is left open
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -82,7 +82,7 @@ def _parse(source: Source, text: str, separator: str, above: int) -> Table:
     return without_clutter(under_header(source, header, pl.LazyFrame(body)))
 
 
-def _scan(source: Source, text: str, separator: str, above: int) -> Table:
+def _scan(source: Source, text: str, separator: str, above: int) -> InputTable:
     """Read a large file as a stream."""
     reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
     header = next(islice(reader, above, None))

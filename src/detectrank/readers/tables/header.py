@@ -13,7 +13,7 @@ from detectrank import limits
 from detectrank.model.names import fold
 from detectrank.readers.source import Source
 from detectrank.readers.tables.cells import tidy, to_numbers
-from detectrank.readers.tables.table import ROW, Table
+from detectrank.readers.tables.table import ROW, InputTable
 
 IsHeader = Callable[[list[str]], bool]  # it is given a row's folded cells
 SEARCHED_ROWS = 100
@@ -34,7 +34,7 @@ def find_header(rows: Iterable[Sequence[str | None]], is_header: IsHeader) -> in
     return None
 
 
-def under_header(source: Source, header: Sequence[str | None], body: pl.LazyFrame) -> Table:
+def under_header(source: Source, header: Sequence[str | None], body: pl.LazyFrame) -> InputTable:
     """Return the table with these headings. `body` has a column for each, in order, and ROW."""
     limits.COLUMNS.check(len(header), source.label)
     headings = tidy(pl.Series(header, dtype=pl.String)).to_list()
@@ -51,10 +51,10 @@ def under_header(source: Source, header: Sequence[str | None], body: pl.LazyFram
             unnamed.add(name)
     repeated = frozenset(name for name, times in seen.items() if times > 1)
     rows = body.select(*(pl.nth(i).alias(name) for i, name in enumerate(columns)), ROW)
-    return Table(source, columns, rows, unnamed=frozenset(unnamed), repeated=repeated)
+    return InputTable(source, columns, rows, unnamed=frozenset(unnamed), repeated=repeated)
 
 
-def without_clutter(table: Table) -> Table:
+def without_clutter(table: InputTable) -> InputTable:
     """Return a table of text without empty rows and columns, comments and a row of totals."""
     first, *others = (
         pl.selectors.by_name(name).as_expr().str.strip_chars() for name in table.columns

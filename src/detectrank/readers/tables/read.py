@@ -10,7 +10,7 @@ from detectrank.model.names import fold
 from detectrank.readers.source import PARQUET_START, ZIP_START, Source
 from detectrank.readers.tables.delimited import read_delimited
 from detectrank.readers.tables.header import IsHeader
-from detectrank.readers.tables.table import FILE, ROW, Table
+from detectrank.readers.tables.table import FILE, ROW, InputTable
 from detectrank.readers.tables.typed import read_frame, read_json_lines, read_parquet
 from detectrank.readers.text import head_text
 
@@ -18,7 +18,7 @@ from detectrank.readers.text import head_text
 _JSON_START = re.compile(rb"[\xef\xbb\xbf\xff\xfe\x00 \t\r\n]*\{")
 
 
-def read_table(source: Source, is_header: IsHeader, expected: str) -> Table:
+def read_table(source: Source, is_header: IsHeader, expected: str) -> InputTable:
     """Return the table in `source`. `expected` says which columns it needs, for the message."""
     if (table := find_table(source, is_header)) is None:
         raise source.error(
@@ -27,7 +27,7 @@ def read_table(source: Source, is_header: IsHeader, expected: str) -> Table:
     return table
 
 
-def find_table(source: Source, is_header: IsHeader) -> Table | None:
+def find_table(source: Source, is_header: IsHeader) -> InputTable | None:
     """Return the rows under the first header that passes the test, or None if there is none."""
     if (table := _find(source, is_header)) is None:
         return None
@@ -38,7 +38,7 @@ def find_table(source: Source, is_header: IsHeader) -> Table | None:
     return table
 
 
-def _find(source: Source, is_header: IsHeader) -> Table | None:
+def _find(source: Source, is_header: IsHeader) -> InputTable | None:
     if source.frame is not None:
         return read_frame(source, is_header)
     if source.head.startswith(PARQUET_START):
@@ -52,7 +52,7 @@ def _find(source: Source, is_header: IsHeader) -> Table | None:
     return read_delimited(source, is_header)
 
 
-def _with_rest(first: Table, is_header: IsHeader) -> Table:
+def _with_rest(first: InputTable, is_header: IsHeader) -> InputTable:
     """Return the files of a glob as one table."""
     ours = [fold(name) for name in first.columns]
     parts = []

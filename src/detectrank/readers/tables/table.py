@@ -32,7 +32,7 @@ _TRUTHS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class InputTable:
     """The rows under a header. Methods that take a row count from 0; messages use the file's."""
 
     source: Source
@@ -62,7 +62,7 @@ class Table:
         with parsing(self.source):
             return query.collect(engine="streaming")
 
-    def where(self, keep: pl.Expr, most: int | None = None) -> "Table":
+    def where(self, keep: pl.Expr, most: int | None = None) -> "InputTable":
         """Return the rows that pass a filter, which keep their numbers."""
         kept = self.rows.filter(keep)
         return replace(self, rows=kept if most is None else kept.head(most))

@@ -11,16 +11,16 @@ import polars as pl
 from detectrank.errors import InputError
 from detectrank.readers.source import Source
 from detectrank.readers.tables.header import SEARCHED_ROWS, IsHeader, find_header, under_header
-from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, Table, first_line, parsing
+from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, InputTable, first_line, parsing
 from detectrank.readers.text import head_text, utf8
 
 
-def read_parquet(source: Source, is_header: IsHeader) -> Table | None:
+def read_parquet(source: Source, is_header: IsHeader) -> InputTable | None:
     rows = pl.scan_parquet(source.path or source.read(), glob=False, hive_partitioning=False)
     return _table(source, rows, is_header)
 
 
-def read_json_lines(source: Source, is_header: IsHeader) -> Table | None:
+def read_json_lines(source: Source, is_header: IsHeader) -> InputTable | None:
     lines = [line for line in head_text(source).split("\n", SEARCHED_ROWS)[:-1] if line.strip()]
     try:
         records = [msgspec.json.decode(line, type=dict[str, msgspec.Raw]) for line in lines[:1]]
@@ -32,7 +32,7 @@ def read_json_lines(source: Source, is_header: IsHeader) -> Table | None:
     return _table(source, pl.scan_ndjson(content, schema=schema), is_header) if schema else None
 
 
-def read_frame(source: Source, is_header: IsHeader) -> Table | None:
+def read_frame(source: Source, is_header: IsHeader) -> InputTable | None:
     """Read any frame that Narwhals knows, a mapping of columns, or a list of records."""
     with _converting(source):
         rows, top = _to_polars(source.frame)
@@ -42,7 +42,7 @@ def read_frame(source: Source, is_header: IsHeader) -> Table | None:
     return replace(table, top=first.rows, engine_frame=source.frame)
 
 
-def _table(source: Source, rows: pl.LazyFrame, is_header: IsHeader) -> Table | None:
+def _table(source: Source, rows: pl.LazyFrame, is_header: IsHeader) -> InputTable | None:
     with parsing(source):
         header = rows.collect_schema().names()
     if not header or find_header([header], is_header) is None:

@@ -12,13 +12,13 @@ from detectrank.errors import InputError, listed, quoted
 from detectrank.model.names import fold
 from detectrank.readers.source import Source, cached_per_source
 from detectrank.readers.tables.header import IsHeader, find_header, under_header, without_clutter
-from detectrank.readers.tables.table import ROW, Table
+from detectrank.readers.tables.table import ROW, InputTable
 
 _EXTENT = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
 _EXTENT_BYTES = 4096  # a sheet states its extent at its start
 
 
-def read_workbook(source: Source, is_header: IsHeader) -> Table | None:
+def read_workbook(source: Source, is_header: IsHeader) -> InputTable | None:
     """Return the table on the named sheet, or on the only sheet that has such a header."""
     sheets = _sheets(source)
     headers = {name: find_header(cells.iter_rows(), is_header) for name, cells in sheets.items()}

@@ -3,8 +3,9 @@
 import inspect
 import os
 import reprlib
-from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cache, wraps
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Sized
+from functools import cache, lru_cache, wraps
+from itertools import chain, repeat
 from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import (
@@ -30,11 +31,15 @@ _WRONG = object()
 
 
 class _Rule(NamedTuple):
-    """`accept` returns a value as the function is to get it, or `_WRONG`."""
+    """What an annotation admits: some classes as they are, and what `convert` makes of others."""
 
-    accept: Callable[[Any], Any]
-    expected: tuple[str, ...]
-    converts: bool = True
+    expected: tuple[str, ...]  # in words
+    admits: Callable[[type], bool] = lambda kind: False
+    convert: Callable[[Any], Any] = lambda value: _WRONG
+
+    def accept(self, value: Any) -> Any:
+        """Return a value as the function is to get it, or `_WRONG`."""
+        return value if self.admits(type(value)) else self.convert(value)
 
 
 def type_checked(function: Callable[P, R]) -> Callable[P, R]:
@@ -53,6 +58,15 @@ def type_checked(function: Callable[P, R]) -> Callable[P, R]:
             hints |= get_type_hints(*get_args(options))
         return {name: _rule(hint) for name, hint in hints.items()}
 
+    def positional_names() -> Iterator[str]:
+        return chain(spec.args, repeat(spec.varargs or ""))
+
+    @lru_cache
+    def all_admitted(*kinds: type) -> bool:
+        """Tell, at the cost of one look-up, that positional arguments need no closer look."""
+        named = zip(map(rules().get, positional_names()), kinds, strict=False)
+        return all(rule is None or rule.admits(kind) for rule, kind in named)
+
     def checked(name: str, value: Any) -> Any:
         if (rule := rules().get(name)) is None:
             return value
@@ -62,10 +76,11 @@ def type_checked(function: Callable[P, R]) -> Callable[P, R]:
 
     @wraps(function)
     def called(*inputs: Any, **options: Any) -> R:
-        names = spec.args + [spec.varargs or ""] * (len(inputs) - len(spec.args))
-        for name, value in options.items():
-            options[name] = checked(name, value)
-        return function(*map(checked, names, inputs), **options)
+        if not all_admitted(*map(type, inputs)):
+            inputs = tuple(map(checked, positional_names(), inputs))
+        for name in options:
+            options[name] = checked(name, options[name])
+        return function(*inputs, **options)
 
     return called
 
@@ -78,73 +93,75 @@ def _rule(hint: Any) -> _Rule:
         return _any_of([_rule(part) for part in parts])
     if kind is Literal:
         choices = f"one of {listed(parts, len(parts))}"
-        return _scalar(choices, lambda value: isinstance(value, str | int) and value in parts)
+        return _scalar(choices, lambda value: isinstance(value, (str, int)) and value in parts)
     if kind in (Mapping, dict):
         return _mapping(*parts)
     if kind in (Sequence, list) or (kind is tuple and parts[-1] is ...):
         return _sequence(parts[0])
     if kind is tuple:
         return _tuple([_rule(part) for part in parts])
-    return _unchanged(f"a detectrank {kind.__name__}", lambda value: isinstance(value, kind))
+    return _instance(f"a detectrank {kind.__name__}", kind)
 
 
 def _any_of(rules: list[_Rule]) -> _Rule:
-    # So that an array is not made into a list where it would do as it is.
-    tries = [rule.accept for rule in sorted(rules, key=lambda rule: rule.converts)]
-
-    def accept(value: Any) -> Any:
-        for each in tries:
-            if (accepted := each(value)) is not _WRONG:
-                return accepted
+    def convert(value: Any) -> Any:
+        for rule in rules:
+            if (converted := rule.convert(value)) is not _WRONG:
+                return converted
         return _WRONG
 
-    return _Rule(accept, tuple(dict.fromkeys(words for rule in rules for words in rule.expected)))
+    expected = tuple(dict.fromkeys(words for rule in rules for words in rule.expected))
+    return _Rule(expected, cache(lambda kind: any(rule.admits(kind) for rule in rules)), convert)
 
 
 def _mapping(key_hint: Any, value_hint: Any) -> _Rule:
     if value_hint is object:
-        return _unchanged("a mapping", lambda value: isinstance(value, Mapping))
+        return _instance("a mapping", Mapping)
     keys, values = _rule(key_hint), _rule(value_hint)
 
-    def accept(given: Any) -> Any:
+    def convert(given: Any) -> Any:
         if not isinstance(given, Mapping):
             return _WRONG
         found = {keys.accept(key): values.accept(value) for key, value in given.items()}
         return _WRONG if _WRONG in found or _has_wrong(found.values()) else found
 
-    return _Rule(
-        accept, (f"a mapping (of {_either(keys.expected)} to {_either(values.expected)})",)
-    )
+    expected = f"a mapping (of {_either(keys.expected)} to {_either(values.expected)})"
+    return _Rule((expected,), convert=convert)
 
 
 def _sequence(item_hint: Any) -> _Rule:
     if item_hint is object:
-        return _unchanged("a list", lambda value: isinstance(value, Sequence) and _is_list(value))
+        return _Rule(("a list",), lambda kind: issubclass(kind, Sequence) and _has_items(kind))
     item = _rule(item_hint)
 
-    def accept(given: Any) -> Any:
-        items = list(map(item.accept, given)) if _is_list(given := _plain(given)) else [_WRONG]
+    def convert(given: Any) -> Any:
+        if not _has_items(type(given := _plain(given))):
+            return _WRONG
+        items = list(map(item.accept, given))
         return _WRONG if _has_wrong(items) else items
 
-    return _Rule(accept, (f"a list (each {_either(item.expected)})",))
+    return _Rule((f"a list (each {_either(item.expected)})",), convert=convert)
 
 
 def _tuple(rules: list[_Rule]) -> _Rule:
-    def accept(given: Any) -> Any:
-        if not _is_list(given := _plain(given)) or len(given) != len(rules):
+    def convert(given: Any) -> Any:
+        if not _has_items(type(given := _plain(given))) or len(given) != len(rules):
             return _WRONG
         items = tuple(rule.accept(each) for rule, each in zip(rules, given, strict=True))
         return _WRONG if _has_wrong(items) else items
 
-    return _Rule(accept, (f"({', '.join(_either(rule.expected) for rule in rules)})",))
+    return _Rule((f"({', '.join(_either(rule.expected) for rule in rules)})",), convert=convert)
 
 
-def _unchanged(expected: str, fits: Callable[[Any], bool]) -> _Rule:
-    return _Rule(lambda value: value if fits(value) else _WRONG, (expected,), converts=False)
+def _instance(expected: str, base: type) -> _Rule:
+    return _Rule((expected,), lambda kind: issubclass(kind, base))
 
 
 def _scalar(expected: str, fits: Callable[[Any], bool]) -> _Rule:
-    return _Rule(lambda given: value if fits(value := _plain(given)) else _WRONG, (expected,))
+    def convert(given: Any) -> Any:
+        return value if fits(value := _plain(given)) else _WRONG
+
+    return _Rule((expected,), convert=convert)
 
 
 def _flag(given: Any) -> Any:
@@ -155,14 +172,18 @@ def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def _is_list(value: Any) -> bool:
-    is_other = isinstance(value, str | bytes | Mapping) or _is_frame(value)
-    return isinstance(value, Collection) and not is_other
+def _has_items(kind: type) -> bool:
+    is_other = issubclass(kind, str | bytes | Mapping) or _is_frame(kind)
+    return issubclass(kind, Collection) and not is_other
 
 
-def _is_frame(value: Any) -> bool:
-    """Ask the class, since a lazy frame would run its query to find its columns."""
-    return hasattr(type(value), "columns")
+def _is_frame(kind: type) -> bool:
+    return hasattr(kind, "columns")
+
+
+def _is_array(kind: type) -> bool:
+    """NumPy's scalars have `__array__` too, but only its strings have a length."""
+    return hasattr(kind, "__array__") and issubclass(kind, Sized) and not issubclass(kind, str)
 
 
 def _is_number(value: Any, kind: type) -> bool:
@@ -177,19 +198,15 @@ def _either(words: Sequence[str]) -> str:
     return " or ".join(filter(None, (", ".join(words[:-1]), words[-1])))
 
 
-_ANYTHING = _unchanged("anything", lambda value: True)
 _SIMPLE: dict[object, _Rule] = {
-    Any: _ANYTHING,
-    object: _ANYTHING,
-    NoneType: _unchanged("None", lambda value: value is None),
-    bool: _Rule(_flag, ("True", "False")),
+    Any: _instance("anything", object),
+    object: _instance("anything", object),
+    NoneType: _instance("None", NoneType),
+    bool: _Rule(("True", "False"), lambda kind: kind is bool, _flag),
     int: _scalar("an integer", lambda value: _is_number(value, Integral)),
     float: _scalar("a number", lambda value: _is_number(value, Real)),
     str: _scalar("a string", lambda value: isinstance(value, str)),
-    os.PathLike: _unchanged("a path", lambda value: isinstance(value, os.PathLike)),
-    DataFrame: _unchanged("a data frame", _is_frame),
-    # NumPy's scalars have `__array__` too.
-    SupportsArray: _unchanged(
-        "an array", lambda value: hasattr(value, "__array__") and getattr(value, "ndim", 1) > 0
-    ),
+    os.PathLike: _instance("a path", os.PathLike),
+    DataFrame: _Rule(("a data frame",), _is_frame),
+    SupportsArray: _Rule(("an array",), _is_array),
 }

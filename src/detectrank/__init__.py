@@ -22,13 +22,12 @@ if TYPE_CHECKING:
     from detectrank.evaluate.gate import gate
     from detectrank.evaluate.priorities import priorities
     from detectrank.evaluate.roc import roc
+    from detectrank.evaluate.survey import survey
     from detectrank.evaluate.tune import tune
-    from detectrank.evaluate.weights import weights
+    from detectrank.evaluate.weights import weights, write_tables
     from detectrank.model.saved import schema
     from detectrank.report.draft import write_draft
     from detectrank.report.publish import report
-    from detectrank.report.study_tables import write_tables
-    from detectrank.survey.page import survey
 
 _HOMES = {
     "schema": "model.saved",
@@ -45,10 +44,10 @@ _HOMES = {
     "formats": "evaluate.formats",
     "priorities": "evaluate.priorities",
     "report": "report.publish",
-    "survey": "survey.page",
+    "survey": "evaluate.survey",
     "weights": "evaluate.weights",
     "write_draft": "report.draft",
-    "write_tables": "report.study_tables",
+    "write_tables": "evaluate.weights",
 }
 
 __all__ = [

@@ -12,7 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from detectrank.methods.tier_model import KERNELS, cross_validate, obstacle
+from detectrank.methods.tier_model import KERNELS, cross_validate, why_unclassifiable
+from detectrank.report.efficiency_words import note_text
 
 
 class Logarithms(TransformerMixin, BaseEstimator):
@@ -65,11 +66,12 @@ def test_tiers_that_are_noise_are_not_learned():
 @pytest.mark.parametrize("others", [3, 500])
 def test_three_units_in_a_tier_are_enough(others):
     classes = np.repeat([1, 2], [3, others])
-    assert obstacle(classes, 2) is None
+    assert why_unclassifiable(classes, 2) is None
     record = cross_validate(classes[:, None] * 1.0, classes, "linear", seed=0)
     assert (record.folds, record.confusion) == (3, [[3, 0], [0, others]])
 
 
 def test_a_small_or_missing_tier_is_said_plainly():
-    assert "tier 2 is too small" in obstacle(np.array([1, 1, 1, 2, 2]), 2)
-    assert "only 2" in obstacle(np.array([1, 1, 1, 2, 2, 2]), 3)
+    small = note_text(why_unclassifiable(np.array([1, 1, 1, 2, 2]), 2))
+    assert "tier 2 is too small to cross-validate, with 2 of the 3 units" in small
+    assert "only 2" in note_text(why_unclassifiable(np.array([1, 1, 1, 2, 2, 2]), 3))

@@ -1,7 +1,7 @@
 """``detectrank survey``"""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -12,6 +12,7 @@ from detectrank.cli.options import (
     check_suffix,
 )
 from detectrank.errors import one_line
+from detectrank.model.judgments import AskedScale
 from detectrank.model.panel import CR_LIMIT
 
 Topics = Annotated[Given | None, Parameter(metavar="NAMES|FILE")]
@@ -22,7 +23,7 @@ def survey(
     out: Annotated[Path, Parameter(metavar="FILE")],
     criteria: Topics = None,
     scenarios: Topics = None,
-    scale: Literal["1-5", "1-9"] = "1-5",
+    scale: AskedScale = "1-5",
     cr_limit: float = CR_LIMIT,
     title: Annotated[str | None, Parameter(metavar="TEXT")] = None,
     sheet: Sheet = None,

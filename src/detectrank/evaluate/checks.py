@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from math import inf, isfinite
-from numbers import Integral, Real
+from numbers import Real
 
 from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
@@ -26,6 +26,17 @@ def check_base_rate(base_rate: float | None) -> None:
         raise InputError(f"--base-rate is {base_rate:g}", remedy)
 
 
+def check_cr_limit(cr_limit: float) -> None:
+    if not 0 < cr_limit < inf:
+        raise InputError(f"--cr-limit is {cr_limit}", "Give a number above 0, such as 0.1 or 0.2")
+
+
+def check_resampling(replicates: int, seed: int) -> None:
+    check_number("--seed", seed, 0)
+    check_number("--replicates", replicates, _FEWEST_REPLICATES)
+    limits.REPLICATES.check(replicates)
+
+
 def check_choice(option: str, value: str | None, choices: Collection[str]) -> None:
     if value is not None and value not in choices:
         raise InputError(f"{option} is {quoted(value)}", f"Choose from {listed(choices, 30)}")
@@ -40,12 +51,7 @@ def check_fpr_range(low: float, high: float) -> None:
 
 
 def plan_of(replicates: int, seed: int) -> Plan:
-    check_number("--seed", seed, 0)
-    check_number("--replicates", replicates, _FEWEST_REPLICATES)
-    for option, number in (("--seed", seed), ("--replicates", replicates)):
-        if not isinstance(number, Integral):
-            raise InputError(f"{option} is {number}", "Give an integer")
-    limits.REPLICATES.check(replicates)
+    check_resampling(replicates, seed)
     return Plan(replicates, (seed,))
 
 

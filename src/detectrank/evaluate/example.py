@@ -3,13 +3,27 @@
 from pathlib import Path
 
 from detectrank.errors import InputError
-from detectrank.files import Target, write_files
+from detectrank.evaluate.argument_types import type_checked
+from detectrank.files import write_files
+from detectrank.model.arguments import FilePath
 
 _EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
-def example(folder: Target = "examples") -> Path:
-    """Copy the sample inputs to a folder, and return it. A file that differs is never replaced."""
+@type_checked
+def example(folder: FilePath = "examples") -> Path:
+    """Copy the sample inputs to a folder, and return it. A file that differs is never replaced.
+
+    Parameters
+    ----------
+    folder
+        Where to put them. It is made if it is not there.
+
+    Examples
+    --------
+    >>> (detectrank.example("samples") / "scanners" / "key.csv").is_file()
+    True
+    """
     samples = (path for path in sorted(_EXAMPLES.rglob("*")) if path.is_file())
     copies = [
         (Path(folder, path.relative_to(_EXAMPLES)), path.read_bytes())

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
-from typing import Literal
+from typing import Literal, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from detectrank.errors import InputError
 from detectrank.evaluate import checks
+from detectrank.evaluate.argument_types import type_checked
 from detectrank.evaluate.values import part_of
 from detectrank.methods.intervals import Interval, percentile
 from detectrank.methods.metrics import Confusion
@@ -20,6 +21,7 @@ from detectrank.methods.roc import delong, steps
 from detectrank.methods.roc.outline import outline_patterns, resample_curve
 from detectrank.methods.roc.ranked import Ranked, flip, rank
 from detectrank.methods.roc.sketch import Focus, Sketch, sketch, totals_of
+from detectrank.model.arguments import Array, Labels
 from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import Part
 from detectrank.model.events import Scores
@@ -27,24 +29,46 @@ from detectrank.readers.scores.arrays import read_arrays
 from detectrank.readers.scores.labels import Labelling
 
 
+@type_checked
 def roc(
-    labels: ArrayLike,
-    scores: ArrayLike,
+    labels: Array,
+    scores: Array,
     *,
-    weights: ArrayLike | None = None,
-    positive: object = None,
-    negative: object = None,
+    weights: Array | None = None,
+    positive: Labels | None = None,
+    negative: Labels | None = None,
     lower_is_suspicious: bool = False,
     weights_are_counts: bool = False,
 ) -> "Curve":
     """Return the ROC curve of `scores` against `labels`.
 
-    An event is flagged when its score is at least the threshold or, with `lower_is_suspicious`, at
-    most. Usual labels need no help; otherwise name the attack label in `positive`, or the benign
-    one in `negative`.
+    Parameters
+    ----------
+    labels
+        Whether each event is an attack. Usual labels, such as 0 and 1, need no more help.
+    scores
+        Each event's score. It is flagged when that is at least the threshold.
+    weights
+        How much each event counts.
+    positive
+        The label, or labels, of attacks.
+    negative
+        The label, or labels, of benign events.
+    lower_is_suspicious
+        Flag an event when its score is at most the threshold.
+    weights_are_counts
+        Take each weight as a number of identical events, which narrows the intervals.
+
+    Examples
+    --------
+    >>> curve = detectrank.roc([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8])
+    >>> curve.auc, curve.at(0.8).metrics["recall"]
+    (0.75, 0.5)
     """
     labelling = Labelling.of(positive, negative)
-    events = read_arrays(labels, scores, weights, labelling, weights_are_counts)
+    # The reader checks the cells, which these types leave open.
+    columns = cast("tuple[ArrayLike, ArrayLike, ArrayLike | None]", (labels, scores, weights))
+    events = read_arrays(*columns, labelling, weights_are_counts)
     attacks, benign = rank(events.attack, events.scores[""], events.weights, lower_is_suspicious)
     if not attacks.total or not benign.total:
         raise InputError("the labels have only one class", "Give attacks and benign events")
@@ -85,6 +109,7 @@ class Curve:
         """By DeLong's method."""
         return self._sketch.auc_variance
 
+    @type_checked
     def auc_interval(
         self,
         method: Literal["delong", "bootstrap"] = "delong",
@@ -92,7 +117,6 @@ class Curve:
         seed: int = 0,
     ) -> Interval:
         """Return the 95% interval. Where few events are misranked, the bootstrap's is truer."""
-        checks.check_choice("method", method, ("delong", "bootstrap"))
         curve = self._sketch
         if curve.totals.fewest <= 1:
             raise InputError("too few events for an interval", "Give at least two of each class")
@@ -103,6 +127,7 @@ class Curve:
                 return interval
         return delong.interval(self.auc, curve.auc_variance, curve.totals)
 
+    @type_checked
     def partial_auc(self, max_fpr: float, min_fpr: float = 0.0, *, mcclish: bool = False) -> float:
         """Return the area between two false-positive rates; with `mcclish`, chance is 0.5."""
         checks.check_fpr_range(min_fpr, max_fpr)
@@ -110,6 +135,7 @@ class Curve:
         area = self._sum(lambda block: steps.partial_area(block, *sizes, min_fpr, max_fpr))
         return steps.mcclish(area, min_fpr, max_fpr) if mcclish else area
 
+    @type_checked
     def at(self, threshold: float, base_rate: float | None = None) -> Part:
         """Return the counts and every metric at a threshold."""
         checks.check_base_rate(base_rate)

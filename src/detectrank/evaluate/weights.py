@@ -1,37 +1,31 @@
 """From a panel's answers to scenario weights."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
-from detectrank import limits
-from detectrank.errors import InputError, listed
+from detectrank.errors import InputError
+from detectrank.evaluate import checks
+from detectrank.evaluate.argument_types import type_checked
+from detectrank.files import write_files
 from detectrank.methods.panel import consensus
-from detectrank.model.judgments import ExpertId, Judgments, Scale
-from detectrank.model.panel import (
-    CR_LIMIT,
-    Aggregate,
-    Panel,
-    Priorities,
-    Procedure,
-    check_choice,
-    check_cr_limit,
-)
-from detectrank.readers.panel.answers import expert_key
+from detectrank.model.arguments import Array, FilePath, TableInput
+from detectrank.model.judgments import Judgments, Scale
+from detectrank.model.panel import CR_LIMIT, Aggregate, Consensus, Panel, Priorities, Procedure
+from detectrank.model.panel_notes import AbsentExperts, NobodyAccepted, PanelNote, UnnamedExperts
+from detectrank.readers.panel.answers import Response, expert_key
 from detectrank.readers.panel.assemble import assemble
 from detectrank.readers.panel.read import familiarity_of, read_answers, scale_of
 from detectrank.readers.source import open_source
-
-_NAMELESS = (
-    "The answers name no experts, so they are numbered by row. Familiarity rows were matched by "
-    "timestamp where both tables have only that, and otherwise by that number."
-)
+from detectrank.report.panel_words import note_text, refusal
+from detectrank.report.study_tables import study_tables
 
 
+@type_checked
 def weights(
-    *preferences: Any,
-    familiarity: Any = None,
+    *preferences: TableInput | Array,
+    familiarity: TableInput | None = None,
     cr_limit: float = CR_LIMIT,
     priorities: Priorities = "geometric",
     scale: Scale | None = None,
@@ -46,19 +40,45 @@ def weights(
 ) -> Panel:
     """Return each scenario's consensus weights, who was rejected, and how sure the weights are.
 
-    Each of the `preferences` is a path, glob or data frame (a Google Forms export, a long table, a
-    pairwise matrix or saved questionnaire answers), or an array or nested list: one matrix, or
-    one for each expert, whose rows `criteria` names. The other options are the command's.
-    """
-    check_cr_limit(cr_limit)
-    check_choice("priorities", priorities, Priorities)
-    check_choice("aggregate", aggregate, Aggregate)
-    if scale is not None:
-        check_choice("scale", scale, Scale)
-    limits.REPLICATES.check(replicates)
-    if replicates < 100 or seed < 0:
-        raise InputError("--replicates is under 100, or --seed is negative", "Raise it")
+    Parameters
+    ----------
+    *preferences
+        Paths, globs or data frames, each a Google Forms export, a long table, a pairwise matrix or
+        saved questionnaire answers. Or an array or nested list: one matrix, or one for each expert.
+    familiarity
+        A table of how well each expert knows the criteria, from 1 to 5.
+    cr_limit
+        Accept an expert whose consistency ratio is under this.
+    priorities
+        How one expert's answers become weights: the rows' geometric means, or the eigenvector.
+    scale
+        A table's intensities: "1-5" (the default), Saaty's "1-9", or "stretched", which reads 1 to
+        5 as 1, 3, 5, 7 and 9.
+    equal_experts
+        Give each accepted expert the same weight, whatever their familiarity.
+    aggregate
+        Pool the experts' priorities, or their judgments before priorities are found.
+    fill_missing
+        Estimate the pairs that an expert left out from their other answers.
+    intervals
+        Resample the experts for 95% intervals.
+    replicates
+        How many times to resample.
+    seed
+        The seed for resampling.
+    criteria
+        The names of an array's rows. By default they are C1, C2 and so on.
+    sheet
+        The sheet to read, where an input is a workbook.
 
+    Examples
+    --------
+    >>> panel = detectrank.weights([[1, 3], [1 / 3, 1]], criteria=["recall", "precision"])
+    >>> {name: round(weight, 2) for name, weight in panel.scenarios[0].weights.items()}
+    {'recall': 0.75, 'precision': 0.25}
+    """
+    checks.check_cr_limit(cr_limit)
+    checks.check_resampling(replicates, seed)
     inputs = read_answers(preferences, scale, criteria, sheet)
     if not inputs:
         raise InputError("there are no answers to read", "Name at least one file")
@@ -72,26 +92,55 @@ def weights(
         scale=scale_of(inputs) or scale or "1-9",
         aggregate=aggregate,
         by_familiarity=bool(means),
-        replicates=int(replicates) if intervals else 0,
-        seed=int(seed),
+        replicates=replicates if intervals else 0,
+        seed=seed,
     )
-    results = []
-    for judgments in scenarios:
-        say = np.array([means.get(expert_key(expert), 1.0) for expert in judgments.experts])
-        results.append(consensus(judgments, say, procedure))
+    results = [_consensus(judgments, means, procedure) for judgments in scenarios]
     provenance = [answers.source.provenance("preferences") for answers in inputs]
-    everyone = {expert_key(each.expert): each.expert for each in responses}
-    notes = [note for judgments in scenarios if (note := _absent(judgments, everyone))]
-    nameless = any(each.timestamps is not None for each in inputs)
+    notes: list[PanelNote] = [*_absences(scenarios, responses)]
+    if rated:
+        provenance.append(rated.provenance("familiarity"))
+        if any(each.timestamps is not None for each in inputs):
+            notes.append(UnnamedExperts())
     return Panel(
-        scenarios=results,
-        procedure=procedure,
-        inputs=provenance + ([rated.provenance("familiarity")] if rated else []),
-        notes=[*notes, _NAMELESS] if rated and nameless else notes,
+        scenarios=results, procedure=procedure, inputs=provenance, notes=list(map(note_text, notes))
     )
 
 
-def _absent(judgments: Judgments, everyone: dict[str, ExpertId]) -> str | None:
-    keys = sorted(everyone.keys() - map(expert_key, judgments.experts))
-    who = f"{len(keys):,} of the {len(everyone):,} experts ({listed(map(everyone.get, keys))})"
-    return f"{judgments.scenario}: there are no answers from {who}." if keys else None
+@type_checked
+def write_tables(panel: Panel, out: FilePath) -> list[Path]:
+    """Write the consistency, expert-weight and consensus tables, and return their paths.
+
+    Parameters
+    ----------
+    panel
+        The result of `weights`.
+    out
+        The folder to write to.
+
+    Examples
+    --------
+    >>> panel = detectrank.weights([[1, 3], [1 / 3, 1]], criteria=["recall", "precision"])
+    >>> detectrank.write_tables(panel, "tables")[-1].name
+    'Consensus_Priority_Vector_For_Each_Scenario_v01.csv'
+    """
+    tables = study_tables(panel, out)
+    write_files(tables)
+    return [path for path, _ in tables]
+
+
+def _consensus(judgments: Judgments, means: dict[str, float], procedure: Procedure) -> Consensus:
+    familiarity = np.array([means.get(expert_key(expert), 1.0) for expert in judgments.experts])
+    found = consensus(judgments, familiarity, procedure)
+    if isinstance(found, NobodyAccepted):
+        raise refusal(found)
+    return found
+
+
+def _absences(
+    scenarios: Sequence[Judgments], responses: Sequence[Response]
+) -> Iterator[AbsentExperts]:
+    everyone = {expert_key(response.expert): response.expert for response in responses}
+    for judgments in scenarios:
+        if keys := sorted(everyone.keys() - map(expert_key, judgments.experts)):
+            yield AbsentExperts(judgments.scenario, [everyone[key] for key in keys], len(everyone))

@@ -16,9 +16,13 @@ from detectrank.model.panel import Priorities
 _SAATY_INDEX = {1: 0.0, 2: 0.0, 3: 0.52, 4: 0.89, 5: 1.11, 6: 1.25, 7: 1.35, 8: 1.40, 9: 1.45}
 _SIMULATED_CELLS = 500_000
 _PAIRS_TRIED = 10
+_MOST_SQUARINGS = 64
+_CONVERGED = 1e-13  # the greatest relative change of a priority
+_ROUNDING_ERROR = 1e-12  # in an eigenvalue
+TIE_DECIMALS = 9  # figures that agree to so many places are equal
 
 
-class Change(NamedTuple):
+class Revision(NamedTuple):
     """For each matrix: a cell, the value that the others imply, the nearest answer, the new CI."""
 
     row: Ints
@@ -39,12 +43,12 @@ def priority_vectors(ratios: Floats, method: Priorities) -> Floats:
     # The columns of a high power are the eigenvector (Perron). Squaring is many times faster
     # than LAPACK on small matrices, and cannot return a complex or negative vector.
     power, vectors = ratios, normalised(np.einsum("mij->mi", ratios))
-    for _ in range(64):
+    for _ in range(_MOST_SQUARINGS):
         power = power @ power
         sums = np.einsum("mij->mi", power)
         power /= np.einsum("mi->m", sums)[:, None, None]
         previous, vectors = vectors, normalised(sums)
-        if (np.abs(vectors - previous) <= 1e-13 * vectors).all():
+        if (np.abs(vectors - previous) <= _CONVERGED * vectors).all():
             break
     return vectors
 
@@ -61,7 +65,7 @@ def consistency_index(ratios: Floats, vectors: Floats) -> Floats:
     """
     size = ratios.shape[-1]
     excess = np.einsum("mij,mj->m", ratios, vectors) - size
-    return np.where((excess > 1e-12) & (size > 2), excess / max(size - 1, 1), 0.0)
+    return np.where((excess > _ROUNDING_ERROR) & (size > 2), excess / max(size - 1, 1), 0.0)
 
 
 def consistency_ratio(index: Floats, random: float) -> Floats:
@@ -86,7 +90,7 @@ def matched_random_index(size: int, scale: Scale, method: Priorities) -> float:
     return round(float(consistency_index(ratios, priority_vectors(ratios, method)).mean()), 2)
 
 
-def filled(ratios: Floats) -> Floats:
+def completed(ratios: Floats) -> Floats:
     """Return the matrices with each NaN replaced by its logarithmic least-squares estimate.
 
     The known pairs must connect all criteria (Bozóki, Fülöp and Rónyai, 2010).
@@ -100,31 +104,33 @@ def filled(ratios: Floats) -> Floats:
     return np.where(known, ratios, np.exp(logs - logs.mT))
 
 
-def best_change(ratios: Floats, names: Sequence[str], scale: Scale, method: Priorities) -> Change:
+def best_revision(
+    ratios: Floats, names: Sequence[str], scale: Scale, method: Priorities
+) -> Revision:
     """Return the change of one given answer that lowers each matrix's CI the most.
 
-    The answers that stray furthest from the priorities are each moved to the geometric mean of the
-    indirect comparisons. Ties go by `names`, so that the order of the criteria does not matter.
+    The answers with the largest residuals are each moved to the geometric mean of the indirect
+    comparisons. Ties go by `names`, so that the order of the criteria does not matter.
     """
     size, each = len(names), np.arange(len(ratios))
     rows, columns = np.argsort(names)[np.array(np.triu_indices(size, 1))]
-    logs = np.log(filled(ratios))
+    logs = np.log(completed(ratios))
     means = logs.mean(-1)
-    strays = logs[:, rows, columns] - (means[:, rows] - means[:, columns])
+    residuals = logs[:, rows, columns] - (means[:, rows] - means[:, columns])
     answers = _answers(scale)
     tried = []
-    for pair in np.argsort(-np.abs(strays).round(9), kind="stable").T[:_PAIRS_TRIED]:
+    for pair in np.argsort(-np.abs(residuals).round(TIE_DECIMALS), kind="stable").T[:_PAIRS_TRIED]:
         row, column = rows[pair], columns[pair]
-        implied = logs[each, row, column] - strays[each, pair] * size / (size - 2)
-        nearest = answers[np.abs(implied[:, None] - np.log(answers)).round(9).argmin(-1)]
+        implied = logs[each, row, column] - residuals[each, pair] * size / (size - 2)
+        nearest = answers[np.abs(implied[:, None] - np.log(answers)).round(TIE_DECIMALS).argmin(-1)]
         changed = ratios.copy()
         changed[each, row, column], changed[each, column, row] = nearest, 1 / nearest
-        changed = filled(changed)
+        changed = completed(changed)
         index = consistency_index(changed, priority_vectors(changed, method))
         index[np.isnan(ratios[each, row, column])] = np.inf
-        tried.append(Change(row, column, np.exp(implied), nearest, index))
-    best = np.round([change.ci for change in tried], 9).argmin(0)
-    return Change(*(np.array(field)[best, each] for field in zip(*tried, strict=True)))
+        tried.append(Revision(row, column, np.exp(implied), nearest, index))
+    best = np.round([change.ci for change in tried], TIE_DECIMALS).argmin(0)
+    return Revision(*(np.array(field)[best, each] for field in zip(*tried, strict=True)))
 
 
 def _answers(scale: Scale) -> Floats:

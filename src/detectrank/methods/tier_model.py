@@ -1,16 +1,20 @@
 """Support vector machines that guess a unit's tier from its figures, tested on unseen units."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from detectrank.methods.metrics import Confusion, defined
 from detectrank.model.arrays import Floats, Ints
-from detectrank.model.efficiency import Classifier, Kernel
+from detectrank.model.efficiency import Classifier, Kernel, Prediction, Unit
+from detectrank.model.efficiency_notes import TierTooSmall, TooFewTiers, Unclassifiable
+from detectrank.progress import track
 
 KERNELS: dict[Kernel, dict[str, object]] = {
     "linear": {"kernel": "linear"},
@@ -18,31 +22,63 @@ KERNELS: dict[Kernel, dict[str, object]] = {
     "rbf": {"kernel": "rbf"},
     "sigmoid": {"kernel": "sigmoid"},
 }
-TIER_COUNTS = (2, 3, 4)
+_TIER_COUNTS = (2, 3, 4)
 _LEAST_PER_TIER = 3  # one to test, and two to tune on
 _FOLDS, _TUNING_FOLDS = 5, 3
 _COSTS = (1.0, 10.0, 100.0)
-_WIDTHS = (0.1, 1.0)  # gamma, times the number of features
+_GAMMAS = (0.1, 1.0)  # times the number of features
 _MOST_FOR_TUNING = 300  # about this many units choose the settings; all of them train
+_SEEDS = 2**32  # how many scikit-learn takes
+_OFFSETS_PER_MEAN = 100  # a hundredth of a feature's mean is added before its logarithm
 
 
-def obstacle(classes: Ints, count: int) -> str | None:
+class Classification(NamedTuple):
+    classifiers: list[Classifier]
+    new: list[Unit]  # with the predictions of the best kernel for each number of tiers
+    skipped: list[Unclassifiable]
+
+
+def classify(
+    units: Sequence[Unit], new: list[Unit], score_as_feature: bool, seed: int
+) -> Classification:
+    """Cross-validate every kernel for each number of tiers, and predict the new units' tiers."""
+    # Sorted, so that the folds do not depend on the order of the rows.
+    units = sorted(units, key=lambda unit: list(unit.values.values()))
+    known, tiers = _features(units, score_as_feature), np.array([unit.tier for unit in units])
+    classifiers, skipped = [], []
+    for count in _TIER_COUNTS:
+        classes = np.minimum(tiers, count)
+        if reason := why_unclassifiable(classes, count):
+            skipped.append(reason)
+            continue
+        kernels = track(KERNELS, f"Cross-validating SVMs on {count} tiers")
+        tried = [cross_validate(known, classes, kernel, seed) for kernel in kernels]
+        classifiers += tried
+        if new:
+            best = max(tried, key=lambda record: record.accuracy).kernel
+            guesses = predict(known, classes, _features(new, score_as_feature), best, seed)
+            new = [
+                replace(unit, predictions=[*unit.predictions, Prediction(best, count, guess)])
+                for unit, guess in zip(new, guesses.tolist(), strict=True)
+            ]
+    return Classification(classifiers, new, skipped)
+
+
+def why_unclassifiable(classes: Ints, count: int) -> Unclassifiable | None:
     """Return why SVMs cannot be tested on `count` classes, if they cannot."""
     sizes = np.bincount(classes, minlength=count + 1)[1:]
     if not sizes.all():
-        return f"No classifier for {count} tiers: the units form only {classes.max()}."
-    if sizes.min() < _LEAST_PER_TIER:
-        return (
-            f"No classifier for {count} tiers: tier {sizes.argmin() + 1} is too small to "
-            f"cross-validate, with {sizes.min()} of the {_LEAST_PER_TIER} units that it needs."
-        )
+        return TooFewTiers(tiers=count, found=int(classes.max()))
+    if (fewest := int(sizes.min())) < _LEAST_PER_TIER:
+        tier = int(sizes.argmin()) + 1
+        return TierTooSmall(tiers=count, tier=tier, units=fewest, needed=_LEAST_PER_TIER)
     return None
 
 
 def cross_validate(features: Floats, classes: Ints, kernel: Kernel, seed: int) -> Classifier:
     """Return how a kernel does on units that it was neither scaled, tuned nor trained on.
 
-    `classes` run from 1, and have no `obstacle`.
+    `classes` run from 1, and `why_unclassifiable` has nothing against them.
     """
     guesses = np.zeros_like(classes)
     folds = list(_folds(classes, _FOLDS, seed))
@@ -73,12 +109,17 @@ def predict(features: Floats, classes: Ints, unseen: Floats, kernel: Kernel, see
     return guesses
 
 
+def _features(units: Sequence[Unit], with_score: bool) -> Floats:
+    figures = np.array([list(unit.values.values()) for unit in units])
+    return np.column_stack([figures, [unit.score for unit in units]]) if with_score else figures
+
+
 def _tuned(features: Floats, classes: Ints, kernel: Kernel, seed: int) -> SVC:
     """Return the setting with most hits in cross-validation; of equals, the smoothest."""
-    widths = _WIDTHS[:1] if kernel == "linear" else _WIDTHS
+    gammas = _GAMMAS[:1] if kernel == "linear" else _GAMMAS
     machines = [
-        SVC(C=cost, gamma=width / features.shape[1], **KERNELS[kernel])
-        for cost, width in product(_COSTS, widths)
+        SVC(C=cost, gamma=gamma / features.shape[1], **KERNELS[kernel])
+        for cost, gamma in product(_COSTS, gammas)
     ]
     sample = np.sort(_sample(classes, seed))
     features, classes = features[sample], classes[sample]
@@ -103,14 +144,14 @@ def _sample(classes: Ints, seed: int) -> Ints:
 
 def _folds(classes: Ints, most: int, seed: int) -> Iterator[tuple[Ints, Ints]]:
     count = min(most, np.bincount(classes)[1:].min())
-    yield from StratifiedKFold(count, shuffle=True, random_state=seed % 2**32).split(
+    yield from StratifiedKFold(count, shuffle=True, random_state=seed % _SEEDS).split(
         classes, classes
     )
 
 
 def _scaled(known: Floats, unseen: Floats) -> tuple[Floats, Floats]:
     """Return standardised logarithms, as efficiency is a matter of ratios. An offset admits 0."""
-    offset = np.where(known.any(0), known.mean(0), 1) / 100
+    offset = np.where(known.any(0), known.mean(0), 1) / _OFFSETS_PER_MEAN
     known, unseen = np.log1p(known / offset), np.log1p(unseen / offset)
     scaler = StandardScaler().fit(known)
     return scaler.transform(known), scaler.transform(unseen)

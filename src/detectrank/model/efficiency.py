@@ -11,7 +11,7 @@ Status = Literal["efficient", "weakly efficient", "inefficient"]
 ReturnsToScale = Literal["increasing", "constant", "decreasing"]
 
 
-class Column(Value, frozen=True):
+class UnitColumn(Value, frozen=True):
     """An output where less is better has the role of an output, and is treated as an input."""
 
     name: str
@@ -81,7 +81,7 @@ class Efficiency(Result, frozen=True, kw_only=True, tag="efficiency"):
 
     returns: Returns
     orientation: Orientation
-    columns: list[Column]
+    columns: list[UnitColumn]
     units: list[Unit]
     tiers: list[Tier]
     new: list[Unit]

@@ -7,6 +7,7 @@ from detectrank.model.arrays import Floats
 
 ExpertId = int | str
 Scale = Literal["1-5", "1-9", "stretched"]
+AskedScale = Literal["1-5", "1-9"]  # those that the questionnaire offers
 
 # The ratio that each intensity stands for, from intensity 1 up.
 SCALES: dict[Scale, tuple[int, ...]] = {

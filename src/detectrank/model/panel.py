@@ -1,13 +1,11 @@
 """The weights that a panel of experts arrives at."""
 
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from detectrank.errors import InputError, listed, quoted
 from detectrank.model.judgments import ExpertId, Scale
 from detectrank.model.result import Result, Value
-from detectrank.model.scenario import PANEL_METRICS, PRESETS
 
 CR_LIMIT = 0.20
 
@@ -55,6 +53,10 @@ class Consensus(Value, frozen=True):
     random_index: float
     matched_random_index: float
 
+    @property
+    def accepted(self) -> list[Expert]:
+        return [expert for expert in self.experts if expert.accepted]
+
 
 class Procedure(Value, frozen=True):
     """How the answers became weights."""
@@ -71,30 +73,3 @@ class Procedure(Value, frozen=True):
 class Panel(Result, frozen=True, kw_only=True, tag="weights"):
     scenarios: Annotated[list[Consensus], Meta(min_length=1)]
     procedure: Procedure
-
-
-def heading(criterion: str) -> str:
-    """Return a criterion's name as the study's tables and the questionnaire print it."""
-    return PANEL_METRICS.get(criterion, criterion)
-
-
-def title(scenario: str) -> str:
-    """Return a scenario's name as the study's tables and the questionnaire print it."""
-    return scenario.replace("-", " ").title() if scenario in PRESETS else scenario
-
-
-def check_cr_limit(cr_limit: float) -> None:
-    if not 0 < cr_limit < float("inf"):
-        raise InputError(f"--cr-limit is {cr_limit}", "Give a number above 0, such as 0.1 or 0.2")
-
-
-def check_choice(option: str, given: str, choices: Any) -> None:
-    if given not in get_args(choices):
-        raise InputError(f"{option} is {quoted(given)}", f"Choose from {listed(get_args(choices))}")
-
-
-def in_words(a: str, b: str, ratio: float) -> str:
-    """Return a judgment as "Recall 3x Precision" or "Recall = Precision"."""
-    if ratio < 1:
-        a, b, ratio = b, a, 1 / ratio
-    return f"{heading(a)} {'=' if ratio == 1 else f'{ratio:.3g}x'} {heading(b)}"

@@ -10,7 +10,7 @@ import numpy as np
 from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
 from detectrank.model.arrays import Floats
-from detectrank.model.efficiency import Column
+from detectrank.model.efficiency import UnitColumn
 from detectrank.model.names import fold
 from detectrank.readers.source import Source
 from detectrank.readers.tables.cells import to_numbers
@@ -27,7 +27,7 @@ class Units:
     """`figures` has a row for each name. The columns that are treated as inputs come first."""
 
     names: list[str]
-    columns: list[Column]
+    columns: list[UnitColumn]
     figures: Floats
 
     @property
@@ -35,7 +35,7 @@ class Units:
         return sum(column.treated_as == "input" for column in self.columns)
 
 
-def choose_columns(inputs: Names, outputs: Names, less_is_better: Names = ()) -> list[Column]:
+def choose_columns(inputs: Names, outputs: Names, less_is_better: Names = ()) -> list[UnitColumn]:
     """Return the columns that the options name, each option a list or names split by commas."""
     spent, achieved, unwanted = map(_split, (inputs, outputs, less_is_better))
     wanted = [name for name in achieved if fold(name) not in map(fold, unwanted)]
@@ -44,9 +44,9 @@ def choose_columns(inputs: Names, outputs: Names, less_is_better: Names = ()) ->
     if not wanted:
         cause = "no output where more is better is named"
         raise InputError(cause, "List one with --outputs, such as the number of assets protected")
-    columns = [Column(name, "input", "input") for name in spent]
-    columns += [Column(name, "output", "input") for name in unwanted]
-    columns += [Column(name, "output", "output") for name in wanted]
+    columns = [UnitColumn(name, "input", "input") for name in spent]
+    columns += [UnitColumn(name, "output", "input") for name in unwanted]
+    columns += [UnitColumn(name, "output", "output") for name in wanted]
     limits.UNIT_COLUMNS.check(len(columns))
     folded = [fold(column.name) for column in columns]
     for column in columns:
@@ -71,7 +71,10 @@ def from_arrays(inputs: Any, outputs: Any) -> tuple[Mapping[str, Any], list[str]
 
 
 def read_units(
-    source: Source, columns: Sequence[Column], name: str | None = None, rivals: Floats | None = None
+    source: Source,
+    columns: Sequence[UnitColumn],
+    name: str | None = None,
+    rivals: Floats | None = None,
 ) -> Units:
     """Return the units in a table, with their columns spelled as it spells them.
 
@@ -79,7 +82,7 @@ def read_units(
     """
     table = _table(source, [column.name for column in columns])
     limits.UNITS.check(len(table), source.label)
-    found = [Column(table.column(each.name), each.role, each.treated_as) for each in columns]
+    found = [UnitColumn(table.column(each.name), each.role, each.treated_as) for each in columns]
     figures = np.column_stack([_figures(table, column.name) for column in found])
     for place, column in enumerate(found):
         _check_spread(
@@ -132,7 +135,7 @@ def _check_spread(table: InputTable, column: str, values: Floats, rivals: Floats
         table.refuse(bad, column, f"{cause}: {limit}", spread.remedy)
 
 
-def _naming_column(table: InputTable, used: Sequence[Column]) -> str | None:
+def _naming_column(table: InputTable, used: Sequence[UnitColumn]) -> str | None:
     """Return the column called name or unit, or else the first, or else the first with words."""
 
     def has_words(column: str) -> bool:

@@ -9,6 +9,7 @@ _MOST_ROWS_IN_A_FLOAT = 40
 # About how many letters fit across an article's page, and how many a column takes.
 _SIZES = {"small": 80, "footnotesize": 86, "scriptsize": 92}
 _GAP, _LONG, _WRAPPED = 2, 32, 24
+_LEAST_SHARE, _PADDING_SHARE = 0.1, 0.03  # of the line, for a column that wraps
 _ESCAPES = str.maketrans(
     {
         **{char: f"\\{char}" for char in "#$%&_{}"},
@@ -33,7 +34,7 @@ def to_latex(document: Document) -> str:
         for block in section.blocks
         if isinstance(block, Table) and not section.detail
     ]
-    packages = "booktabs" + ",longtable" * any(_is_long(table) for table, _ in tables)
+    packages = "booktabs,longtable" if any(_is_long(table) for table, _ in tables) else "booktabs"
     parts = [f"% Needs \\usepackage{{{packages}}}", *(_table(*each) for each in tables)]
     return "\n\n".join(parts) + "\n"
 
@@ -64,7 +65,7 @@ def _layout(table: Table) -> tuple[str, str]:
     fixed = sum(width for at, width in enumerate(widths) if at not in long)
     needed = fixed + _WRAPPED * len(long)
     size = next((size for size, line in _SIZES.items() if needed <= line), "scriptsize")
-    share = max(0.1, (1 - fixed / _SIZES[size]) / max(len(long), 1) - 0.03)
+    share = max(_LEAST_SHARE, (1 - fixed / _SIZES[size]) / max(len(long), 1) - _PADDING_SHARE)
     kinds = dict.fromkeys(table.left, "l") | dict.fromkeys(long, rf"p{{{share:.2f}\linewidth}}")
     setup = rf"\{size}\setlength{{\tabcolsep}}{{4pt}}"
     return setup, "".join(kinds.get(at, "r") for at in range(len(widths)))

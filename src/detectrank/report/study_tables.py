@@ -2,18 +2,12 @@
 
 from pathlib import Path
 
-from detectrank.files import Target, write_files
-from detectrank.model.panel import Panel, heading, title
+from detectrank.files import Target
+from detectrank.model.panel import Panel
+from detectrank.report.panel_words import heading, title
 from detectrank.report.spreadsheet import to_csv
 
 Records = list[dict[str, str | float | bool | None]]
-
-
-def write_tables(panel: Panel, out: Target) -> list[Path]:
-    """Write the consistency, expert-weight and consensus tables to a folder; return their paths."""
-    tables = study_tables(panel, out)
-    write_files(tables)
-    return [path for path, _ in tables]
 
 
 def study_tables(panel: Panel, out: Target) -> list[tuple[Path, str]]:

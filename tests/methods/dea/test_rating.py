@@ -19,8 +19,8 @@ def sample(kind, variable, by_input, units=18):
     return oracle.awkward(kind, seed, units, inputs, outputs), Model(inputs, variable, by_input)
 
 
-def mixes(goals, table):
-    return np.einsum("up,upc->uc", goals.weights, table[goals.peers])
+def mixes(projection, table):
+    return np.einsum("up,upc->uc", projection.weights, table[projection.peers])
 
 
 @pytest.mark.parametrize("entry", range(16))
@@ -43,7 +43,7 @@ def test_ratings_agree_with_one_program_for_each_unit(kind, variable, by_input):
     assert_array_equal(rating.tiers, oracle.tiers(table, model))
     for row, (unit, tier) in enumerate(zip(table, rating.tiers, strict=True)):
         alone = oracle.score(unit, np.delete(table, row, 0), model)
-        assert rating.super_scores[row] == pytest.approx(alone, rel=1e-6, abs=1e-8)
+        assert rating.super_efficiency[row] == pytest.approx(alone, rel=1e-6, abs=1e-8)
         assert rating.best.scores[row] == pytest.approx(min(alone, 1), abs=1e-7)
         if tier > 1 and alone > 0:
             above = table[rating.tiers >= tier - 1]
@@ -80,7 +80,7 @@ def test_new_units_stand_where_they_would_if_added_alone(kind, variable, by_inpu
     placed = rate_new(table, rate(table, model).tiers, new, model)
     for row, unit in enumerate(new):
         added = rate(np.vstack([table, unit]), model)
-        assert placed.super_scores[row] == pytest.approx(oracle.score(unit, table, model), 1e-6)
+        assert placed.super_efficiency[row] == pytest.approx(oracle.score(unit, table, model), 1e-6)
         assert placed.variable_scores[row] == pytest.approx(added.variable_scores[-1])
         assert placed.tiers[row] == added.tiers[-1]
         assert placed.slacks[row].any() == added.slacks[-1].any()
@@ -131,7 +131,7 @@ def test_a_weakly_efficient_unit_scores_one_and_has_slack():
 
 def test_super_efficiency_can_be_infeasible():
     rating = rate(np.array([[1, 1], [2, 3], [4, 4.0]]), Model(1, True, True))
-    assert_allclose(rating.super_scores, [2, 1.5, np.inf])
+    assert_allclose(rating.super_efficiency, [2, 1.5, np.inf])
 
 
 def test_a_unit_with_no_output_still_shapes_a_frontier_of_variable_returns():

@@ -18,7 +18,7 @@ def marks(spec, kind):
     return [each["data"]["values"] for each in spec["layer"] if each["mark"]["type"] == kind]
 
 
-@pytest.mark.parametrize("name", ["scanners", "tuned detectors", "gate"])
+@pytest.mark.parametrize("name", ["scanners", "tuned detectors", "gate", "panel", "units"])
 def test_every_chart_is_valid_vega_lite(name):
     validator = jsonschema.Draft7Validator(alt.vegalite.load_schema())
     charts = specs(name)

@@ -9,7 +9,7 @@ from detectrank.report.publish import document_of
 
 def charts(result):
     blocks = (block for section in document_of(result).sections for block in section.blocks)
-    return {block.name: block.build().to_dict() for block in blocks if isinstance(block, Chart)}
+    return {block.name: block.build() for block in blocks if isinstance(block, Chart)}
 
 
 @pytest.mark.parametrize(
@@ -28,7 +28,7 @@ def test_each_chart_draws_whatever_the_columns_are_called(inputs, returns):
 def test_thousands_of_units_are_thinned():
     spent, achieved = np.random.default_rng(0).uniform(1, 9, (2, 6000))
     specs = charts(efficiency(inputs=spent, outputs=achieved))
-    assert 1000 < max(map(len, specs["frontier"]["datasets"].values())) < 2000
+    assert 1000 < len(specs["frontier"]["layer"][-1]["data"]["values"]) < 2000
 
 
 def test_a_table_of_efficient_units_has_only_a_frontier():

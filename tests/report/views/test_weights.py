@@ -44,9 +44,7 @@ def test_charts_are_drawn_for_any_size_of_panel(experts, dots):
     panel = detectrank.weights(simulated_answers(experts, np.random.default_rng(1)), replicates=100)
     blocks = [block for section in document(panel).sections for block in section.blocks]
     weights, consistency = (
-        vl_convert.vegalite_to_svg(block.build().to_dict())
-        for block in blocks
-        if isinstance(block, Chart)
+        vl_convert.vegalite_to_svg(block.build()) for block in blocks if isinstance(block, Chart)
     )
     assert weights.count('aria-roledescription="bar"') == 20
     assert f"{panel.scenarios[0].weights['recall']:.1%}</text>" in weights

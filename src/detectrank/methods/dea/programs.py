@@ -9,11 +9,15 @@ from detectrank.methods.dea.technology import TIE, Solutions, Technology
 from detectrank.methods.metrics import ratio
 from detectrank.model.arrays import Bools, Floats, Ints
 
-_PROHIBITIVE = 1e100  # the price of an input that a unit does without, and so must its peers
+_BIG_M = 1e100  # the price of an input that a unit does without, and so must its peers
+_IMPROVING = -TOLERANCE / 10  # a reduced cost under this lowers the objective
+_ANY_REDUCED_COST = 1
+_PEERS_PER_ROW = 2  # added to a program at a time
+_STILL_OWN_PEER = 0.5  # the first phase leaves that weight at 0 or 1
 
 
 class Programs:
-    """One program for each unit, which is given only the peers that can improve it.
+    """One program for each unit, solved by column generation: peers are added as needed.
 
     A run of HiGHS costs more to start than such a program does to solve, hence the batch. Rows are
     divided by the unit's own figures, so that tolerances mean the same to large and small units.
@@ -28,66 +32,68 @@ class Programs:
         self._slack_prices = np.zeros(own.shape)
         self._each = np.arange(len(units))
         # For each of the model's columns: its program, its peer, and what it was divided by.
-        self._program, self._peer = self._each, np.full(len(units), technology.blank)
+        self._program, self._peer = self._each, np.full(len(units), technology.zero_variable)
         self._size = np.ones(len(units))
 
         self._highs = new_model()
 
     def least_factors(self, start: Solutions, reference: Ints) -> Solutions:
         """Return the optimum of units that are in `reference`. `start` has guesses at prices."""
-        return self._improve(reference, self._seed(reference, start.prices))
+        return self._generate_columns(reference, self._add_first_columns(reference, start.prices))
 
-    def least_factors_apart(self, start: Solutions, reference: Ints) -> Solutions:
+    def least_factors_excluding_self(self, start: Solutions, reference: Ints) -> Solutions:
         """Return the optimum of units that may not be their own peers: infinite if there is none.
 
         One infeasible program would fail the whole batch. So each starts as its own peer, and a
         first phase drives that weight from 1 to 0 wherever it can.
         """
-        count, selves = len(self._units), self._each + len(self._units)
-        allowed = self._seed(reference, start.prices)
+        count, own_columns = len(self._units), self._each + len(self._units)
+        candidates = self._add_first_columns(reference, start.prices)
         self._set_costs(self._each, np.zeros(count))
-        self._set_costs(selves, np.ones(count))
-        self._improve(reference, allowed)
-        feasible = np.array(self._highs.getSolution().col_value)[selves] < 0.5
+        self._set_costs(own_columns, np.ones(count))
+        self._generate_columns(reference, candidates)
+        feasible = np.array(self._highs.getSolution().col_value)[own_columns] < _STILL_OWN_PEER
         self._set_costs(self._each, feasible.astype(float))
-        self._set_costs(selves, np.zeros(count))
-        self._set_bounds(selves, np.zeros(count), np.where(feasible, 0, np.inf))
-        solutions = self._improve(reference, allowed)
+        self._set_costs(own_columns, np.zeros(count))
+        self._set_bounds(own_columns, np.zeros(count), np.where(feasible, 0, np.inf))
+        solutions = self._generate_columns(reference, candidates)
         solutions.factors[~feasible] = np.inf
         return solutions
 
     def most_slack(self, start: Solutions, reference: Ints) -> Solutions:
         """Return the weights that keep the factors of `start` and leave most slack.
 
-        Slacks are summed as shares of the goals, so no unit of measure matters.
+        Slacks are summed as shares of the targets, so no unit of measure matters.
         """
         technology = self._technology
-        factors = np.where(technology.idle[self._units], 0, start.factors)
-        goals = technology.fixed[self._units] + factors[:, None] * technology.radial[self._units]
-        # The first phase met its goals only to within a tolerance, so no more is asked here.
+        factors = np.where(technology.scores_zero[self._units], 0, start.factors)
+        targets = technology.fixed[self._units] + factors[:, None] * technology.radial[self._units]
+        # The first phase met its targets only to within a tolerance, so no more is asked here.
         mixes = np.einsum("uv,uvc->uc", start.weights, technology.variables[start.basis])
-        goals = np.where(start.weights.any(1, keepdims=True), np.maximum(goals, mixes), goals)
-        self._scales = np.where(goals != 0, np.nan_to_num(ratio(1, np.abs(goals))), self._scales)
-        self._slack_prices = np.where(self._scales > 0, self._scales, 1) * ~technology.is_sum
-        self._state(goals, np.zeros_like(goals))
+        targets = np.where(start.weights.any(1, keepdims=True), np.maximum(targets, mixes), targets)
+        self._scales = np.where(
+            targets != 0, np.nan_to_num(ratio(1, np.abs(targets))), self._scales
+        )
+        self._slack_prices = np.where(self._scales > 0, self._scales, 1) * ~technology.is_convexity
+        self._add_rows(targets, np.zeros_like(targets))
         self._set_bounds(self._each, np.zeros_like(factors), np.zeros_like(factors))
         programs, places = np.nonzero(start.weights)
-        self._offer(programs, start.basis[programs, places])
-        allowed = self._offer_selves(reference)
-        allowed &= technology.gaps(start.prices, reference) <= TIE
-        return replace(self._improve(reference, allowed), factors=start.factors)
+        self._add_peers(programs, start.basis[programs, places])
+        candidates = self._add_own_columns(reference)
+        candidates &= technology.reduced_costs(start.prices, reference) <= TIE
+        return replace(self._generate_columns(reference, candidates), factors=start.factors)
 
-    def _improve(self, reference: Ints, allowed: Bools) -> Solutions:
-        """Solve, and offer the peers that would gain at the dual prices, until there are none."""
+    def _generate_columns(self, reference: Ints, candidates: Bools) -> Solutions:
+        """Solve, and add the peers with a negative reduced cost, until there are none."""
         while True:
-            # One awkward program must not loosen the tolerance of the rest of its batch.
+            # One ill-conditioned program must not loosen the tolerance of the rest of its batch.
             solve(self._highs, strictly=len(self._units) > 1)
             solution = self._highs.getSolution()
             duals = np.reshape(solution.row_dual, self._scales.shape)
-            duals = np.where(self._technology.is_sum, duals, np.minimum(duals, 0))
-            prices = np.where(self._forbidden, _PROHIBITIVE, self._slack_prices)
+            duals = np.where(self._technology.is_convexity, duals, np.minimum(duals, 0))
+            prices = np.where(self._forbidden, _BIG_M, self._slack_prices)
             prices -= duals * self._scales
-            if not self._offer_best(reference, allowed, prices, -TOLERANCE / 10):
+            if not self._add_best_peers(reference, candidates, prices, _IMPROVING):
                 return self._solutions(np.array(solution.col_value), prices)
 
     def _solutions(self, values: Floats, prices: Floats) -> Solutions:
@@ -101,45 +107,49 @@ class Programs:
         order = np.argsort(program, kind="stable").reshape(prices.shape)
         return Solutions(values[self._each], basis[order], weights[order], prices)
 
-    def _state(self, fixed: Floats, radial: Floats) -> None:
+    def _add_rows(self, fixed: Floats, radial: Floats) -> None:
         """Add each program's rows, and its factor as a column."""
         upper = fixed * self._scales
-        lower = np.where(self._technology.is_sum, upper, -np.inf)
+        lower = np.where(self._technology.is_convexity, upper, -np.inf)
         accepted(self._highs.addRows(upper.size, lower.ravel(), upper.ravel(), 0, [], [], []))
         self._add_columns(self._each, -radial * self._scales, np.ones(len(fixed)), -np.inf)
 
-    def _offer_selves(self, reference: Ints) -> Bools:
-        """Make each program feasible, and return which of `reference` it has not been offered."""
-        self._offer(self._each, self._units)
+    def _add_own_columns(self, reference: Ints) -> Bools:
+        """Make each program feasible, and return which of `reference` it still lacks."""
+        self._add_peers(self._each, self._units)
         others: Bools = self._units[:, None] != reference
         return others
 
-    def _seed(self, reference: Ints, hints: Floats) -> Bools:
-        """Do as `_offer_selves`, and offer the likeliest peers too."""
-        self._state(self._technology.fixed[self._units], self._technology.radial[self._units])
-        allowed = self._offer_selves(reference)
-        even = self._scales * ~self._technology.is_sum
-        prices = np.where(hints.any(1, keepdims=True), hints, even)
-        self._offer_best(reference, allowed, np.where(self._forbidden, _PROHIBITIVE, prices), 1)
-        return allowed
+    def _add_first_columns(self, reference: Ints, guessed_prices: Floats) -> Bools:
+        """Do as `_add_own_columns`, and add the likeliest peers too."""
+        self._add_rows(self._technology.fixed[self._units], self._technology.radial[self._units])
+        candidates = self._add_own_columns(reference)
+        equal_prices = self._scales * ~self._technology.is_convexity
+        prices = np.where(guessed_prices.any(1, keepdims=True), guessed_prices, equal_prices)
+        self._add_best_peers(
+            reference, candidates, np.where(self._forbidden, _BIG_M, prices), _ANY_REDUCED_COST
+        )
+        return candidates
 
-    def _offer_best(self, reference: Ints, allowed: Bools, prices: Floats, below: float) -> bool:
-        """Offer each program the few peers with least gap, once only; tell if there were any."""
-        gaps = self._technology.gaps(prices, reference)
-        wanted = allowed & (gaps < below)
+    def _add_best_peers(
+        self, reference: Ints, candidates: Bools, prices: Floats, below: float
+    ) -> bool:
+        """Add to each program the few new peers of least reduced cost; tell if there were any."""
+        reduced_costs = self._technology.reduced_costs(prices, reference)
+        wanted = candidates & (reduced_costs < below)
         programs = np.flatnonzero(wanted.any(1))
         if not len(programs):
             return False
-        gaps = np.where(wanted[programs], gaps[programs], np.inf)
-        few = min(2 * self._technology.width, len(reference))
-        best = np.sort(np.argpartition(gaps, few - 1)[:, :few])
+        reduced_costs = np.where(wanted[programs], reduced_costs[programs], np.inf)
+        few = min(_PEERS_PER_ROW * self._technology.width, len(reference))
+        best = np.sort(np.argpartition(reduced_costs, few - 1)[:, :few])
         rows, places = np.nonzero(wanted[programs[:, None], best])
         programs, peers = programs[rows], best[rows, places]
-        allowed[programs, peers] = False
-        self._offer(programs, reference[peers])
+        candidates[programs, peers] = False
+        self._add_peers(programs, reference[peers])
         return True
 
-    def _offer(self, programs: Ints, peers: Ints) -> None:
+    def _add_peers(self, programs: Ints, peers: Ints) -> None:
         points = self._technology.points[peers]
         entries = points * self._scales[programs]
         size = entries.max(1)

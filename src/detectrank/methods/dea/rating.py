@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-from detectrank.methods.dea.projection import project, project_apart, with_most_slack
+from detectrank.methods.dea.projection import project, project_excluding_self, with_most_slack
 from detectrank.methods.dea.technology import EFFICIENT, Solutions, Technology
-from detectrank.methods.dea.tiers import frontier, peel, place
+from detectrank.methods.dea.tiers import frontier, place, stratify
 from detectrank.model.arrays import Floats, Ints
 
-_NEGLIGIBLE = 1e-7  # a slack, as a share of the figure; or a peer's part in a target
+_NEGLIGIBLE = 1e-7  # a slack or a change, as a share of the figure
+_NEGLIGIBLE_PART = _NEGLIGIBLE / 100  # a peer's, as a share of the target
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Model:
 
 
 @dataclass(frozen=True)
-class Goals:
+class Projection:
     """For each unit, figures to aim at, and the rows of the peers whose weighted mix shows how."""
 
     scores: Floats
@@ -40,14 +41,15 @@ class Goals:
 
 @dataclass(frozen=True)
 class Rating:
-    best: Goals  # on the frontier, with no slack left
+    best: Projection  # on the frontier, with no slack left
     slacks: Floats
     tiers: Ints
-    next_tier: Goals  # by a change in proportion alone; meaningless in tier 1 or at a score of 0
-    super_scores: Floats  # infinite where the program is infeasible
+    # By a change in proportion alone. It is meaningless in tier 1 or at a score of 0.
+    next_tier: Projection
+    super_efficiency: Floats  # infinite where the program is infeasible
     constant_scores: Floats
     variable_scores: Floats
-    sizes: Floats  # the sum of weights under constant returns: below 1, growing would pay
+    weight_sums: Floats  # the sum of weights under constant returns: below 1, returns increase
 
 
 @contextmanager
@@ -74,34 +76,34 @@ def rate(figures: Floats, model: Model) -> Rating:
     units = np.arange(len(distinct))
     technology = model.technology(distinct)
     solved = project(technology, units, "Scoring")
-    tiers, steps = peel(technology, solved)
+    tiers, to_tier_above = stratify(technology, solved)
     best = with_most_slack(technology, units, solved, frontier(technology, tiers, 1))
 
     # Andersen and Petersen (1993). Leaving a unit out matters only if it is efficient and unique.
-    super_scores = _scores(technology, solved)
-    alone = np.flatnonzero((tiers == 1) & (copies == 1))
-    apart = project_apart(technology, alone, units, "Ranking the efficient units")
-    super_scores[alone] = _super_scores(technology, apart)
+    super_efficiency = _scores(technology, solved)
+    extreme = np.flatnonzero((tiers == 1) & (copies == 1))
+    without_self = project_excluding_self(technology, extreme, units, "Ranking the efficient units")
+    super_efficiency[extreme] = _super_efficiency(technology, without_self)
 
     other = replace(model, variable=not model.variable).technology(distinct)
-    rescaled = project(other, units, "Scoring the units' scale")
-    goals, slacks = _best_goals(technology, distinct, units, best)
-    next_tier = _radial_goals(technology, distinct, units, steps)
-    scale = _scale(model, technology, solved, rescaled)
+    other_returns = project(other, units, "Scoring the units' scale")
+    projection, slacks = _full_projection(technology, distinct, units, best)
+    next_tier = _radial_projection(technology, distinct, units, to_tier_above)
+    scale = _scale(model, technology, solved, other_returns)
 
-    def spread(each: Goals) -> Goals:
+    def for_each_row(each: Projection) -> Projection:
         scores, targets, peers, weights = (field[copy_of] for field in vars(each).values())
         rows = np.where(
             peers == copy_of[:, None], np.arange(len(figures))[:, None], first_row[peers]
         )
-        return Goals(scores, targets, rows, weights)
+        return Projection(scores, targets, rows, weights)
 
     return Rating(
-        spread(goals),
+        for_each_row(projection),
         slacks[copy_of],
         tiers[copy_of],
-        spread(next_tier),
-        *(each[copy_of] for each in (super_scores, *scale)),
+        for_each_row(next_tier),
+        *(each[copy_of] for each in (super_efficiency, *scale)),
     )
 
 
@@ -112,9 +114,9 @@ def rate_new(figures: Floats, tiers: Ints, new: Floats, model: Model) -> Rating:
     known, units = np.split(np.arange(len(both)), [len(figures)])
     technology = model.technology(both)
     reference = frontier(technology, tiers, 1)
-    solved = project_apart(technology, units, reference, "Scoring new units")
-    new_tiers, steps = place(technology, tiers, solved)
-    super_scores = _super_scores(technology, solved)
+    solved = project_excluding_self(technology, units, reference, "Scoring new units")
+    new_tiers, to_tier_above = place(technology, tiers, solved)
+    super_efficiency = _super_efficiency(technology, solved)
 
     # Past the frontier, a unit stands as it would in the table: on it, and its own peer.
     beyond = technology.scores(solved.factors) > 1
@@ -123,13 +125,13 @@ def rate_new(figures: Floats, tiers: Ints, new: Floats, model: Model) -> Rating:
     best = with_most_slack(technology, units, solved, reference)
 
     other = replace(model, variable=not model.variable).technology(both)
-    rescaled = project_apart(other, units, known, "Scoring the new units' scale")
+    other_returns = project_excluding_self(other, units, known, "Scoring the new units' scale")
     return Rating(
-        *_best_goals(technology, both, units, best),
+        *_full_projection(technology, both, units, best),
         new_tiers,
-        _radial_goals(technology, both, units, steps),
-        super_scores,
-        *_scale(model, technology, solved, rescaled),
+        _radial_projection(technology, both, units, to_tier_above),
+        super_efficiency,
+        *_scale(model, technology, solved, other_returns),
     )
 
 
@@ -138,19 +140,21 @@ def _scores(technology: Technology, solved: Solutions) -> Floats:
     return np.where(scores >= EFFICIENT, 1.0, np.abs(scores))
 
 
-def _super_scores(technology: Technology, solved: Solutions) -> Floats:
+def _super_efficiency(technology: Technology, solved: Solutions) -> Floats:
     scores = technology.scores(solved.factors)
     return np.where(scores > 1 / EFFICIENT, scores, _scores(technology, solved))
 
 
 def _scale(
-    model: Model, technology: Technology, solved: Solutions, rescaled: Solutions
+    model: Model, technology: Technology, solved: Solutions, other_returns: Solutions
 ) -> tuple[Floats, Floats, Floats]:
-    constant, variable = (rescaled, solved) if model.variable else (solved, rescaled)
+    constant, variable = (other_returns, solved) if model.variable else (solved, other_returns)
     return _scores(technology, constant), _scores(technology, variable), constant.weights.sum(1)
 
 
-def _radial_goals(technology: Technology, figures: Floats, units: Ints, solved: Solutions) -> Goals:
+def _radial_projection(
+    technology: Technology, figures: Floats, units: Ints, solved: Solutions
+) -> Projection:
     columns = figures.shape[1]
     factors = np.where(np.isfinite(solved.factors), np.abs(solved.factors), 1)
     factors[np.abs(factors - 1) < _NEGLIGIBLE] = 1
@@ -160,22 +164,23 @@ def _radial_goals(technology: Technology, figures: Floats, units: Ints, solved: 
     parts = solved.weights[..., None] * figures[peers]
     # Rounding leaves weights such as 1e-17, which would pass for a slack where a target is 0.
     least = figures.min(0, where=figures > 0, initial=np.inf)
-    matters = (parts > _NEGLIGIBLE / 100 * np.where(targets > 0, targets, least)[:, None]).any(2)
-    return Goals(_scores(technology, solved), targets, peers, solved.weights * matters)
+    matters = (parts > _NEGLIGIBLE_PART * np.where(targets > 0, targets, least)[:, None]).any(2)
+    return Projection(_scores(technology, solved), targets, peers, solved.weights * matters)
 
 
-def _best_goals(
+def _full_projection(
     technology: Technology, figures: Floats, units: Ints, solved: Solutions
-) -> tuple[Goals, Floats]:
-    """Return the goals with their slacks taken up, and the slacks."""
-    goals = _radial_goals(technology, figures, units, solved)
-    mix = np.einsum("up,upc->uc", goals.weights, figures[goals.peers])
+) -> tuple[Projection, Floats]:
+    """Return the projections with their slacks taken up, and the slacks."""
+    projection = _radial_projection(technology, figures, units, solved)
+    mix = np.einsum("up,upc->uc", projection.weights, figures[projection.peers])
     better = np.where(technology.is_input[: figures.shape[1]], -1, 1)
-    slacks = better * (mix - goals.targets)
-    slacks[slacks <= _NEGLIGIBLE * goals.targets] = 0
-    targets = np.where(slacks > 0, mix, goals.targets)
+    slacks = better * (mix - projection.targets)
+    slacks[slacks <= _NEGLIGIBLE * projection.targets] = 0
+    targets = np.where(slacks > 0, mix, projection.targets)
 
-    settled = (goals.scores == 1) & ~slacks.any(1)
-    targets[settled], goals.peers[settled] = figures[units[settled]], units[settled, None]
-    goals.weights[settled] = np.arange(technology.width) == 0
-    return replace(goals, targets=targets), slacks
+    efficient = (projection.scores == 1) & ~slacks.any(1)
+    targets[efficient] = figures[units[efficient]]
+    projection.peers[efficient] = units[efficient, None]
+    projection.weights[efficient] = np.arange(technology.width) == 0
+    return replace(projection, targets=targets), slacks

@@ -46,7 +46,8 @@ def solve(highs: highspy.Highs, strictly: bool = False) -> None:
     """
     if _is_solved(highs):
         return
-    for settings in product(_TOLERANCES[: 1 if strictly else None], _SCALINGS, _METHODS):
+    tolerances = [TOLERANCE] if strictly else _TOLERANCES
+    for settings in product(tolerances, _SCALINGS, _METHODS):
         accepted(highs.clearSolver())
         _set(highs, _attempt(*settings))
         if _is_solved(highs):

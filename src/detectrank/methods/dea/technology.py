@@ -8,7 +8,9 @@ import numpy as np
 from detectrank.model.arrays import Bools, Floats, Ints
 
 EFFICIENT = 1 - 1e-6  # the least score that counts as 1
-TIE = 1e-7  # the greatest gap that counts as breaking even
+TIE = 1e-7  # the greatest reduced cost that counts as 0
+_LEAST_EXPANSION = 1e-12  # the least φ that is not 0
+_TINY = 1e-300  # keeps a divisor above 0
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,8 @@ class Technology:
         return len(self.is_input)
 
     @cached_property
-    def is_sum(self) -> Bools:
-        """Marks the column of ones."""
+    def is_convexity(self) -> Bools:
+        """Marks the column of ones, which is the convexity constraint."""
         return ~self.is_input & ~self.is_output
 
     @cached_property
@@ -56,37 +58,40 @@ class Technology:
         return np.where(self.radial > 0, 0.0, self.points)
 
     @cached_property
-    def idle(self) -> Bools:
+    def scores_zero(self) -> Bools:
         """Marks the units that score 0 for having no output."""
         empty: Bools = self.points[:, self.is_output].sum(1) == 0
-        return empty & ~(self.by_input & self.is_sum.any())
+        return empty & ~(self.by_input & self.is_convexity.any())
 
     @cached_property
     def variables(self) -> Floats:
-        """What a basis is made of: the points, a slack for each column, and a blank."""
+        """What a basis is made of: the points, a slack for each column, and a row of zeros."""
         return np.vstack([self.points, np.eye(self.width + 1, self.width)])
 
     @property
-    def blank(self) -> int:
+    def zero_variable(self) -> int:
+        """The row of zeros, which stands in a basis for the factor or for no variable."""
         return len(self.points) + self.width
 
     def scores(self, factors: Floats) -> Floats:
         """Return θ or 1/φ, which is infinite where no weights can match the unit."""
         if self.by_input:
             return factors
-        return np.where(factors < -1e-12, -1 / np.minimum(factors, -1e-12), np.inf)
+        return np.where(
+            factors < -_LEAST_EXPANSION, -1 / np.minimum(factors, -_LEAST_EXPANSION), np.inf
+        )
 
-    def gaps(self, prices: Floats, units: Ints) -> Floats:
-        """Return, from -1 to 1, how far each unit is from breaking even at each row of prices.
+    def reduced_costs(self, prices: Floats, units: Ints) -> Floats:
+        """Return each unit's reduced cost at each row of dual prices, scaled to -1 to 1.
 
-        Prices at which no gap is negative describe a face of the frontier.
+        Prices at which none is negative describe a face of the frontier.
         """
         points = self.points[units].T
-        turnover = np.abs(prices) @ np.abs(points)
-        turnover += 1e-300
-        gaps: Floats = prices @ points
-        gaps /= turnover
-        return gaps
+        magnitudes = np.abs(prices) @ np.abs(points)
+        magnitudes += _TINY
+        reduced_costs: Floats = prices @ points
+        reduced_costs /= magnitudes
+        return reduced_costs
 
 
 @dataclass(frozen=True)
@@ -106,7 +111,9 @@ class Solutions:
         """Return the factor of a score of 0, which bounds any other from below, and no peers."""
         shape = count, technology.width
         factors = np.full(count, 0.0 if technology.by_input else -np.inf)
-        return cls(factors, np.full(shape, technology.blank), np.zeros(shape), np.zeros(shape))
+        return cls(
+            factors, np.full(shape, technology.zero_variable), np.zeros(shape), np.zeros(shape)
+        )
 
     def __getitem__(self, rows: Ints | Bools) -> "Solutions":
         return Solutions(*(field[rows] for field in vars(self).values()))

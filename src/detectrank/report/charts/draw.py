@@ -22,9 +22,7 @@ def charts_of(document: Document) -> list[Chart]:
 
 def specification(chart: Chart) -> dict[str, Any]:
     """Return a chart's Vega-Lite in the shared theme. The tests check it against the schema."""
-    built = chart.build()
-    spec = built if isinstance(built, dict) else built.to_dict(validate=False)
-    return dict(_printable(spec | {"config": CONFIG}))
+    return dict(_printable(chart.build() | {"config": CONFIG}))
 
 
 def to_svg(chart: Chart, alone: bool = False) -> str:

@@ -41,7 +41,8 @@ def labels(names: Iterable[str], most: int = 26) -> dict[str, str]:
         mark = whole[len(label) :]
         if len(label) > most:
             label = f"{label[: most // 2 - 1]}…{label[-(most // 2) :]}"
-        short[whole] = label + mark + f" ({place})" * (label + mark in short.values())
+        label += mark
+        short[whole] = f"{label} ({place})" if label in short.values() else label
     return short
 
 

@@ -75,10 +75,10 @@ def checks(checked: Sequence[tuple[str, Check]]) -> Spec:
     rows = [
         {
             "label": f"{short[tool]}: {heading(check.metric)}"
-            + f" ({check.against})" * (check.against != "baseline"),
+            + ("" if check.against == "baseline" else f" ({check.against})"),
             "value": check.value,
             "bound": check.bound,
-            "text": figure(check.metric, check.value) + " FAIL" * (not check.passed),
+            "text": figure(check.metric, check.value) + ("" if check.passed else " FAIL"),
             "colour": BLUE if check.passed else ORANGE,
             "tip": f"{figure(check.metric, check.value)} now, "
             f"against {figure(check.metric, check.bound)}",

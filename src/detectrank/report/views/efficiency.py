@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from importlib import import_module
 
+from detectrank.methods.dea import summary
 from detectrank.model.efficiency import Efficiency, Unit
+from detectrank.report.charts import efficiency as charts
 from detectrank.report.document import (
     Block,
     Chart,
@@ -15,6 +16,7 @@ from detectrank.report.document import (
 )
 from detectrank.report.views import efficiency_tables as tables
 
+_MOST_PEERS_NAMED = 3
 _MODELS = {"constant": "Constant returns to scale (CCR)", "variable": "Variable returns (BCC)"}
 _MEANINGS = {
     "input": "a score of 0.8 means that the same outputs could be had for 80% of each input",
@@ -22,14 +24,17 @@ _MEANINGS = {
 }
 _CHARTS = {
     "frontier": (
+        charts.frontier,
         "The units and their frontier",
         "Efficient units lie on the line. The further off it, the more a unit can gain.",
     ),
     "tiers": (
+        charts.tiers,
         "Scores in each tier",
         "Each tier is the frontier of the units that are left, so tiers' scores may overlap.",
     ),
     "targets": (
+        charts.targets,
         "What the lowest scorers must change",
         "The change in each figure that would make the unit efficient.",
     ),
@@ -37,15 +42,15 @@ _CHARTS = {
 
 
 def document(result: Efficiency) -> Document:
-    ranked = sorted(result.units, key=_rank)
+    ranked = summary.ranked(result.units)
     everyone = tables.marked_new(result) + ranked
     behind = [unit for unit in everyone if unit.status != "efficient"]
-    charts = [_chart(result, name) for name in ("tiers", "targets")] if behind else []
+    pictures = [_chart(result, name) for name in ("tiers", "targets")] if behind else []
     sections = [
         Section("Efficiency", [*_answer(result, ranked), _chart(result, "frontier")]),
         Section("New units", list(tables.new_units(result))),
         Section("Tier classifier", list(tables.classifier(result))),
-        Section("Tiers and targets", charts),
+        Section("Tiers and targets", pictures),
         Section("Units", list(tables.standings(result, ranked))),
         Section("Tiers", [tables.tiers(result)], detail=True),
         Section("Targets", list(tables.targets(result, behind)), detail=True),
@@ -58,18 +63,13 @@ def document(result: Efficiency) -> Document:
     return Document("Efficiency", [section for section in sections if section.blocks], records)
 
 
-def _rank(unit: Unit) -> tuple[int, float, str]:
-    alone = unit.super_efficiency
-    return unit.tier, -(float("inf") if alone == "infeasible" else alone), unit.name
-
-
 def _answer(result: Efficiency, ranked: Sequence[Unit]) -> Iterator[Block]:
     statuses = Counter(unit.status for unit in ranked)
     lead = f"Efficient: {statuses['efficient']:,} of {len(ranked):,} units"
     if weak := statuses["weakly efficient"]:
         lead += f", and {weak:,} more only weakly"
-    copied = Counter(peer for unit in ranked if unit.status != "efficient" for peer in unit.peers)
-    models = [f"{name} (a peer of {times:,})" for name, times in copied.most_common(3)]
+    copied = summary.peer_counts(ranked).most_common(_MOST_PEERS_NAMED)
+    models = [f"{name} (a peer of {times:,})" for name, times in copied]
     yield Text(f"{lead}. Most worth copying: {series(models)}." if models else f"{lead}.", "lead")
     if (worst := min(ranked, key=lambda unit: unit.score)).score < 1:
         yield Text(
@@ -112,7 +112,5 @@ def _record(result: Efficiency, unit: Unit, new: bool) -> dict[str, str | float 
 
 
 def _chart(result: Efficiency, name: str) -> Chart:
-    def build() -> object:
-        return getattr(import_module("detectrank.report.charts.efficiency"), name)(result)
-
-    return Chart(name, *_CHARTS[name], build)
+    draw, title, caption = _CHARTS[name]
+    return Chart(name, title, caption, lambda: draw(result))

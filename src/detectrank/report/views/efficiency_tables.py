@@ -25,7 +25,7 @@ def standings(result: Efficiency, units: Sequence[Unit]) -> Iterator[Block]:
     rows = [
         [
             unit.name,
-            score_text(unit.score) + " (weak)" * (unit.status == "weakly efficient"),
+            score_text(unit.score) + (" (weak)" if unit.status == "weakly efficient" else ""),
             str(unit.tier),
             _super_efficiency(unit) if unit.tier == 1 else DASH,
             _step(result, unit),
@@ -156,8 +156,8 @@ def score_text(score: float | None) -> str:
 
 
 def _super_efficiency(unit: Unit) -> str:
-    alone = unit.super_efficiency
-    return alone if alone == "infeasible" else decimal(alone)
+    score = unit.super_efficiency
+    return score if score == "infeasible" else decimal(score)
 
 
 def _step(result: Efficiency, unit: Unit) -> str:

@@ -1,9 +1,10 @@
 """What a panel's result says."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from detectrank.model.panel import Consensus, Expert, Panel, heading, in_words
+from detectrank.methods import panel_summary
+from detectrank.model.panel import Consensus, Expert, Panel
+from detectrank.report.charts import panel as charts
 from detectrank.report.document import (
     DASH,
     Block,
@@ -16,13 +17,12 @@ from detectrank.report.document import (
     percent,
     series,
 )
+from detectrank.report.panel_words import heading, in_words
 from detectrank.report.study_tables import consensus_records
 
 _SIDE_BY_SIDE = 4
 _MOST_NAMED = 8
 _MOST_DOTS = 500
-_SMALL_PANEL = 10
-_AGREEMENT = ((0.7, "strong"), (0.5, "moderate"), (0.0, "weak"))
 
 
 def document(panel: Panel) -> Document:
@@ -45,17 +45,19 @@ def _weights(panel: Panel) -> Iterator[Block]:
         rows = [[heading(name), *(_weight(each, name) for each in group)] for name in criteria]
         yield Table(["Criterion", *(scenario.name for scenario in group)], rows)
     caption = "Each criterion's weight in each scenario"
-    if sampled := [len(_accepted(each)) for each in panel.scenarios if each.intervals]:
-        small = " With so few experts they are too narrow." if min(sampled) < _SMALL_PANEL else ""
-        yield Text(f"In brackets: 95% intervals, from resampling the experts.{small}", "note")
+    if any(scenario.intervals for scenario in panel.scenarios):
+        note = "In brackets: 95% intervals, from resampling the experts."
+        if panel_summary.has_narrow_intervals(panel):
+            note += " With so few experts they are too narrow."
+        yield Text(note, "note")
         caption += ", with a line for its 95% interval"
-    yield Chart("panel-weights", "Weights", f"{caption}.", lambda: _charts().weights_chart(panel))
+    yield Chart("panel-weights", "Weights", f"{caption}.", lambda: charts.weights_chart(panel))
     yield from (Text(note, "warning") for note in panel.notes)
 
 
 def _verdict(scenario: Consensus) -> str:
     most = max(scenario.weights.values())
-    leads = [name for name, weight in scenario.weights.items() if most - weight < 1e-9]
+    leads = panel_summary.heaviest(scenario)
     if len(leads) == len(scenario.weights):
         return f"{scenario.name}: all criteria weigh the same."
     names = series([heading(name) for name in leads])
@@ -77,11 +79,12 @@ def _weight(scenario: Consensus, criterion: str) -> str:
 def _consistency(panel: Panel) -> Iterator[Block]:
     limit, scale = panel.procedure.cr_limit, panel.procedure.scale
     size = max(len(scenario.experts) for scenario in panel.scenarios)
-    yield _standing(panel) if size > 1 else _alone(panel)
+    yield _panel_consistency(panel) if size > 1 else _expert_consistency(panel)
+    agreement = " W is 1 when all put the criteria in one order." if size > 1 else ""
     yield Text(
         "CR, the consistency ratio, is 0 for answers that never contradict each other; under "
         f"{limit:g} is accepted. The stricter matched CR measures against random answers on the "
-        f"same scale ({scale})." + " W is 1 when all put the criteria in one order." * (size > 1),
+        f"same scale ({scale}).{agreement}",
         "note",
     )
     for scenario in panel.scenarios:
@@ -95,17 +98,17 @@ def _consistency(panel: Panel) -> Iterator[Block]:
         "panel-consistency",
         "Consistency",
         caption,
-        lambda: _charts().consistency_chart(panel, _MOST_DOTS),
+        lambda: charts.consistency_chart(panel, _MOST_DOTS),
     )
 
 
-def _standing(panel: Panel) -> Table:
+def _panel_consistency(panel: Panel) -> Table:
     rows = [
         [
             scenario.name,
-            f"{len(_accepted(scenario)):,} of {len(scenario.experts):,}",
+            f"{len(scenario.accepted):,} of {len(scenario.experts):,}",
             decimal(scenario.median_cr),
-            f"{sum(e.matched_cr < panel.procedure.cr_limit for e in scenario.experts):,}",
+            f"{panel_summary.passing_matched_cr(scenario, panel.procedure.cr_limit):,}",
             _agreement(scenario.agreement),
         ]
         for scenario in panel.scenarios
@@ -114,7 +117,7 @@ def _standing(panel: Panel) -> Table:
     return Table(columns, rows, left=(0, 4))
 
 
-def _alone(panel: Panel) -> Table:
+def _expert_consistency(panel: Panel) -> Table:
     rows = [
         [scenario.name, decimal(expert.cr), decimal(expert.matched_cr)]
         for scenario in panel.scenarios
@@ -126,8 +129,7 @@ def _alone(panel: Panel) -> Table:
 def _agreement(concordance: float | None) -> str:
     if concordance is None:
         return DASH
-    word = next((word for least, word in _AGREEMENT if round(concordance, 2) >= least), "")
-    return f"{decimal(concordance, 2)} {word}"
+    return f"{decimal(concordance, 2)} {panel_summary.strength_of(concordance)}"
 
 
 def _warnings(scenario: Consensus) -> Iterator[Text]:
@@ -143,7 +145,7 @@ def _named(experts: list[Expert]) -> str:
     names = [str(expert.id) for expert in experts[:_MOST_NAMED]]
     if len(experts) > _MOST_NAMED:
         names.append(f"{len(experts) - _MOST_NAMED:,} more")
-    return f"expert{'s' * (len(experts) > 1)} {series(names)}"
+    return f"{'experts' if len(experts) > 1 else 'expert'} {series(names)}"
 
 
 def _reconsider(panel: Panel) -> Iterator[Block]:
@@ -195,13 +197,3 @@ def _procedure(panel: Panel) -> str:
     if any(scenario.intervals for scenario in panel.scenarios):
         text += f" Intervals are from {procedure.replicates:,} resamples, seed {procedure.seed}."
     return text
-
-
-def _accepted(scenario: Consensus) -> list[Expert]:
-    return [expert for expert in scenario.experts if expert.accepted]
-
-
-def _charts() -> Any:
-    from detectrank.report.charts import panel
-
-    return panel

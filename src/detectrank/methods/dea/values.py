@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from detectrank.methods.dea.rating import Goals, Model, Rating
+from detectrank.methods.dea.rating import Model, Projection, Rating
 from detectrank.methods.dea.technology import EFFICIENT
 from detectrank.model.arrays import Floats
 from detectrank.model.efficiency import NextTier, ReturnsToScale, Status, Tier, Unit
@@ -19,14 +19,17 @@ def describe_units(
         return dict(zip(columns, values.tolist(), strict=True))
 
     def next_tier(row: int) -> NextTier | None:
-        tier, goals = int(rating.tiers[row]), rating.next_tier
-        if tier == 1 or not (score := float(goals.scores[row])):
+        tier, projection = int(rating.tiers[row]), rating.next_tier
+        if tier == 1 or not (score := float(projection.scores[row])):
             return None
         change = (score if model.by_input else 1 / score) - 1
-        return NextTier(tier - 1, change, labelled(goals.targets[row]), _peers(goals, row, names))
+        return NextTier(
+            tier - 1, change, labelled(projection.targets[row]), _peers(projection, row, names)
+        )
 
     def unit(row: int, name: str) -> Unit:
-        score, alone = float(rating.best.scores[row]), float(rating.super_scores[row])
+        score = float(rating.best.scores[row])
+        super_efficiency = float(rating.super_efficiency[row])
         constant, variable = float(rating.constant_scores[row]), float(rating.variable_scores[row])
         scale = constant / variable if constant else None
         return Unit(
@@ -39,11 +42,11 @@ def describe_units(
             targets=labelled(rating.best.targets[row]),
             slacks=labelled(rating.slacks[row]),
             next_tier=next_tier(row),
-            super_efficiency="infeasible" if alone == np.inf else alone,
+            super_efficiency="infeasible" if super_efficiency == np.inf else super_efficiency,
             constant_score=constant,
             variable_score=variable,
             scale_efficiency=scale and min(scale, 1.0),
-            returns_to_scale=_returns_to_scale(scale, rating.sizes[row]),
+            returns_to_scale=_returns_to_scale(scale, rating.weight_sums[row]),
             predictions=[],
         )
 
@@ -65,18 +68,18 @@ def _status(score: float, slacks: Floats) -> Status:
     return "weakly efficient" if slacks.any() else "efficient"
 
 
-def _returns_to_scale(scale: float | None, size: float) -> ReturnsToScale | None:
+def _returns_to_scale(scale: float | None, weight_sum: float) -> ReturnsToScale | None:
     """Banker and Thrall (1992): off the best scale, every optimum's sum is on one side of 1."""
     if scale is None:
         return None
     if scale >= EFFICIENT:
         return "constant"
-    return "increasing" if size < 1 else "decreasing"
+    return "increasing" if weight_sum < 1 else "decreasing"
 
 
-def _peers(goals: Goals, row: int, names: Sequence[str]) -> dict[str, float]:
+def _peers(projection: Projection, row: int, names: Sequence[str]) -> dict[str, float]:
     """Return a unit's peers with their weights, the heaviest first."""
-    pairs = zip(goals.weights[row].tolist(), goals.peers[row].tolist(), strict=True)
+    pairs = zip(projection.weights[row].tolist(), projection.peers[row].tolist(), strict=True)
     peers: dict[str, float] = {}
     for weight, peer in sorted(pairs, reverse=True):
         if weight:

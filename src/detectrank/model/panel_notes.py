@@ -1,0 +1,30 @@
+"""What there is to say of a panel beside its weights. A result holds these in words."""
+
+from detectrank.model.judgments import ExpertId
+from detectrank.model.panel import Reconsider
+from detectrank.model.result import Value
+
+
+class AbsentExperts(Value, frozen=True):
+    """Those of the whole panel who left out a scenario."""
+
+    scenario: str
+    experts: list[ExpertId]
+    panel_size: int
+
+
+class UnnamedExperts(Value, frozen=True):
+    """Familiarity was matched to answers that have no names."""
+
+
+class NobodyAccepted(Value, frozen=True):
+    """A scenario has no consensus. `expert` came closest to being accepted."""
+
+    scenario: str
+    cr_limit: float
+    expert: ExpertId
+    cr: float
+    reconsider: Reconsider | None
+
+
+PanelNote = AbsentExperts | UnnamedExperts

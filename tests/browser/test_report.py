@@ -147,7 +147,7 @@ def test_every_linked_count_leads_to_that_many_rows(visit):
 def test_false_alarms_at_no_case_are_accounted_for_and_long_lists_unfold(visit):
     result = detectrank.compare(SCANS[0], truth=KEY, complete_key=True, intervals=False)
     page, flagged = visit(result.to_html()), sample("scanners").tool("Bandit").counts.fp
-    page.locator("[data-filters='tool=Bandit&show=fp']").click()
+    page.locator("[data-filters='tool=Bandit&show=fp']").first.click()
     strays = result.tools[0].counts.fp - flagged
     expect(page.locator("#cases [role=status]")).to_contain_text(f"other {strays} match no case")
     page.select_option("[name=show]", "")
@@ -157,7 +157,7 @@ def test_false_alarms_at_no_case_are_accounted_for_and_long_lists_unfold(visit):
 
 def test_the_keyboard_reaches_what_was_missed_and_why(visit):
     page, result = visit(page_of("scanners")), sample("scanners")
-    page.locator("[data-filters='tool=Bandit&show=fn']").press("Enter")
+    page.locator("[data-filters='tool=Bandit&show=fn']").first.press("Enter")
     expect(page.locator("#cases [role=status]")).to_be_in_viewport()
     missed = {case.id for case in result.cases if case.vulnerable} - {
         *result.tool("Bandit").flagged

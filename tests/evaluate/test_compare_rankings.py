@@ -7,8 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
+from scipy.stats import norm
+from sklearn.metrics import fbeta_score
 
 import detectrank
+from tests.contests import true_score
 from tests.simulated import KEY, SCANNERS, counts_table, score_table
 
 
@@ -16,11 +19,28 @@ def order(ranking):
     return [placing.tool for placing in ranking.order]
 
 
-def test_the_score_is_the_weighted_sum_on_fixed_scales():
+def test_the_score_is_the_weighted_product():
     result = detectrank.compare(counts_table(a=(60, 20, 40, 80)))
-    values = [0.6, 0.75, 2 / 3, (1 + 0.4) / 2, (1 + 0.75 - 1 / 3) / 2]
-    expected = [(sum(values) + 4 * values[lead]) / 9 for lead in (0, 3, 2, 4)]
+    expected = [true_score(each.scenario, 0.6, 0.2, 0.5) for each in result.rankings]
     assert [each.order[0].score for each in result.rankings] == pytest.approx(expected)
+    assert expected[0] == pytest.approx(0.6**0.75 * 0.75**0.05 * 0.4**0.2)
+
+
+def test_the_weighted_sum_shifts_signed_metrics_to_a_fixed_scale():
+    weights = {"recall": 2, "informedness": 1, "markedness": 1}
+    result = detectrank.compare(counts_table(a=(60, 20, 40, 80)), weights=weights, method="wsm")
+    expected = (2 * 0.6 + (1 + 0.4) / 2 + (1 + 0.75 - 1 / 3) / 2) / 4
+    assert result.rankings[0].order[0].score == pytest.approx(expected)
+
+
+def test_the_presets_choose_the_operating_points_of_the_method_page():
+    """Normal scores with attacks shifted by 3, as exact quantiles, at a base rate of 0.001."""
+    benign, attacks = (norm.isf((np.arange(n) + 0.5) / n) for n in (400_000, 2000))
+    table = {"label": np.arange(402_000) < 2000, "score": np.append(attacks + 3, benign)}
+    result = detectrank.compare(pl.DataFrame(table), base_rate=0.001, intervals=False)
+    chosen = [ranking.order[0].metrics for ranking in result.rankings]
+    assert [m["recall"] for m in chosen] == pytest.approx([0.94, 0.86, 0.41, 0.14], abs=0.03)
+    assert [m["precision"] for m in chosen] == pytest.approx([0.01, 0.03, 0.4, 0.86], abs=0.06)
 
 
 cells = st.tuples(st.integers(0, 100), st.integers(0, 100)).map(
@@ -47,7 +67,7 @@ def test_adding_a_detector_changes_no_other_detectors_score():
 
 def test_flagging_everything_ranks_below_any_informed_tool():
     table = counts_table(everything=(100, 100, 0, 0), modest=(20, 5, 80, 95))
-    ranking = detectrank.compare(table).ranking("business-critical")
+    ranking = detectrank.compare(table, method="wsm").ranking("business-critical")
     assert order(ranking) == ["modest", "everything"]
     assert ranking.order[1].score == ranking.baselines[0].score > ranking.order[0].score
     assert ranking.order[1].p_best < 0.01
@@ -60,11 +80,34 @@ def test_leaving_out_true_negatives_never_helps():
     assert any("undefined counts as its worst" in note for note in result.notes)
 
 
-def test_metrics_that_no_tool_has_are_left_out():
+def test_f_measures_stand_in_where_no_tool_has_true_negatives():
     result = detectrank.compare(counts_table(a=(50, 10, 50), b=(70, 10, 30)))
     ranking = result.ranking("business-critical")
-    assert ranking.weights == pytest.approx({"recall": 5 / 7, "precision": 1 / 7, "f1": 1 / 7})
+    assert ranking.weights == {"recall": 0.75, "precision": 0.05, "f2": 0.2}
     assert order(ranking) == ["b", "a"]
+    truth, flagged = np.repeat([[1, 0, 1], [1, 1, 0]], [70, 10, 30], axis=1)
+    half = fbeta_score(truth, flagged, beta=0.5)
+    expected = (70 / 80) ** 0.2 * fbeta_score(truth, flagged, beta=2) ** 0.2 * half**0.6
+    assert result.ranking("minimum-effort").order[0].score == pytest.approx(expected)
+
+
+def test_one_lucky_finding_does_not_win_without_true_negatives():
+    result = detectrank.compare(counts_table(lucky=(1, 0, 99), sound=(50, 30, 50)))
+    assert [order(ranking)[0] for ranking in result.rankings] == ["sound"] * 4
+
+
+def test_a_base_rate_is_not_applied_without_true_negatives():
+    table = counts_table(a=(50, 10, 50), b=(70, 60, 30))
+    plain, rated = (detectrank.compare(table, base_rate=rate) for rate in (None, 0.01))
+    assert rated.rankings == plain.rankings
+    assert "base rate was not applied" in repr(rated)
+
+
+def test_metrics_that_no_tool_has_are_left_out():
+    table, weights = counts_table(a=(50, 10, 50)), {"recall": 1, "precision": 1, "npv": 2}
+    result = detectrank.compare(table, weights=weights)
+    assert result.rankings[0].weights == {"recall": 0.5, "precision": 0.5}
+    assert "left out of the ranking: npv" in repr(result)
 
 
 def test_the_tie_break_decides_and_full_ties_share_a_rank():
@@ -77,7 +120,7 @@ def test_identical_tools_on_the_same_cases_share_their_wins():
     table = score_table(one=1).with_columns(two="one")
     for ranking in detectrank.compare(table).rankings:
         assert [(p.rank, p.p_best) for p in ranking.order] == [(1, 0.5), (1, 0.5)]
-        assert ranking.verdict.outcome == "close"
+        assert (ranking.verdict.outcome, ranking.verdict.tied_with) == ("tied", ["two"])
 
 
 def test_the_cases_asked_for_settle_a_close_call():
@@ -101,7 +144,7 @@ def test_five_of_five_is_not_certain():
     assert intervals["recall"] == pytest.approx((0.5655, 1), abs=1e-4)
     assert "f1" not in intervals
     assert {ranking.verdict.outcome for ranking in result.rankings} == {"few"}
-    assert any("Too few cases" in note for note in result.notes)
+    assert any("under 10 attacks" in note for note in result.notes)
 
 
 def test_without_intervals_the_ranking_is_the_same_and_nothing_is_resampled():
@@ -115,9 +158,9 @@ def test_a_random_detector_gains_nothing_from_its_choice_of_threshold():
     result = detectrank.compare(table, intervals=False)
     seen = np.mean([tool.metrics["informedness"] for tool in result.tools])
     unseen = np.mean(
-        [p.metrics["informedness"] for p in result.ranking("heightened-critical").order]
+        [p.held_out.metrics["informedness"] for p in result.ranking("heightened-critical").order]
     )
-    assert unseen < 0.04 < 0.08 < seen
+    assert unseen < 0.05 < 0.1 < seen
 
 
 def test_scenarios_choose_their_own_thresholds():
@@ -127,22 +170,23 @@ def test_scenarios_choose_their_own_thresholds():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_the_least_change_of_weights_agrees_with_a_linear_program(seed):
-    draws = np.random.default_rng(seed).integers([40, 1], [95, 35], (4, 2)).tolist()
+@pytest.mark.parametrize(("method", "scale"), [("wsm", np.array), ("wpm", np.log)])
+def test_the_least_change_of_weights_agrees_with_a_linear_program(seed, method, scale):
+    draws = np.random.default_rng(seed).integers([55, 1], [95, 35], (4, 2)).tolist()
     table = counts_table(
         **{f"t{at}": (tp, fp, 100 - tp, 100 - fp) for at, (tp, fp) in enumerate(draws)}
     )
-    for ranking in detectrank.compare(table, intervals=False).rankings:
+    for ranking in detectrank.compare(table, method=method, intervals=False).rankings:
         weights = np.array(list(ranking.weights.values()))
-        winner, *rivals = (np.array(list(p.criteria.values())) for p in ranking.order)
+        winner, *rivals = (scale(list(p.criteria.values())) for p in ranking.order)
         programs = [
             linprog(
-                [0] * 5 + [1] * 5,
+                [0] * 3 + [1] * 3,
                 A_ub=[[*(winner - rival), *(rival - winner)]],
                 b_ub=[(rival - winner) @ weights],
-                A_eq=[[1] * 5 + [-1] * 5],
+                A_eq=[[1] * 3 + [-1] * 3],
                 b_eq=[0],
-                bounds=[(0, 1)] * 5 + [(0, weight) for weight in weights],
+                bounds=[(0, 1)] * 3 + [(0, weight) for weight in weights],
             )
             for rival in rivals
         ]
@@ -154,8 +198,8 @@ def test_shares_of_all_weights_and_base_rates_name_the_right_winners():
     table = counts_table(wide=(90, 30, 10, 70), narrow=(50, 1, 50, 99))
     (ranking,) = detectrank.compare(table, weights={"recall": 1, "precision": 1}).rankings
     wide, narrow = sorted(ranking.order, key=lambda placing: placing.tool, reverse=True)
-    gap = narrow.metrics["precision"] - wide.metrics["precision"]
-    assert wide.weight_share == pytest.approx(0.4 / (0.4 + gap), abs=0.02)
+    lead, gap = np.log(0.9 / 0.5), np.log(narrow.metrics["precision"] / wide.metrics["precision"])
+    assert wide.weight_share == pytest.approx(lead / (lead + gap), abs=0.02)
     assert len(ranking.winners_by_base_rate) > 1
     for span in ranking.winners_by_base_rate:
         for rate in (span.low, span.high):
@@ -201,7 +245,7 @@ def test_each_method_ranks_by_its_own_scores(method):
     for ranking in detectrank.compare(table, method=method).rankings:
         matrix = [list(placing.criteria.values()) for placing in ranking.order]
         scores = detectrank.score_alternatives(
-            matrix, list(ranking.weights.values()), ["max"] * 5, method
+            matrix, list(ranking.weights.values()), ["max"] * 3, method
         )
         assert [placing.score for placing in ranking.order] == pytest.approx(scores)
         assert list(scores) == sorted(scores, reverse=method != "vikor")
@@ -215,9 +259,14 @@ def test_a_price_can_change_the_winner(write, method, scale):
     text = f"criterion,direction,weight,best,worst,Dear,Free\nprice,min,0.6,{scale},900,0\n"
     ranking = detectrank.compare(table, criteria=write("c.csv", text), method=method).rankings[0]
     assert order(ranking) == ["free", "dear"]
-    assert (ranking.weights["price"], ranking.weights["recall"]) == pytest.approx(
-        (0.6, 0.4 * 5 / 9)
-    )
+    assert (ranking.weights["price"], ranking.weights["recall"]) == pytest.approx((0.6, 0.4 * 0.75))
+
+
+def test_the_worst_price_does_not_zero_a_score(write):
+    text = "criterion,direction,weight,best,worst,dear,free\nprice,min,0.1,0,900,900,0\n"
+    table = counts_table(dear=(90, 5, 10, 95), free=(40, 20, 60, 80))
+    result = detectrank.compare(table, criteria=write("c.csv", text))
+    assert [order(ranking)[0] for ranking in result.rankings] == ["dear"] * 4
 
 
 def test_scanners_and_counts_rank_together(cli, write):

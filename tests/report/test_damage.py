@@ -51,7 +51,7 @@ def test_a_mutated_result_renders_or_is_refused_in_one_line(name, cli, write, tm
 @pytest.mark.parametrize(
     ("name", "damage", "cause"),
     [
-        ("scanners", lambda saved: saved.update(format=2), "newer format 2"),
+        ("scanners", lambda saved: saved.update(format=99), "newer format 99"),
         ("scanners", lambda saved: saved.update(tools=[]), "no tools"),
         ("scanners", lambda saved: saved.update(tools="x"), "$.tools"),
         ("scanners", lambda saved: saved["tools"][0].update(name="x"), "each tool once"),

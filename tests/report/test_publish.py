@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import re
+from pathlib import Path
 
 import pytest
 from lxml import etree, html
@@ -93,9 +94,9 @@ def test_the_terminal_fits_80_columns_and_breaks_no_figure(name):
 def test_the_first_screen_says_who_wins_why_and_which_pair_does_better():
     screen = " ".join(" ".join(on_terminal(sample("scanners")).splitlines()[:24]).split())
     assert "Semgrep comes first in every scenario" in screen
-    assert all(f"{each.scenario}: Semgrep" in screen for each in sample("scanners").rankings)
-    assert screen.count("mostly on") == 4
-    assert "either Bandit or Semgrep" in screen
+    assert all(each.scenario in screen for each in sample("scanners").rankings)
+    assert "Runner-up: Bandit with all findings catches 18, with 13 false alarms" in screen
+    assert "what Bandit with all findings or Semgrep with all findings flags" in screen
 
 
 def test_the_terminal_aligns_wide_letters_and_wraps_only_words():
@@ -128,16 +129,20 @@ def test_a_long_table_keeps_each_row_on_its_own_lines():
 def test_tied_tools_stand_in_one_order_in_the_table_and_the_chart(write):
     counts = write("counts.csv", "tool,tp,fp,fn,tn\nz,9,1,1,9\na,9,1,1,9\nm,9,1,1,9\n")
     result = detectrank.compare(counts, intervals=False)
-    *_, table = document_of(result).sections[1].blocks
+    (scores,) = (each for each in document_of(result).sections if each.title == "Scores")
+    table = scores.blocks[-1]
     for ranking in result.rankings:
         assert [row[0] for row in table.rows[:3]] == [each.tool for each in ranking.order]
 
 
-def test_a_card_says_when_its_figures_are_cross_fitted():
-    counts = detectrank.compare(EXAMPLES / "published-counts.csv", intervals=False)
-    for result, said in ((sample("scanners"), True), (counts, False)):
-        cards = " ".join(str(result).partition("\nScores")[0].split())
-        assert ("on unseen cases" in cards) == said
+def test_format_1_rankings_show_their_winners_and_say_that_their_counts_are_cross_fitted():
+    saved = detectrank.report(Path(__file__).parents[1] / "saved/format-1/compare-scanners.json")
+    text = " ".join(on_terminal(saved, detail=True).split())
+    assert "Semgrep comes first in every scenario" in text
+    assert "the weighted sum" in text
+    assert all(f"{p.score:.3f}" in text for ranking in saved.rankings for p in ranking.order)
+    assert "on unseen cases" in text
+    assert "on unseen cases" not in str(sample("scanners"))
 
 
 def test_hostile_names_stay_text_in_the_terminal_markdown_and_csv():

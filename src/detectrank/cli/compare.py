@@ -23,7 +23,7 @@ def compare(
     *,
     weights: File = None,
     criteria: File = None,
-    method: Literal["wsm", "wpm", "topsis", "vikor"] = "wsm",
+    method: Literal["wpm", "wsm", "topsis", "vikor"] = "wpm",
     base_rate: BaseRate = None,
     beta: float = 2.0,
     partial_auc: float | None = None,
@@ -53,7 +53,7 @@ def compare(
     criteria
         Further criteria, such as price: criterion, direction, weight and a column per tool.
     method
-        How criteria become one score.
+        How criteria become one score: wpm is their weighted product, and wsm their weighted sum.
     beta
         How many times as much recall matters as precision, in F-beta.
     partial_auc

@@ -22,7 +22,15 @@ from detectrank.evaluate.samples.intake import Intake, take_in
 from detectrank.methods import mcdm
 from detectrank.methods.bootstrap import Plan
 from detectrank.methods.metrics import Confusion
-from detectrank.methods.ranking import Judge, criterion_scale, only_criteria, with_criteria
+from detectrank.methods.ranking import (
+    Judge,
+    by_recall_alone,
+    common_base_rate,
+    criterion_scale,
+    only_criteria,
+    with_criteria,
+    without_true_negatives,
+)
 from detectrank.methods.roc.sketch import Focus
 from detectrank.model.evaluation import Evaluation, Ranking
 from detectrank.model.scenario import PRESETS, Criterion, Scenario
@@ -36,7 +44,7 @@ def compare(
     *inputs: Any,
     weights: Any = None,
     criteria: Any = None,
-    method: mcdm.Method = "wsm",
+    method: mcdm.Method = "wpm",
     base_rate: float | None = None,
     beta: float = 2.0,
     partial_auc: float | tuple[float, float] | None = None,
@@ -63,10 +71,17 @@ def compare(
     names = sorted(entrant.name for entrant in intake.entrants)
     scenarios, extra = _priorities(intake, names, weights, criteria, reading.sheet)
     scaled = {criterion.name: criterion_scale(criterion, names) for criterion in extra}
-    pooled = intake.scans is not None and intake.scans.key.pooled
-    judges = [Judge(scenario, method, base_rate, scaled, pooled) for scenario in scenarios]
-
     samples = sorted(intake.samples, key=lambda sample: min(each.name for each in sample.entrants))
+    common_rate = None
+    if not any(sample.has_true_negatives for sample in samples):
+        scenarios = list(map(without_true_negatives, scenarios))
+        if weights is None and not any(sample.has_false_alarms for sample in samples):
+            scenarios = [by_recall_alone(each, scaled) for each in scenarios]
+        terms = replace(terms, focus=replace(terms.focus, base_rate=None))
+    elif base_rate is None:
+        common_rate = common_base_rate(each.totals for each in samples if each.has_true_negatives)
+    scored_at = terms.focus.base_rate or common_rate
+    judges = [Judge(scenario, method, scored_at, scaled) for scenario in scenarios]
     trials = [
         run_trial(sample, judges, plan.branch(number), None if as_reported else plan, intervals)
         for number, sample in enumerate(progress.track(samples, "Resampling"))
@@ -83,27 +98,30 @@ def compare(
         for name in scenario.weights
         if name not in judge.scenario.weights
     }
+    caveats = [
+        *dict.fromkeys(intake.notes),
+        *notes.caveats(rankings, trials, list(dropped), base_rate != terms.focus.base_rate),
+    ]
     return Evaluation(
         tools=[tools[entrant.name] for entrant in intake.entrants],
         rankings=rankings,
         method=method,
         presets=weights is None,
-        base_rate=base_rate,
+        base_rate=terms.focus.base_rate,
+        cases_differ=len({tuple(round(t.mass, 6) for t in each.totals) for each in samples}) > 1,
+        common_base_rate=common_rate,
         beta=float(beta),
         fpr_range=fpr_range,
         replicates=replicates if intervals else 0,
         seed=seed,
         group=reading.layout.group,
         tests=[test for trial in trials if intervals for test in paired_tests(trial)],
-        overlaps=[overlap_of(t, base_rate, beta) for t in trials if len(t.contenders) > 1],
+        overlaps=[overlap_of(t, scored_at, beta) for t in trials if len(t.contenders) > 1],
         key=intake.scans.key if intake.scans else None,
         cases=cases,
         inputs=intake.inputs,
-        notes=[
-            *dict.fromkeys(intake.notes),
-            *notes.ranking_notes(rankings, list(dropped), extra),
-            *notes.sample_notes(trials, intervals),
-        ],
+        caveats=caveats,
+        notes=[*caveats, *notes.method_notes(rankings, trials, extra)],
     )
 
 
@@ -131,7 +149,7 @@ def _priorities(
 
 def _on_defined_metrics(judge: Judge, contenders: Sequence[Contender], scenario: int) -> Judge:
     """Return the judge without the metrics that the inputs cannot give for any tool."""
-    counts = Confusion.stack(each.stands[scenario].counts for each in contenders)
+    counts = Confusion.stack(each.stands[scenario].scored for each in contenders)
     # With a case in every known cell, what is still undefined needs a cell that is not known.
     known = ~np.isnan(judge.values(counts.map(lambda cells: cells + 1)))
     kept = [name for at, name in enumerate(judge.scenario.weights) if known[:, at].any()]
@@ -145,7 +163,8 @@ def _rankings(
     trials: list[Trial], contenders: list[Contender], judges: list[Judge], plan: Plan, terms: Terms
 ) -> list[Ranking]:
     progress.tell("Ranking")
-    teams = [best_teams(trial, judges, terms.focus.base_rate, terms.beta) for trial in trials]
+    alone = [Confusion.stack(c.stands[at].counts for c in contenders) for at in range(len(judges))]
+    teams = [best_teams(trial, judges, alone, terms.beta) for trial in trials]
     return [
         structs.replace(
             ranking_of(

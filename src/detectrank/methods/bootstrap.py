@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from detectrank.methods.metrics import Confusion, ratio
-from detectrank.methods.patterns import known, totals
+from detectrank.methods.patterns import known, sampled_classes, totals
 from detectrank.model.arrays import Floats
 from detectrank.model.patterns import ATTACK, BENIGN, STRAY, Patterns
 
@@ -91,8 +91,17 @@ def widened(draws: Floats, patterns: Patterns, plan: Plan) -> Floats:
 
 def group_count(patterns: Patterns) -> float:
     """Return how many equally large groups the class with fewer of them amounts to."""
-    masses = (patterns.groups @ (patterns.kind == kind).astype(float) for kind in (ATTACK, BENIGN))
-    return min(float(mass.sum() ** 2 / (mass**2).sum()) for mass in masses if mass.any())
+    return min(float(mass.sum() ** 2 / (mass**2).sum()) for mass in _by_group(patterns))
+
+
+def largest_group(patterns: Patterns) -> float:
+    """Return the greatest share of a class that one group holds."""
+    return max(float(mass.max() / mass.sum()) for mass in _by_group(patterns))
+
+
+def _by_group(patterns: Patterns) -> Iterator[Floats]:
+    for kind in sampled_classes(patterns):
+        yield patterns.groups @ (patterns.kind == kind).astype(float)
 
 
 def _cell_draws(patterns: Patterns, kind: int, cells: Floats, plan: Plan) -> Floats:

@@ -1,31 +1,32 @@
 """How sure a ranking is, from the ranking of each bootstrap replicate."""
 
-from math import ceil, floor, log10, sqrt
-from statistics import NormalDist
+from collections.abc import Sequence
+from math import sqrt
 
 import numpy as np
 
 from detectrank.methods.crossfit import FOLDS, Choice
 from detectrank.methods.intervals import TAIL
 from detectrank.methods.metrics import Confusion
-from detectrank.model.arrays import Floats, Ints
-
-# Either of two equal tools reaches this 2% of the time, so that one does in any of four
-# scenarios stays near 5%.
-CLEAR_SHARE = 0.99
-_POWER = 0.8
+from detectrank.model.arrays import Bools, Ints
+from detectrank.model.verdict import CLEAR_SHARE
 
 
 def cross_fitted(draws: Confusion, choice: Choice, generator: np.random.Generator) -> Confusion:
-    """Return draws at the chosen setting, moved to where choosing lands on unseen cases.
+    """Return draws at the chosen setting, half of them moved to where it lands on unseen cases.
 
-    Each draw also takes the luck of a random repeat of the cross-validation. The folds' training
-    sets overlap, which hides some of that luck, so it is scaled up as in a jackknife.
+    The setting's own counts flatter it, and cross-validation, which chooses on fewer cases, is
+    harsher than the truth. With draws from both, neither can make a winner or a loser by itself.
+
+    A moved draw also takes the luck of a random repeat of the cross-validation. The folds'
+    training sets overlap, which hides some of that luck, so it is scaled up as in a jackknife.
     """
-    repeat = choice.repeats[generator.integers(len(choice.repeats.tp), size=len(draws.tp))]
+    size = len(draws.tp)
+    repeat = choice.repeats[generator.integers(len(choice.repeats.tp), size=size)]
+    is_moved = np.arange(size) % 2 == 0
     cells = zip(draws.cells, choice.seen.cells, choice.unseen.cells, repeat.cells, strict=True)
     moved = (
-        drawn + (unseen - seen) + sqrt(FOLDS - 1) * (once - unseen)
+        drawn + is_moved * ((unseen - seen) + sqrt(FOLDS - 1) * (once - unseen))
         for drawn, seen, unseen, once in cells
     )
     return Confusion(*(counts.clip(0) for counts in moved))
@@ -38,17 +39,23 @@ def unless_trivial(draws: Confusion, counts: Confusion) -> Confusion:
     return draws
 
 
+def replicate_standings(
+    draws: Confusion, flattering: Sequence[Confusion], shown: Bools, leader: int
+) -> Ints:
+    """Return, for each replicate and tool, 1 if the tool competes on its score there, or else 0.
+
+    Of two equally weak tools, one may just be `shown` to beat guessing and the other not. So a
+    tool that is not shown to competes wherever it is informed, unless it is clearly less informed
+    than the leader even in its most `flattering` draws.
+    """
+    at_best = np.max([each.informedness for each in flattering], 0)
+    is_behind = (draws.informedness[:, [leader]] > at_best).mean(0) >= CLEAR_SHARE
+    is_out = is_behind & ~shown & shown[leader]
+    standings: Ints = ((draws.informedness > 0) & ~is_out).astype(np.int64)
+    return standings
+
+
 def rank_intervals(ranks: Ints) -> list[tuple[int, int]]:
     """Return the places that each tool takes in the middle 95% of the replicates."""
     low, high = np.quantile(ranks, [TAIL, 1 - TAIL], axis=0, method="nearest").tolist()
     return list(zip(low, high, strict=True))
-
-
-def more_cases(lead: float, lead_draws: Floats, cases: float) -> int | None:
-    """Return roughly how many more cases would show a true lead of this size, 4 times in 5."""
-    if lead <= 1e-9:
-        return None
-    needed = NormalDist().inv_cdf(CLEAR_SHARE) + NormalDist().inv_cdf(_POWER)
-    more = max(cases * ((needed * float(lead_draws.std()) / lead) ** 2 - 1), cases / 4, 1)
-    unit = 10 ** max(floor(log10(more)) - 1, 0)
-    return int(ceil(more / unit) * unit)

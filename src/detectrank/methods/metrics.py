@@ -134,6 +134,14 @@ class Confusion:
     def f1(self) -> Floats:
         return self.f_beta(1)
 
+    @property
+    def f2(self) -> Floats:
+        return self.f_beta(2)
+
+    @property
+    def f0_5(self) -> Floats:
+        return self.f_beta(0.5)
+
     def f_beta(self, beta: float) -> Floats:
         """The F-measure in which recall matters `beta` times as much as precision."""
         caught = (1 + beta**2) * self.tp

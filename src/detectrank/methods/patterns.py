@@ -44,6 +44,7 @@ def tally(
         None
         if group is None
         else group_matrix(group, seen.searchsorted(codes), weights, len(seen)),
+        0 if group is None else int(group.max()) + 1,
     )
 
 
@@ -128,6 +129,12 @@ def totals(patterns: Patterns) -> Totals:
     return Totals(
         *(Total(float(patterns.mass[m].sum()), float(patterns.squares[m].sum())) for m in members)
     )
+
+
+def sampled_classes(patterns: Patterns) -> list[int]:
+    """Return the classes whose size limits what can be said: those of which rates are taken."""
+    present = [kind for kind in (ATTACK, BENIGN) if patterns.mass[patterns.kind == kind].any()]
+    return present if patterns.knows_tn else present[:1]
 
 
 def is_plain(patterns: Patterns) -> bool:

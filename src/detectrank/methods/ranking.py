@@ -1,7 +1,7 @@
 """Ranking tools for a scenario. Tools are the last axis of the counts; other axes are kept."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,18 @@ from detectrank.methods import mcdm
 from detectrank.methods.metrics import RATES, Confusion, ratio
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.points import FLAG_EVERYTHING, FLAG_NOTHING
-from detectrank.model.scenario import Criterion, Scenario
+from detectrank.model.scenario import STAND_INS, Criterion, Scenario
+from detectrank.model.totals import Totals
 
 _SIGNED = ("informedness", "markedness", "mcc")
+_ROUNDING = 1e-12
+_WORST_CRITERION = 0.1  # in a product, so that the dearest tool does not score 0
+
+# A merit is one integer with three fields. From the highest: standing, score and tie-break.
+_TIE_BREAK_STEPS, _SCORE_STEPS = 10**7, 10**10
+_SCORE_UNIT = _TIE_BREAK_STEPS + 1
+_STANDING_UNIT = (_SCORE_STEPS + 2) * _SCORE_UNIT
+_SHOWN = 50  # the standing of a tool that is shown to beat guessing
 
 
 @dataclass(frozen=True)
@@ -20,27 +29,36 @@ class Judge:
     """A scenario's way of telling better from worse."""
 
     scenario: Scenario
-    method: mcdm.Method = "wsm"
+    method: mcdm.Method = "wpm"
     base_rate: Any = None  # None, a rate, or a column of them
     extra: Mapping[str, Floats] = field(default_factory=dict)  # other criteria, from 0 to 1
-    # On a key drafted from the tools' own findings, flagging every case is not guessing.
-    pooled_key: bool = False
+    standings: Ints | None = None  # of each tool; without them, informedness above 0 comes first
 
     @property
     def weights(self) -> Floats:
         return np.array(list(self.scenario.weights.values()))
+
+    @property
+    def on_fixed_scale(self) -> "Judge":
+        """This judge or, if its scores depend on the rivals, one by the weighted product."""
+        return self if self.method in ("wsm", "wpm") else replace(self, method="wpm")
 
     def values(self, counts: Confusion, names: Iterable[str] | None = None) -> Floats:
         """Return criteria on fixed scales from 0 to 1, in the last axis; NaN where undefined.
 
         Scales set by the tools at hand would let a third tool reverse two others.
         """
-        shares = counts.at(self.base_rate)
+        shares, is_product = counts.at(self.base_rate), self.method == "wpm"
         columns = []
         for name in self.scenario.weights if names is None else names:
-            source = counts if name in RATES else shares
-            value = self.extra[name] if name in self.extra else source.metric(name)
-            columns.append((value + 1) / 2 if name in _SIGNED else value)
+            if name in self.extra:
+                least = _WORST_CRITERION if is_product else 0
+                columns.append(least + (1 - least) * self.extra[name])
+                continue
+            value = (counts if name in RATES else shares).metric(name)
+            if name in _SIGNED:
+                value = value * (value > _ROUNDING) if is_product else (value + 1) / 2
+            columns.append(value + 0.0)
         return np.stack(np.broadcast_arrays(shares.tp, *columns)[1:], -1)
 
     def scores(self, counts: Confusion, weights: Floats | None = None) -> Floats:
@@ -49,19 +67,31 @@ class Judge:
         return mcdm.scores(matrix, self.weights if weights is None else weights, self.method)
 
     def merit(self, counts: Confusion, weights: Floats | None = None) -> Ints:
-        """Return numbers that order tools: above chance first, then by score, then by tie-break."""
+        """Return numbers that order tools: by standing, then by score, then by tie-break."""
         scores = self.scores(counts, weights)
         scores = 1 - scores if self.method == "vikor" else scores
-        merit = (scores * 1e10).round().astype(np.int64) << 27
+        merit = (scores * _SCORE_STEPS).round().astype(np.int64) * _SCORE_UNIT
         if self.scenario.tie_break:
             tie_break = np.fmax(self.values(counts, [self.scenario.tie_break])[..., 0], 0)
-            merit += (tie_break * 1e8).round().astype(np.int64)
-        ordered: Ints = merit + (self.above_chance(counts).astype(np.int64) << 61)
+            merit += (tie_break * _TIE_BREAK_STEPS).round().astype(np.int64)
+        ordered: Ints = merit + self.standings_of(counts) * _STANDING_UNIT
         return ordered
 
-    def above_chance(self, counts: Confusion) -> Bools:
-        """Tell which tools are shown to beat guessing."""
-        return (counts.informedness > 1e-12) | self.pooled_key
+    def standings_of(self, counts: Confusion) -> Ints:
+        if self.standings is None:
+            return (counts.informedness > _ROUNDING).astype(np.int64)
+        return self.standings
+
+
+def standings(shown: Bools, p_guessing: Floats, is_judged_by_p: Bools, is_informed: Bools) -> Ints:
+    """Return what orders tools before their scores do.
+
+    Those that are shown to beat guessing come first. The others' scores are mostly luck, so they
+    follow by how near they come to it; or, on too few cases, by whether they are informed at all.
+    """
+    nearness = (-10 * np.log10(2 * np.nan_to_num(p_guessing, nan=1).clip(1e-4, 0.5))).round()
+    rest = is_informed * (1 + np.where(is_judged_by_p, nearness, 0))
+    return np.where(shown, _SHOWN, rest).astype(np.int64)
 
 
 def ranks(merit: Ints) -> Ints:
@@ -113,6 +143,31 @@ def only_criteria(scenario: Scenario, kept: Iterable[str]) -> Scenario | None:
         return scenario
     weights = {name: weight / total for name, weight in weights.items()}
     return Scenario(scenario.name, weights, scenario.tie_break, scenario.meaning)
+
+
+def without_true_negatives(scenario: Scenario) -> Scenario:
+    """Return the scenario with F-measures standing in for the metrics that need true negatives."""
+    weights: dict[str, float] = {}
+    for name, weight in scenario.weights.items():
+        stand_in = STAND_INS.get(name, name)
+        weights[stand_in] = weights.get(stand_in, 0) + weight
+    return Scenario(scenario.name, weights, scenario.tie_break, scenario.meaning)
+
+
+def by_recall_alone(scenario: Scenario, criteria: Container[str]) -> Scenario:
+    """Return the scenario with all its metrics' weight on recall, and its further criteria kept."""
+    kept = {name: weight for name, weight in scenario.weights.items() if name in criteria}
+    weights = {"recall": max(1 - sum(kept.values()), 0.0)} | kept
+    return Scenario(scenario.name, weights, scenario.tie_break, scenario.meaning)
+
+
+def common_base_rate(classes: Iterable[Totals]) -> float | None:
+    """Return the share of attacks over all these sets of cases, if theirs differ."""
+    sizes = np.array([(attacks.mass, benign.mass) for attacks, benign in classes]).reshape(-1, 2)
+    sizes = sizes[sizes.all(1)]
+    if not len(sizes) or np.ptp(sizes[:, 0] / sizes.sum(1)) < _ROUNDING:
+        return None
+    return float(f"{sizes[:, 0].sum() / sizes.sum():.12g}")
 
 
 def with_criteria(scenario: Scenario, criteria: Iterable[Criterion]) -> Scenario:

@@ -16,15 +16,21 @@ _BASE_RATES = np.array(
 )
 
 
+def summands(judge: Judge, counts: Confusion) -> Floats:
+    """Return criteria on the scale on which their weights add up: for a product, logarithms."""
+    values = np.fmax(judge.values(counts), 0)
+    return np.log(np.fmax(values, np.finfo(float).tiny)) if judge.method == "wpm" else values
+
+
 def least_weight_change(
     judge: Judge, counts: Confusion, winner: int
 ) -> tuple[int, int, Floats] | None:
-    """Return who first draws level in the weighted sum, the criterion that gains, and the weights.
+    """Return who first draws level, the criterion that gains, and the weights.
 
     Weight is best moved to the rival's strongest criterion, from the winner's strongest first.
     """
-    values = np.fmax(judge.values(counts), 0)
-    same_standing = judge.above_chance(counts) == judge.above_chance(counts)[winner]
+    values = summands(judge, counts)
+    same_standing = judge.standings_of(counts) == judge.standings_of(counts)[winner]
     changes = []
     for rival in np.flatnonzero(same_standing & (values > values[winner] + 1e-12).any(-1)):
         lead, weights = values[winner] - values[rival], judge.weights

@@ -12,7 +12,7 @@ from detectrank.model.arrays import Floats, Ints
 from detectrank.model.verdict import CLEAR_SHARE, NEGLIGIBLE_LEAD, Outcome
 
 _POWER = 0.8
-_MOST_GROWTH = 100  # nobody gathers more than this many times the data to settle a lead
+_MOST_GROWTH = 30  # nobody gathers more than this many times the data to settle a lead
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,6 +9,8 @@ from detectrank.model.verdict import Verdict
 Metrics = dict[str, float | None]
 Intervals = dict[str, tuple[float, float]]
 
+_HOLDS_UP = 0.9  # the share of a figure that unseen cases must keep
+
 
 class Counts(Value, frozen=True):
     """Caught, false alarms, missed and quiet. Weights and cross-fitting give fractions.
@@ -56,6 +58,8 @@ class Tool(Value, frozen=True, kw_only=True):
     threshold: float | None = None
     threshold_chosen: bool = False  # on these data, as the point of greatest informedness
     lower_is_suspicious: bool = False
+    yes_or_no: bool = False  # it gives predictions, and so has no threshold to set
+    unjudged: int | None = None  # findings that match no marked case, and count for nothing
     categories: list[Part] = field(default_factory=list)
     projects: list[Part] = field(default_factory=list)
     settings: list[Part] = field(default_factory=list)
@@ -65,7 +69,11 @@ class Tool(Value, frozen=True, kw_only=True):
 
 
 class Placing(Value, frozen=True, kw_only=True):
-    """A tool in one scenario. Where it was `cross_fitted`, its counts are from unseen cases."""
+    """A tool in one scenario, with the `counts` that its setting gives on these cases.
+
+    Where the setting was chosen on them, the tool is `cross_fitted`: it is scored on `held_out`,
+    the counts on cases that did not choose it. Format 1 has only those, and has them in `counts`.
+    """
 
     tool: str
     rank: int
@@ -77,10 +85,22 @@ class Placing(Value, frozen=True, kw_only=True):
     setting: str | None = None
     threshold: float | None = None
     cross_fitted: bool = False
-    above_chance: bool
+    above_chance: bool | None  # whether it is shown to beat guessing; None with no true negatives
+    standing: int = 0  # orders tools before their scores: higher is nearer to beating guessing
+    p_guessing: float | None = None  # how often guessing would look as good
     counts: Counts
     metrics: Metrics
+    held_out: Part | None = None
     criteria: Metrics  # what was weighed, from 0 to 1
+
+    @property
+    def is_flattered(self) -> bool:
+        """Whether unseen cases do so much worse than the counts that a reader must be told."""
+        unseen = self.held_out.metrics if self.held_out else self.metrics
+        return any(
+            (unseen[name] or 0) < _HOLDS_UP * (self.metrics[name] or 0)
+            for name in ("recall", "precision")
+        )
 
 
 class Baseline(Value, frozen=True):
@@ -114,6 +134,7 @@ class Combination(Value, frozen=True):
     counts: Counts
     metrics: Metrics
     score: float | None = None
+    gain: float | None = None  # the share by which it outscores the best tool's own counts
 
 
 class Ranking(Value, frozen=True, kw_only=True):
@@ -129,7 +150,14 @@ class Ranking(Value, frozen=True, kw_only=True):
     winners_by_project: dict[str, list[str]] = field(default_factory=dict)
     winners_by_base_rate: list[BaseRateSpan] = field(default_factory=list)
     weight_change: WeightChange | None = None
-    best_combinations: list[Combination] = field(default_factory=list)  # cross-fitted
+    best_combinations: list[Combination] = field(default_factory=list)  # with cross-fitted scores
+
+    def gain_of(self, combination: Combination) -> float:
+        """Return by what share a combination outscores the first tool. Format 1 did not save it."""
+        if combination.gain is not None:
+            return combination.gain
+        best = self.order[0].score
+        return (combination.score or 0) / best - 1 if best else 0.0
 
 
 class PairedTest(Value, frozen=True, kw_only=True):
@@ -160,9 +188,11 @@ class Overlap(Value, frozen=True):
 class Evaluation(Result, frozen=True, kw_only=True, tag="compare"):
     tools: list[Tool]
     rankings: list[Ranking]
-    method: str = "wsm"
+    method: str = "wpm"
     presets: bool = True  # whether the weights are the project's own
     base_rate: float | None = None
+    cases_differ: bool = False  # the tools were not all counted on the same cases
+    common_base_rate: float | None = None  # at which such tools are ranked, if none was given
     beta: float = 2.0
     fpr_range: tuple[float, float] | None = None
     replicates: int = 0
@@ -172,6 +202,7 @@ class Evaluation(Result, frozen=True, kw_only=True, tag="compare"):
     overlaps: list[Overlap] = field(default_factory=list)
     key: KeySummary | None = None
     cases: list[Case] = field(default_factory=list)
+    caveats: list[str] | None = None  # the notes that bear on the decision; None for all of them
 
     def tool(self, name: str) -> Tool:
         return {tool.name: tool for tool in self.tools}[name]

@@ -22,5 +22,7 @@ class Patterns:
     squares: Floats
     part: Ints | None = None  # which category and project the row's cases are in
     groups: Any = None  # a sparse matrix of each group's mass in each row, if cases are grouped
+    group_total: int = 0  # how many groups there are, before very many are merged
     knows_fp: bool = True
     knows_tn: bool = True
+    place: Ints | None = None  # where one tool's scores put each row, from the most suspicious

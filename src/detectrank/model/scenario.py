@@ -12,15 +12,19 @@ PANEL_METRICS = {
     "markedness": "Markedness",
 }
 # Every metric that a scenario may weigh. More is better for each.
-RANKING_METRICS = (*PANEL_METRICS, "specificity", "npv", "accuracy", "mcc", "cid")
+RANKING_METRICS = (*PANEL_METRICS, "specificity", "npv", "accuracy", "mcc", "cid", "f2", "f0_5")
+
+# What is weighed in a metric's place where true negatives mean nothing.
+STAND_INS = {"informedness": "f2", "markedness": "f0_5"}
 
 _METRIC_SPELLINGS = {
-    **{metric: metric for metric in RANKING_METRICS},
+    **{fold(metric): metric for metric in RANKING_METRICS},
     **dict.fromkeys(("sensitivity", "tpr", "truepositiverate", "detectionrate"), "recall"),
     **dict.fromkeys(("ppv", "positivepredictivevalue"), "precision"),
     **dict.fromkeys(("fmeasure", "fscore", "f1score", "f1measure"), "f1"),
     **dict.fromkeys(("bookmakerinformedness", "youden", "youdenindex"), "informedness"),
     "tnr": "specificity",
+    "f0.5": "f0_5",
 }
 
 
@@ -44,26 +48,34 @@ class Criterion(Value, frozen=True):
     worst: float | None = None
 
 
-def _preset(name: str, lead: str, tie_break: str, meaning: str) -> Scenario:
-    weights = {metric: (5 if metric == lead else 1) / 9 for metric in PANEL_METRICS}
-    return Scenario(name, weights, tie_break, meaning)
-
-
-# The project's own weights, not the study's: the lead metric counts five times each other one.
+# The project's own weights, not the study's.
 PRESETS = {
     preset.name: preset
     for preset in (
-        _preset(
+        Scenario(
             "business-critical",
-            "recall",
+            {"recall": 0.75, "precision": 0.05, "informedness": 0.2},
             "precision",
             "Miss nothing; there are people to sift false alarms",
         ),
-        _preset("heightened-critical", "informedness", "recall", "Find the most, without drowning"),
-        _preset(
-            "best-effort", "f1", "recall", "Find many with few false alarms, on a limited budget"
+        Scenario(
+            "heightened-critical",
+            {"recall": 0.15, "f1": 0.1, "informedness": 0.75},
+            "recall",
+            "Find the most, without drowning",
         ),
-        _preset("minimum-effort", "markedness", "precision", "Every alarm must be worth the time"),
+        Scenario(
+            "best-effort",
+            {"recall": 0.05, "f1": 0.75, "informedness": 0.2},
+            "recall",
+            "Find many with few false alarms, on a limited budget",
+        ),
+        Scenario(
+            "minimum-effort",
+            {"precision": 0.2, "informedness": 0.2, "markedness": 0.6},
+            "precision",
+            "Every alarm must be worth the time",
+        ),
     )
 }
 

@@ -19,7 +19,7 @@ class Text:
     """A paragraph. A lead gives the answer; a note gives the small print."""
 
     text: str
-    tone: Literal["plain", "lead", "note", "warning"] = "plain"
+    tone: Literal["plain", "lead", "note", "warning", "under-lead"] = "plain"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,16 +34,26 @@ class Answer:
     mood: Literal["good", "unsure", "bad"] = "unsure"
     evidence: str = ""  # for the standing
     reasons: str = ""
+    runner_up: str = ""
     caveats: Sequence[str] = ()
 
     def paragraphs(self) -> Iterator[Text]:
+        """Yield the answer in few lines. A good standing needs no evidence there."""
         setting = f", with {self.setting}" if self.setting else ""
-        yield Text(f"{self.situation}: {self.choice}{setting}", "lead")
-        standing = ": ".join(filter(None, (self.standing, self.evidence)))
-        if sentences := " ".join(
-            filter(None, (self.reasons, standing and f"{standing}.", *self.caveats))
-        ):
-            yield Text(sentences)
+        standing = f" ({self.standing.lower()})" if self.standing else ""
+        yield Text(f"{self.situation}: {self.choice}{setting}{standing}", "lead")
+        doubts = list(self.caveats)
+        if self.evidence and self.mood != "good":
+            doubts.insert(0, f"{self.evidence[0].upper()}{self.evidence[1:]}.")
+        for line in filter(None, (self.reasons, self.runner_up, " ".join(doubts))):
+            yield Text(line, "under-lead")
+
+
+@dataclass(frozen=True)
+class Legend:
+    """What the situations of the answers mean. A page has that on each answer's card instead."""
+
+    text: str
 
 
 class Count(str):
@@ -66,6 +76,20 @@ class Table:
     title: str = ""
     left: Sequence[int] = (0,)
 
+    @classmethod
+    def of(
+        cls,
+        rows: Sequence[Mapping[str, str]],
+        title: str = "",
+        *,
+        words: Sequence[str],
+        kept: Sequence[str] = (),
+    ) -> Self:
+        """Return a table of rows by heading. A column of only dashes goes, unless it is `kept`."""
+        columns = [c for c in rows[0] if c in kept or any(row[c] != DASH for row in rows)]
+        left = [at for at, column in enumerate(columns) if column in words]
+        return cls(columns, [[row[column] for column in columns] for row in rows], title, left)
+
 
 @dataclass(frozen=True)
 class Chart:
@@ -85,22 +109,29 @@ class Control:
     data: Callable[[], Mapping[str, Any]]
 
 
-Block = Text | Answer | Table | Chart | Control
+Block = Text | Answer | Legend | Table | Chart | Control
 
 
 @dataclass(frozen=True)
 class Section:
-    """Blocks under a heading. The terminal shows a `detail` section only with --detail."""
+    """Blocks under a heading.
+
+    A page folds a `detail` section away. The terminal shows it only with --detail, and so too one
+    that is `for_page`.
+    """
 
     title: str
     blocks: Sequence[Block]
     detail: bool = False
+    for_page: bool = False
 
     def written(self) -> Iterator[Text | Table]:
         """Return what can be said without pictures."""
         for block in self.blocks:
             if isinstance(block, Answer):
                 yield from block.paragraphs()
+            elif isinstance(block, Legend):
+                yield Text(block.text, "note")
             elif isinstance(block, Text | Table):
                 yield block
 
@@ -114,6 +145,7 @@ class Document:
     records: Sequence[Record]
     subtitle: str = ""
     provenance: Section | None = None  # for the formats that travel without their inputs
+    one_screen: bool = False  # the terminal leaves to --detail the sections that do not fit on one
 
 
 def percent(share: float | None, places: int = 1) -> str:
@@ -144,6 +176,6 @@ def amount(value: float | None) -> str:
     return f"{value:,.0f}" if value % 1 == 0 or abs(value) >= 1000 else f"{value:z.4g}"
 
 
-def series(words: Sequence[str]) -> str:
+def series(words: Sequence[str], word: str = "and") -> str:
     """Return "a", "a and b" or "a, b and c"."""
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+    return f" {word} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

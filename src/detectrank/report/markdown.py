@@ -11,7 +11,7 @@ _MARKUP = re.compile(
     r"[\\`*\[\]<>|~&#$@]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=\s|-|=)|(?<=^\d)[.)](?=\s)|:(?=//|\w+:)"
     r"|(?<=www)\."
 )
-_TONES = {"plain": "{}", "lead": "**{}**", "note": "{}", "warning": "> **Warning:** {}"}
+_TONES = {"lead": "**{}**", "warning": "> **Warning:** {}"}
 
 
 def to_markdown(document: Document) -> str:
@@ -32,7 +32,7 @@ def _escape(text: str) -> str:
 
 
 def _paragraph(text: Text) -> str:
-    return _TONES[text.tone].format(_escape(text.text))
+    return _TONES.get(text.tone, "{}").format(_escape(text.text))
 
 
 def _table(table: Table) -> str:

@@ -9,20 +9,23 @@ from operator import gt
 
 from rich.box import SIMPLE_HEAD, Box
 from rich.cells import cell_len
-from rich.console import Console, JustifyMethod, RenderableType
+from rich.console import Console, Group, JustifyMethod, RenderableType
 from rich.segment import Segment, Segments
 from rich.table import Table as Grid
 from rich.text import Text as Styled
 
 from detectrank.errors import one_line
-from detectrank.report.document import Answer, Document, Table, Text
+from detectrank.report.document import Document, Section, Table, Text
 
 MOST_ROWS = 30
-_STYLES = {"plain": "", "lead": "bold", "note": "dim", "warning": "yellow"}
+_STYLES = {"lead": "bold", "note": "dim", "warning": "yellow"}
 _WIDTH_WITHOUT_TERMINAL = 120
 _WIDEST_PROSE = 100
 _NARROWEST_WORDS = 20  # a column of words is not wrapped to less
+_SCREEN_LINES = 24
 _GAP = 2
+_INDENT = "  "
+_MOST_NAMED = 4  # of the sections that --detail adds
 _BATCH_ROWS = 200
 _BREAKS = re.compile(r" |(?<=\w-)")
 _ASCII_RULE = Box(str(SIMPLE_HEAD).replace("─", "-"), ascii=True)
@@ -33,8 +36,7 @@ def show(document: Document, console: Console, detail: bool = False) -> None:
     if not console.is_terminal:
         console.width = max(console.width, _WIDTH_WITHOUT_TERMINAL)
     for part in _parts(document, detail, console):
-        is_prose = console.is_terminal and not isinstance(part, Segments)
-        console.print(part, width=_WIDEST_PROSE if is_prose else None, crop=False)
+        console.print(part, crop=False)
 
 
 def to_text(document: Document) -> str:
@@ -44,23 +46,43 @@ def to_text(document: Document) -> str:
 
 
 def _parts(document: Document, detail: bool, console: Console) -> Iterator[RenderableType]:
-    folded = []
+    folded: list[str] = []
+    room = _SCREEN_LINES - 1  # the last line says what --detail adds
     for index, section in enumerate(document.sections):
-        blocks = [block for block in section.blocks if isinstance(block, Text | Answer | Table)]
-        if blocks and section.detail and not detail:
+        if not any(section.written()):
+            continue
+        is_shown = detail or not (section.detail or section.for_page)
+        parts = list(_section(section, detail, console)) if is_shown else []
+        parts = ["", *parts] if index and parts else parts
+        if document.one_screen and not detail:
+            room -= len(console.render_lines(Group(*parts), pad=False))
+            is_shown = is_shown and (room >= 0 or not index)
+        if is_shown:
+            yield from parts
+        else:
             folded.append(section.title[:1].lower() + section.title[1:])
-        elif blocks:
-            yield Styled(("\n" if index else "") + one_line(section.title), "bold cyan")
-            for last, block in zip([None, *blocks], blocks, strict=False):
-                if last and (not isinstance(block, Text) or isinstance(last, Answer)):
-                    yield ""
-                if isinstance(block, Table):
-                    yield from _table(block, None if detail else MOST_ROWS, console)
-                else:
-                    texts = block.paragraphs() if isinstance(block, Answer) else [block]
-                    yield from (Styled(one_line(each.text), _STYLES[each.tone]) for each in texts)
     if folded:
-        yield Styled("\n" + one_line(f"--detail adds: {'; '.join(folded)}."), "dim")
+        named = folded if len(folded) <= _MOST_NAMED else [*folded[: _MOST_NAMED - 1], "and more"]
+        yield _paragraph(Text(f"--detail adds: {'; '.join(named)}.", "note"), console)
+
+
+def _section(section: Section, detail: bool, console: Console) -> Iterator[RenderableType]:
+    yield Styled(one_line(section.title), "bold cyan")
+    for place, block in enumerate(section.written()):
+        if isinstance(block, Text):
+            yield _paragraph(block, console)
+            continue
+        if place:
+            yield ""
+        yield from _table(block, None if detail else MOST_ROWS, console)
+
+
+def _paragraph(text: Text, console: Console) -> Styled:
+    indent = _INDENT if text.tone == "under-lead" else ""
+    width = min(console.width, _WIDEST_PROSE) if console.is_terminal else console.width
+    lines = Styled(one_line(text.text)).wrap(console, max(width - len(indent), 1))
+    wrapped = "\n".join(indent + line.plain.rstrip() for line in lines)
+    return Styled(wrapped, _STYLES.get(text.tone, ""), no_wrap=True, overflow="ignore")
 
 
 def _table(table: Table, most: int | None, console: Console) -> Iterator[RenderableType]:

@@ -14,6 +14,8 @@ METRIC_NAMES = {
     "recall": "recall",
     "precision": "precision",
     "f1": "F1",
+    "f2": "F2",
+    "f0_5": "F0.5",
     "informedness": "informedness",
     "markedness": "markedness",
     "fpr": "false-positive rate",
@@ -87,10 +89,10 @@ def shown_names(tools: Iterable[Named]) -> dict[str, str]:
     return {tool.name: tool.name + INCOMPLETE * tool.incomplete for tool in tools}
 
 
-def some(names: Sequence[str], most: int = 3) -> str:
+def some(names: Sequence[str], most: int = 3, word: str = "and") -> str:
     """Return a few names in a sentence, and how many more there are."""
     rest = len(names) - most
-    return series([*names[:most], f"{rest} others"] if rest > 1 else names)
+    return series([*names[:most], f"{rest} others"] if rest > 1 else names, word)
 
 
 def roll_call(tools: Sequence[Named]) -> str:

@@ -2,19 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 from msgspec import structs
 
 from detectrank.evaluate.comparison.trial import Contender, Stand, has_enough_cases
-from detectrank.evaluate.values import counts_of, metrics_of, name_in, optional, threshold_in
+from detectrank.evaluate.values import (
+    counts_of,
+    metrics_of,
+    name_in,
+    optional,
+    part_of,
+    threshold_in,
+)
 from detectrank.methods import certainty, mcdm, ranking, sensitivity
 from detectrank.methods.bootstrap import Plan
+from detectrank.methods.guessing import beats_guessing, is_guessing
 from detectrank.methods.intervals import percentile
-from detectrank.methods.metrics import Confusion
-from detectrank.methods.patterns import totals
+from detectrank.methods.metrics import Confusion, defined
+from detectrank.methods.patterns import count, totals
 from detectrank.methods.ranking import Judge
-from detectrank.model.arrays import Floats, Ints
+from detectrank.methods.unjudged import marked_for_rival
+from detectrank.methods.verdict import Contest, Decision, decide, more_needed
+from detectrank.model.arrays import Ints
 from detectrank.model.evaluation import (
     Baseline,
     BaseRateSpan,
@@ -34,7 +45,15 @@ def ranking_of(
 ) -> Ranking:
     """Return the ranking of contenders, which are in order of name, each at its stand."""
     names, scenario = [each.name for each in contenders], judge.scenario
-    counts = Confusion.stack(stand.counts for stand in stands)
+    counts = Confusion.stack(stand.scored for stand in stands)
+    p_values = np.array([each.p_guessing for each in contenders])
+    shown = beats_guessing(p_values)
+    enough = np.array([has_enough_cases(each.patterns) for each in contenders])
+    is_informed = Confusion.stack(stand.counts for stand in stands).informedness > 0
+    standings = ranking.standings(shown, p_values, enough, is_informed)
+    judge = replace(judge, standings=standings)
+    if nobody_wins := is_guessing(p_values, enough, is_informed):
+        shown = np.zeros_like(shown)
     merit, scores, values = judge.merit(counts), judge.scores(counts), judge.values(counts)
     order = (-merit).argsort(kind="stable").tolist()
     weight_shares = sensitivity.shares_of_all_weights(judge, counts, plan.generator())
@@ -46,10 +65,15 @@ def ranking_of(
             weight_share=float(weight_shares[at]),
             setting=name_in(stand.setting),
             threshold=threshold_in(stand.setting),
-            cross_fitted=stand.cross_fitted,
-            above_chance=bool(judge.above_chance(stand.counts)),
+            cross_fitted=stand.held_out is not None,
+            above_chance=None if np.isnan(p_values[at]) else bool(shown[at]),
+            standing=int(standings[at]),
+            p_guessing=defined(p_values[at]),
             counts=counts_of(stand.counts),
             metrics=metrics_of(stand.counts, judge.base_rate, beta),
+            held_out=part_of("held out", stand.held_out, judge.base_rate, beta)
+            if stand.held_out
+            else None,
             criteria=dict(zip(scenario.weights, optional(values[at]), strict=True)),
         )
         for at, (name, stand, rank) in enumerate(
@@ -58,15 +82,20 @@ def ranking_of(
     ]
     verdict = None
     if stands[0].draws is not None:
-        placings, verdict = _with_certainty(placings, contenders, stands, judge, order[0])
+        placings, decision = _with_certainty(placings, contenders, stands, judge, order)
+        verdict = _verdict(decision, contenders, order[0])
+    if nobody_wins:
+        verdict = Verdict("guessing")
+    elif (rival := _unjudged_rival(contenders, stands, judge, order)) is not None:
+        verdict = Verdict("unjudged", names[rival])
     return Ranking(
         scenario=scenario.name,
         meaning=scenario.meaning,
         weights=scenario.weights,
         tie_break=scenario.tie_break,
         order=[placings[at] for at in order],
-        lead_on=_lead_on(judge, values, order),
-        baselines=_baselines(contenders, judge, beta),
+        lead_on=_lead_on(judge, counts, order),
+        baselines=_baselines(contenders, replace(judge, standings=None), beta),
         verdict=verdict,
         winners_by_method={
             method: winners(names, replace(judge, method=method).merit(counts))
@@ -86,14 +115,20 @@ def _with_certainty(
     contenders: Sequence[Contender],
     stands: Sequence[Stand],
     judge: Judge,
-    leader: int,
-) -> tuple[list[Placing], Verdict]:
-    draws = Confusion.stack(
-        certainty.unless_trivial(stand.draws, stand.counts) for stand in stands if stand.draws
-    )
-    merit, scores = judge.merit(draws), judge.scores(draws)
-    shares, spans = ranking.win_shares(merit), certainty.rank_intervals(ranking.ranks(merit))
+    order: list[int],
+) -> tuple[list[Placing], Decision]:
     enough = [has_enough_cases(each.patterns) for each in contenders]
+    draws, at_setting = (
+        Confusion.stack(
+            certainty.unless_trivial(own, stand.counts) for stand in stands if (own := of(stand))
+        )
+        for of in (attrgetter("scored_draws"), attrgetter("draws"))
+    )
+    own = Confusion.stack(each.reported.draws for each in contenders if each.reported.draws)
+    shown = np.array([bool(placing.above_chance) for placing in placings])
+    standings = certainty.replicate_standings(draws, [at_setting, own], shown, order[0])
+    merit, scores = replace(judge, standings=standings).merit(draws), judge.scores(draws)
+    shares, spans = ranking.win_shares(merit), certainty.rank_intervals(ranking.ranks(merit))
     placings = [
         structs.replace(
             placing,
@@ -103,36 +138,73 @@ def _with_certainty(
         )
         for at, placing in enumerate(placings)
     ]
-    if len(placings) == 1:
-        return placings, Verdict("alone")
-    threats = (merit >= merit[:, [leader]]).sum(0)
-    others = (at for at in range(len(placings)) if at != leader)
-    rival = max(others, key=lambda at: (threats[at], -placings[at].rank))
-    if not enough[leader] or not enough[rival]:
-        return placings, Verdict("few", placings[rival].tool)
-    if shares[leader] >= certainty.CLEAR_SHARE and placings[rival].rank > 1:
-        return placings, Verdict("clear", placings[rival].tool)
-    sign = -1 if judge.method == "vikor" else 1
-    lead = sign * (placings[leader].score - placings[rival].score)
-    cases = min(sum(t.size for t in totals(contenders[at].patterns)) for at in (leader, rival))
-    more = certainty.more_cases(lead, scores[:, leader] - scores[:, rival], cases)
-    return placings, Verdict("close", placings[rival].tool, more)
+    fixed = judge.on_fixed_scale
+    contest = Contest(
+        order=order,
+        scores=fixed.scores(Confusion.stack(stand.scored for stand in stands)),
+        draws=scores if fixed is judge else fixed.scores(draws),
+        draws_at_setting=fixed.scores(at_setting),
+        has_enough_cases=enough,
+        merit=merit,
+    )
+    return placings, decide(contest)
 
 
-def _lead_on(judge: Judge, values: Floats, order: list[int]) -> str | None:
+def _verdict(decision: Decision, contenders: Sequence[Contender], leader: int) -> Verdict:
+    if decision.rival is None:
+        return Verdict(decision.outcome)
+    pair = [contenders[at].patterns for at in (leader, decision.rival)]
+    groups = min(each.group_total for each in pair)
+    cases = min(sum(total.size for total in totals(each)) for each in pair)
+    return Verdict(
+        decision.outcome,
+        contenders[decision.rival].name,
+        more_cases=None if groups else more_needed(decision.growth, cases),
+        more_groups=more_needed(decision.growth, groups) if groups else None,
+        tied_with=[contenders[at].name for at in decision.equals],
+        negligible_lead=decision.is_negligible,
+    )
+
+
+def _unjudged_rival(
+    contenders: Sequence[Contender], stands: Sequence[Stand], judge: Judge, order: list[int]
+) -> int | None:
+    """Return the best tool that marking the unjudged findings could put first, at any setting."""
+    leader, *others = order
+    if not (to_mark := contenders[leader].entrant.to_mark):
+        return None
+    own = to_mark[stands[leader].setting]
+    for rival in others:
+        entrant, stand = contenders[rival].entrant, stands[rival]
+        options = {stand.setting: stand.counts}
+        if stand.held_out and entrant.own:
+            counts = count(entrant.own)
+            options = {setting: counts[at] for at, setting in enumerate(entrant.settings)}
+        extra = {name: values[[leader, rival]] for name, values in judge.extra.items()}
+        duel = replace(judge, extra=extra, standings=None)
+        for setting, counts in options.items():
+            theirs = entrant.to_mark.get(setting, frozenset())
+            merit = duel.merit(marked_for_rival(stands[leader].counts, own, counts, theirs))
+            if (own or theirs) and (merit[:, 1] > merit[:, 0]).any():
+                return rival
+    return None
+
+
+def _lead_on(judge: Judge, counts: Confusion, order: list[int]) -> str | None:
     if len(order) < 2:
         return None
-    lead = judge.weights * (np.fmax(values[order[0]], 0) - np.fmax(values[order[1]], 0))
+    first, second = sensitivity.summands(judge, counts)[order[:2]]
+    lead = judge.weights * (first - second)
     return list(judge.scenario.weights)[lead.argmax()] if lead.max() > 1e-12 else None
 
 
 def _baselines(contenders: Sequence[Contender], judge: Judge, beta: float) -> list[Baseline]:
     """Return the baselines on the cases of the tool that has most, if any has benign ones."""
-    classes = (totals(each.patterns) for each in contenders)
+    classes = (totals(each.patterns) for each in contenders if each.patterns.knows_tn)
     sizes = [(attacks.mass, benign.mass) for attacks, benign in classes if benign.mass]
-    if not sizes or judge.pooled_key:
+    if not sizes:
         return []
-    has_score = judge.method in ("wsm", "wpm") and not judge.extra
+    has_score = judge.on_fixed_scale is judge and not judge.extra
     return [
         Baseline(
             name,
@@ -153,7 +225,7 @@ def _by_base_rate(names: list[str], judge: Judge, counts: Confusion) -> list[Bas
 def _weight_change(
     names: list[str], judge: Judge, counts: Confusion, winner: int
 ) -> WeightChange | None:
-    if judge.method != "wsm" or not (
+    if judge.on_fixed_scale is not judge or not (
         found := sensitivity.least_weight_change(judge, counts, winner)
     ):
         return None

@@ -1,9 +1,9 @@
 """What the tools of one sample achieve together, each as reported."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from detectrank.evaluate.comparison.trial import Trial, has_enough_cases
 from detectrank.evaluate.values import counts_of, metrics_of
@@ -29,24 +29,27 @@ def overlap_of(trial: Trial, base_rate: float | None, beta: float) -> Overlap:
 
 
 def best_teams(
-    trial: Trial, judges: Sequence[Judge], base_rate: float | None, beta: float
+    trial: Trial, judges: Sequence[Judge], to_beat: Sequence[Confusion], beta: float
 ) -> list[list[Combination]]:
-    """Return each scenario's best pair and triple by the weighted sum, with cross-fitted counts."""
+    """Return each scenario's best pair and triple, with a cross-fitted score.
+
+    Its gain is over the best of the scenario's counts `to_beat`, which are not cross-fitted: a
+    pair must not seem better than one of its members only because that member had a choice.
+    """
     best: list[list[Combination]] = [[] for _ in judges]
     if not has_enough_cases(trial.patterns) or any(judge.extra for judge in judges):
         return best
-    judges = [replace(judge, method="wsm") for judge in judges]
+    judges = [judge.on_fixed_scale for judge in judges]
     tools = _shortlist(trial, judges)
     for size in range(2, min(len(tools), 3) + 1):
         teams, folds = combinations.fold_teams(
             trial.patterns, tools, size, trial.plan.branch(_FOLDS)
         )
-        for own, judge in zip(best, judges, strict=True):
+        for own, judge, alone in zip(best, judges, to_beat, strict=True):
             choice = folds.choose(judge.merit)
-            score = float(judge.scores(choice.unseen[None])[0])
-            own.append(
-                _combination(trial, teams[choice.column], choice.unseen, base_rate, beta, score)
-            )
+            score, bar = float(judge.scores(choice.unseen[None])[0]), judge.scores(alone).max()
+            team = _combination(trial, teams[choice.column], choice.seen, judge.base_rate, beta)
+            own.append(replace(team, score=score, gain=float(score / bar - 1) if bar else 0.0))
     return best
 
 
@@ -65,8 +68,7 @@ def _combination(
     counts: Confusion,
     base_rate: float | None,
     beta: float,
-    score: float | None = None,
 ) -> Combination:
     names = [trial.contenders[member].name for member in team.members]
     metrics = metrics_of(counts, base_rate, beta)
-    return Combination(names, team.needed, counts_of(counts), metrics, score)
+    return Combination(names, team.needed, counts_of(counts), metrics)

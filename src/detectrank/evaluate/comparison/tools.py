@@ -61,6 +61,7 @@ def tool_of(contender: Contender, trial: Trial, cases: Sequence[Case], terms: Te
             version=scan.version,
             findings=scan.findings,
             incomplete=scan.incomplete,
+            unjudged=scan.unjudged,
             settings=parts_of(names, count(entrant.own), base_rate, terms.beta)
             if entrant.own
             else [],
@@ -73,6 +74,7 @@ def tool_of(contender: Contender, trial: Trial, cases: Sequence[Case], terms: Te
             threshold=entrant.reported,
             threshold_chosen=detector.threshold_chosen,
             lower_is_suspicious=detector.lower_is_suspicious,
+            yes_or_no=detector.is_hard,
             curve=_curve_points(detector.sketch, detector.lower_is_suspicious, base_rate),
         )
     return tool

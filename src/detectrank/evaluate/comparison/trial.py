@@ -10,9 +10,10 @@ from detectrank.methods import bootstrap, crossfit
 from detectrank.methods.bootstrap import Plan
 from detectrank.methods.certainty import cross_fitted
 from detectrank.methods.crossfit import Choice
+from detectrank.methods.guessing import p_guessing
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.parallel import each
-from detectrank.methods.patterns import count, totals
+from detectrank.methods.patterns import count, sampled_classes, totals
 from detectrank.methods.ranking import Judge
 from detectrank.methods.roc.outline import resample_curve
 from detectrank.model.arrays import Floats
@@ -30,7 +31,17 @@ class Stand:
     setting: Setting
     counts: Confusion
     draws: Confusion | None
-    cross_fitted: bool = False
+    held_out: Confusion | None = None  # where the setting was chosen on these cases
+    held_out_draws: Confusion | None = None
+
+    @property
+    def scored(self) -> Confusion:
+        """The counts that the tool is ranked on."""
+        return self.held_out or self.counts
+
+    @property
+    def scored_draws(self) -> Confusion | None:
+        return self.held_out_draws or self.draws
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,7 @@ class Contender:
     reported: Stand
     stands: list[Stand]  # one for each scenario
     curve_draws: dict[str, Floats]
+    p_guessing: float
 
     @property
     def name(self) -> str:
@@ -80,8 +92,8 @@ def run_trial(
         own = None if draws is None else draws[column]
         if choice is None:
             return Stand(setting, counts[column], own)
-        own = None if own is None else cross_fitted(own, choice, luck.generator())
-        return Stand(setting, choice.unseen, own, cross_fitted=True)
+        moved = None if own is None else cross_fitted(own, choice, luck.generator())
+        return Stand(setting, counts[column], own, choice.unseen, moved)
 
     def contender(place: int) -> Contender:
         entrant, curve_draws = entrants[place], {}
@@ -90,7 +102,9 @@ def run_trial(
             curve_draws = resample_curve(detector.outline, detector.sketch, plan.branch(_CURVES))
         patterns = replace(joint, flags=joint.flags[:, [place]])
         stands = [stand(place, choice) for choice in choices[place]]
-        return Contender(entrant, patterns, stand(place, None), stands, curve_draws)
+        was_chosen = any(choices[place]) or (entrant.detector and entrant.detector.threshold_chosen)
+        p_value = p_guessing(entrant.own if was_chosen and entrant.own else patterns)
+        return Contender(entrant, patterns, stand(place, None), stands, curve_draws, p_value)
 
     work = plan.replicates * sum(len(e.detector.outline.mass) for e in entrants if e.detector)
     reported = replace(joint, flags=joint.flags[:, : len(tools)])
@@ -101,7 +115,8 @@ def has_enough_cases(patterns: Patterns) -> bool:
     """Tell whether resampling these cases means anything."""
     if patterns.groups is not None and bootstrap.group_count(patterns) < FEWEST_GROUPS - 1e-9:
         return False
-    return all(total.size >= FEWEST_CASES - 1e-9 for total in totals(patterns) if total.mass)
+    sizes = (totals(patterns)[kind].size for kind in sampled_classes(patterns))
+    return all(size >= FEWEST_CASES - 1e-9 for size in sizes)
 
 
 def _choices(
@@ -112,7 +127,6 @@ def _choices(
     if entrant.scan and not has_enough_cases(entrant.own):
         return [None] * len(judges)
     folds = crossfit.fold(entrant.own, folding)
-    # The weighted sum chooses, as other methods' scores depend on the rivals. Price and the like
-    # are the same at every setting.
-    alone = (replace(j, method="wsm", extra=dict.fromkeys(j.extra, np.zeros(1))) for j in judges)
+    # Price and the like are the same at every setting.
+    alone = (replace(j.on_fixed_scale, extra=dict.fromkeys(j.extra, np.ones(1))) for j in judges)
     return [folds.choose(judge.merit) for judge in alone]

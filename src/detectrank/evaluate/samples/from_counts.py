@@ -3,6 +3,7 @@
 import numpy as np
 
 from detectrank.evaluate.samples.sample import Entrant, Sample
+from detectrank.methods.patterns import totals
 from detectrank.model.patterns import ATTACK, BENIGN, STRAY, Patterns
 from detectrank.model.points import OperatingPoints
 
@@ -39,4 +40,4 @@ def _sample(entrant: Entrant, points: OperatingPoints, row: int) -> Sample:
     flags = np.array([[True], [False], [True], [False]])
     mass = np.nan_to_num(mass)
     patterns = Patterns(kinds, flags, mass, mass, knows_tn=knows_tn)
-    return Sample([entrant], lambda _: patterns)
+    return Sample([entrant], lambda _: patterns, totals(patterns), knows_tn)

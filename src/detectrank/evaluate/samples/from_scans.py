@@ -10,6 +10,7 @@ from detectrank.methods.patterns import tally, with_strays
 from detectrank.model.arrays import Ints
 from detectrank.model.patterns import Patterns
 from detectrank.model.scan import ScoredScans
+from detectrank.model.totals import Total, Totals
 
 
 def scans_sample(scored: ScoredScans) -> Sample:
@@ -40,6 +41,7 @@ def scans_sample(scored: ScoredScans) -> Sample:
             settings=list(own),
             own=outcomes([(tool, name) for name in own], None) if len(own) > 1 else None,
             problems=scan.problems,
+            to_mark={name: each.unjudged for name, each in own.items() if scored.key.pooled},
             scan=scan,
         )
         for tool, (scan, own) in enumerate(zip(scored.scans, settings, strict=True))
@@ -47,4 +49,14 @@ def scans_sample(scored: ScoredScans) -> Sample:
     kinds = {(case.category, case.vulnerable) for case in scored.cases}
     both_in_each = len(kinds) == 2 * len({category for category, _ in kinds})
     has_owasp_score = not is_open and (scored.key.policy == "owasp" or both_in_each)
-    return Sample(entrants, outcomes, parts, has_owasp_score=has_owasp_score)
+    sizes = (float(np.count_nonzero(member)) for member in (vulnerable, ~vulnerable))
+    totals = Totals(*(Total(size, size) for size in sizes))
+    return Sample(
+        entrants,
+        outcomes,
+        totals,
+        knows_tn,
+        parts,
+        has_owasp_score=has_owasp_score,
+        has_false_alarms=knows_fp,
+    )

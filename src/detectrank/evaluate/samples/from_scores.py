@@ -73,11 +73,12 @@ def scores_sample(
         part, group = (None if by is None else by.codes for by in (rows.category, rows.group))
         return tally(rows.attack, flags, rows.weights, part, group)
 
-    covariance = None
-    if isinstance(events, Events) and (detector := entrants[0].detector):
-        covariance = partial(delong.covariance, events, lower, detector.sketch.totals)
+    assert entrants[0].detector
+    totals, covariance = entrants[0].detector.sketch.totals, None
+    if isinstance(events, Events):
+        covariance = partial(delong.covariance, events, lower, totals)
     parts = [(name, None) for name in first.category.names] if first.category else []
-    return Sample(entrants, outcomes, parts, covariance)
+    return Sample(entrants, outcomes, totals, True, parts, covariance)
 
 
 def _entrant(

@@ -1,6 +1,6 @@
 """The one form that scanners, detectors and counts all take."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from detectrank.methods.roc.sketch import Sketch
@@ -8,6 +8,7 @@ from detectrank.model.arrays import Floats
 from detectrank.model.patterns import Patterns
 from detectrank.model.points import OperatingPoints, Setting
 from detectrank.model.scan import ScoredScan
+from detectrank.model.totals import Totals
 
 Column = tuple[int, Setting]  # one of a sample's entrants, at a setting
 
@@ -35,6 +36,8 @@ class Entrant:
     listed: OperatingPoints | None = None  # all its settings, where they are not just `own`'s
     is_counted: bool = True  # rates have no counts to show
     problems: list[str] = field(default_factory=list)
+    # On a drafted key, the rows that each setting raises and nobody has marked.
+    to_mark: Mapping[Setting, frozenset[Hashable]] = field(default_factory=dict)
     scan: ScoredScan | None = None
     detector: Detector | None = None
 
@@ -53,6 +56,9 @@ class Sample:
 
     entrants: list[Entrant]
     outcomes: Callable[[Sequence[Column]], Patterns]
+    totals: Totals
+    has_true_negatives: bool
     parts: Sequence[tuple[str, str | None]] = ()  # the category and project of each `Patterns.part`
     auc_covariance: Callable[[], Floats] | None = None  # in the entrants' order
     has_owasp_score: bool = False
+    has_false_alarms: bool = True  # a key with no safe cases can show none

@@ -31,6 +31,7 @@ def outline_patterns(sketch: Sketch) -> Patterns:
         np.vstack([flags, flags]),
         _in_ranges(sketch.outline.mass, attacks.mass, benign.mass),
         _in_ranges(sketch.outline.squares, attacks.squares, benign.squares),
+        place=np.tile(np.arange(len(flags)), 2),
     )
 
 

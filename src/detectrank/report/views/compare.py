@@ -1,13 +1,17 @@
 """What a comparison says."""
 
+from dataclasses import replace
+
 from msgspec.structs import asdict
 
 from detectrank.model.evaluation import Evaluation, Tool
-from detectrank.report.document import Document, Record, Section, series
+from detectrank.model.verdict import CLEAR_SHARE
+from detectrank.report.document import Document, Record, Section, Text, series
 from detectrank.report.views.comparison import figures, pairs, rankings, tools, what_if
 from detectrank.report.views.comparison.cases import cases_section
 from detectrank.report.views.comparison.decision import decision
-from detectrank.report.words import exact_percent, notes_section, roll_call, shown_names
+from detectrank.report.views.comparison.settings import at_their_settings, is_ranked_otherwise
+from detectrank.report.words import exact_percent, roll_call, shown_names
 
 _METHODS = {
     "wsm": "the weighted sum",
@@ -20,8 +24,10 @@ _METHODS = {
 def document(result: Evaluation) -> Document:
     sections = [
         decision(result),
+        at_their_settings(result),
+        tools.over_all_thresholds(result),
         rankings.scores(result),
-        tools.overview(result),
+        replace(tools.overview(result), for_page=is_ranked_otherwise(result)),
         Section("Strengths and weaknesses", list(figures.categories(result))),
         rankings.project_winners(result),
         tools.by_project(result),
@@ -35,29 +41,23 @@ def document(result: Evaluation) -> Document:
         pairs.tests(result),
         tools.every_metric(result),
         tools.findings(result),
-        notes_section(
-            result, _positives(result), _scoring(result), _versions(result), title="Method"
-        ),
+        _method(result),
     ]
     records = [_record(result, tool) for tool in result.tools]
     on = f", on the {len(result.cases):,} cases of {result.key.name}" if result.key else ""
     subtitle = roll_call(result.tools) + on
-    return Document("Comparison of tools", sections, records, subtitle)
+    return Document(
+        "Comparison of tools", sections, records, subtitle, one_screen=len(result.tools) == 2
+    )
 
 
-def _positives(result: Evaluation) -> str:
-    meaning = "Positive means attack or vulnerable."
-    if result.key:
-        meaning = (
-            f"Positive means vulnerable. Key: {result.key.name}, {len(result.cases):,} cases, "
-            f"{result.key.policy} matching."
-        )
-    elif all(tool.kind == "detector" for tool in result.tools):
-        meaning = ""
-    share = "the data's share of positives; --base-rate sets yours"
-    if result.base_rate is not None:
-        share = f"a base rate of {exact_percent(result.base_rate)}"
-    return f"{meaning} Precision and the like are at {share}.".strip()
+def _method(result: Evaluation) -> Section:
+    key = result.key and (
+        f"Key: {result.key.name}, {len(result.cases):,} cases, {result.key.policy} matching."
+    )
+    notes = [note for note in result.notes if note not in (result.caveats or ())]
+    texts = [Text(n, "note") for n in (key, _scoring(result), _versions(result), *notes) if n]
+    return Section("Method", texts, for_page=result.caveats is not None)
 
 
 def _scoring(result: Evaluation) -> str:
@@ -66,9 +66,7 @@ def _scoring(result: Evaluation) -> str:
     if not result.replicates:
         return text
     unit = f"whole groups by {result.group}" if result.group else "the cases"
-    from detectrank.methods.certainty import CLEAR_SHARE  # late, as it loads NumPy
-
-    clear = f"a clear winner is first in at least {exact_percent(CLEAR_SHARE)} of them"
+    clear = f"to win clearly, a tool must be first in {exact_percent(CLEAR_SHARE)} of them"
     return f"{text} There were {result.replicates:,} resamples of {unit}; {clear}."
 
 
@@ -82,6 +80,8 @@ def _record(result: Evaluation, tool: Tool) -> Record:
     record: Record = {"tool": tool.name, **asdict(tool.counts), "incomplete": tool.incomplete}
     if tool.threshold is not None:
         record["threshold"] = tool.threshold
+    if tool.unjudged is not None:
+        record["unjudged"] = tool.unjudged
     record |= tool.metrics
     for metric, (low, high) in tool.intervals.items():
         record |= {f"{metric}_low": low, f"{metric}_high": high}

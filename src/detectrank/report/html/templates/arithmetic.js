@@ -5,7 +5,8 @@ const entropy = (one, other) =>
   [one, other].reduce((sum, n) => (n > 0 ? sum - n * Math.log(n / (one + other)) : sum), 0);
 
 /** Return the metrics that a scenario may weigh, from 0 to 1. An undefined one is NaN. */
-function criteriaOf(counts, baseRate) {
+function criteriaOf(counts, baseRate, isProduct) {
+  const scaled = (signed) => (isProduct ? Math.max(signed, 0) : (signed + 1) / 2);
   let [tp, fp, fn, tn] = counts.map((count) => count ?? NaN);
   const recall = ratio(tp, tp + fn);
   const fpr = ratio(fp, fp + tn);
@@ -26,21 +27,26 @@ function criteriaOf(counts, baseRate) {
     specificity: 1 - fpr,
     f1: ratio(2 * tp, 2 * tp + fp + fn),
     accuracy: ratio(tp + tn, tp + fp + fn + tn),
-    informedness: (informedness + 1) / 2,
-    markedness: (markedness + 1) / 2,
-    mcc: (mcc + 1) / 2,
+    f2: ratio(5 * tp, 5 * tp + fp + 4 * fn),
+    f0_5: ratio(5 * tp, 5 * tp + 4 * fp + fn),
+    informedness: scaled(informedness),
+    markedness: scaled(markedness),
+    mcc: scaled(mcc),
     cid: informedness > 0 ? 1 - unexplained : 0,
   };
 }
 
-/** Return a scenario's tools by weighted sum: above chance first, then by score and tie-break. */
-function ranked(scenario, weights, baseRate) {
+/** Return a scenario's tools in order: those that beat guessing by score, then the others. */
+function ranked(scenario, weights, baseRate, isProduct) {
   const scored = scenario.tools.map((tool) => {
-    const values = new Map([...Object.entries(criteriaOf(tool.counts, baseRate)), ...tool.others]);
+    const metrics = criteriaOf(tool.counts, baseRate, isProduct);
+    const values = new Map([...Object.entries(metrics), ...tool.others]);
     const value = (name) => values.get(name) || 0;
-    const score = scenario.criteria.reduce((sum, c, at) => sum + weights[at] * value(c.name), 0);
-    const tieBreak = Math.round(1e8 * value(scenario.tieBreak));
-    return { tool, score, merit: [tool.aboveChance, Math.round(1e10 * score), tieBreak] };
+    const score = isProduct
+      ? scenario.criteria.reduce((all, c, at) => all * value(c.name) ** weights[at], 1)
+      : scenario.criteria.reduce((sum, c, at) => sum + weights[at] * value(c.name), 0);
+    const tieBreak = Math.round(1e7 * value(scenario.tieBreak));
+    return { tool, score, merit: [tool.standing, Math.round(1e10 * score), tieBreak] };
   });
   const behind = (a, b) => b.merit.map((part, at) => part - a.merit[at]).find(Boolean) ?? 0;
   return scored

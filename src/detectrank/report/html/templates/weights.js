@@ -1,6 +1,6 @@
 // Ranks the tools again as the weights and the base rate change.
 
-control("weights", ({ method, baseRate, scenarios }, form, find) => {
+control("weights", ({ method, isProduct, baseRate, scenarios }, form, find) => {
   const fields = form.elements;
   const saved = () => scenarios.map(({ criteria }) => criteria.map(({ weight }) => weight));
   let chosen = saved();
@@ -27,17 +27,20 @@ control("weights", ({ method, baseRate, scenarios }, form, find) => {
     const rate = fields.baseRate.value ? fields.baseRate.valueAsNumber / 100 : null;
     if (!total) return answer(find, "Give at least one criterion some weight.");
     if (rate !== null && !(rate > 0 && rate < 1)) return answer(find, BASE_RATE_RANGE);
-    const order = ranked(scenarios[at], weights, rate);
+    const order = ranked(scenarios[at], weights, rate, isProduct);
     const first = order.filter(({ rank }) => rank === 1).map(({ tool }) => tool.label);
     const rows = order.map(({ tool, rank, score }) =>
       row(
         rank === 1,
         figure(rank),
-        words(tool.label, [tool.setting, tool.aboveChance ? "" : "not shown to beat guessing"]),
+        words(tool.label, [tool.setting, tool.aboveChance === false && "not shown to beat guessing"]),
         figure(bar(score), score.toFixed(3)),
         figure(tool.rank),
       ),
     );
+    if (order.every(({ tool }) => tool.aboveChance === false)) {
+      return answer(find, "No tool is shown to beat guessing.", rows);
+    }
     answer(find, `${series(first)} ${first.length > 1 ? "share first place" : "comes first"}.`, rows);
   }
 
@@ -48,8 +51,9 @@ control("weights", ({ method, baseRate, scenarios }, form, find) => {
   }
 
   fields.scenario.append(...scenarios.map(({ name }) => new Option(name)));
-  find(".other-method").hidden = method === "wsm";
-  find(".other-method span").textContent = method.toUpperCase();
+  find(".other-method").hidden = method === (isProduct ? "wpm" : "wsm");
+  find(".this-method").textContent = isProduct ? "product" : "sum";
+  find(".saved-method").textContent = method.toUpperCase();
   form.oninput = ({ target }) => (target === fields.scenario ? showScenario() : update());
   find("button").onclick = reset;
   reset();

@@ -8,7 +8,7 @@ from detectrank.report.charts import curves, grids, rows
 from detectrank.report.charts.curves import MOST_CURVES, Spot, Trace
 from detectrank.report.charts.parts import MOST_TOOLS
 from detectrank.report.document import Chart
-from detectrank.report.views.comparison.decision import best_first
+from detectrank.report.views.comparison.settings import best_first
 from detectrank.report.views.curves import curve_charts
 from detectrank.report.words import file_stem, only_first, shown_names
 

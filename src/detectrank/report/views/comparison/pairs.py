@@ -4,6 +4,7 @@ from detectrank.model.evaluation import Combination, Evaluation, Overlap
 from detectrank.report.document import Block, Section, Table, amount, decimal, series
 from detectrank.report.views.comparison import figures
 from detectrank.report.views.comparison.cases import linked
+from detectrank.report.views.comparison.settings import with_own_setting
 from detectrank.report.words import CELLS, cells, figure, heading, shown_names
 
 _TESTS = {"mcnemar": "exact McNemar", "delong": "DeLong", "bootstrap": "bootstrap"}
@@ -29,13 +30,13 @@ def tests(result: Evaluation) -> Section:
 
 
 def together(result: Evaluation) -> Section:
-    names = shown_names(result.tools)
+    members = {tool.name: with_own_setting(tool) for tool in result.tools}
     blocks: list[Block] = [*figures.overlaps(result)]
     blocks += [table for overlap in result.overlaps for table in _overlap(result, overlap)]
     rows = [
         [
             ranking.scenario,
-            f"{_quorum(team)} of {series([names[tool] for tool in team.tools])}",
+            f"{_quorum(team)} of {series([members[tool] for tool in team.tools])}",
             decimal(team.score),
             *(figure(metric, team.metrics[metric]) for metric in _SHOWN),
         ]
@@ -44,18 +45,20 @@ def together(result: Evaluation) -> Section:
     ]
     if rows:
         columns = ["Scenario", "Flag what is flagged by", "Score", *map(heading, _SHOWN)]
-        blocks.append(Table(columns, rows, "The best pair and triple, cross-fitted", (0, 1)))
+        blocks.append(
+            Table(columns, rows, "The best pair and triple, with cross-fitted scores", (0, 1))
+        )
     return Section("Combinations", blocks, detail=True)
 
 
 def _overlap(result: Evaluation, overlap: Overlap) -> list[Table]:
-    names, has_cases = shown_names(result.tools), result.tool(overlap.tools[0]).kind == "scanner"
+    has_cases = result.tool(overlap.tools[0]).kind == "scanner"
 
     def count(number: float, tool: str, show: str) -> str:
         return linked(number, tool, show=show) if has_cases else amount(number)
 
     alone = [
-        [f"Only {names[tool]}", count(number, tool, "alone")]
+        [f"Only {with_own_setting(result.tool(tool))}", count(number, tool, "alone")]
         for tool, number in zip(overlap.tools, overlap.alone, strict=True)
     ]
     alone.append(["No tool", count(overlap.missed_by_all, "", "none")])

@@ -3,7 +3,7 @@
 from detectrank.model.evaluation import Evaluation, Placing, Ranking
 from detectrank.report.document import DASH, Section, Table, Text, decimal, percent, series
 from detectrank.report.views.comparison import figures
-from detectrank.report.views.comparison.decision import best_first, setting_of
+from detectrank.report.views.comparison.settings import best_first, setting_of
 from detectrank.report.words import exact_percent, figure, metric_label, shown_names, span
 
 
@@ -36,8 +36,10 @@ def in_full(result: Evaluation) -> Section:
 
 
 def sensitivity(result: Evaluation) -> Section:
-    texts = [Text(f"{r.scenario}: {' '.join(_what_if(result, r))}") for r in result.rankings]
-    return Section("What would change the winner", texts * (len(result.tools) > 1), detail=True)
+    won = [r for r in result.rankings if r.verdict is None or r.verdict.names_a_winner]
+    texts = [Text(f"{r.scenario}: {' '.join(_what_if(result, r))}") for r in won]
+    title = "What would change the winner"
+    return Section(title, texts if len(result.tools) > 1 else [], detail=True)
 
 
 def project_winners(result: Evaluation) -> Section:
@@ -56,6 +58,9 @@ def _table(result: Evaluation, ranking: Ranking) -> Table:
         {
             "Tool": f"{placing.rank}. {names[placing.tool]}",
             "Setting": setting_of(result, placing) or DASH,
+            "Beats guessing": {True: "yes", False: "not shown", None: DASH}[placing.above_chance]
+            if any(each.above_chance for each in ranking.order)
+            else DASH,
             "Score": decimal(placing.score),
             "95% interval": span("score", placing.score_interval),
             "Wins": percent(placing.p_best, 0),
@@ -66,11 +71,7 @@ def _table(result: Evaluation, ranking: Ranking) -> Table:
         }
         for placing in ranking.order
     ]
-    columns = [column for column in rows[0] if any(row[column] != DASH for row in rows)]
-    left = [at for at, column in enumerate(columns) if column in ("Tool", "Setting")]
-    return Table(
-        columns, [[row[column] for column in columns] for row in rows], ranking.scenario, left
-    )
+    return Table.of(rows, ranking.scenario, words=("Tool", "Setting"))
 
 
 def _places(placing: Placing) -> str:
@@ -79,14 +80,22 @@ def _places(placing: Placing) -> str:
 
 def _what_if(result: Evaluation, ranking: Ranking) -> list[str]:
     names, winner, sentences = shown_names(result.tools), ranking.order[0], []
+    if ranking.lead_on:
+        sentences.append(f"{names[winner.tool]} leads mostly on {metric_label(ranking.lead_on)}.")
     if change := ranking.weight_change:
         moved = f"{percent(change.moved)} of the weight to {metric_label(change.towards)}"
         sentences.append(f"Moving {moved} brings {names[change.tool]} level.")
-    elif result.method == "wsm":
+    elif result.method == "wsm" or (result.method == "wpm" and result.format > 1):
         sentences.append("No change of weights changes the winner.")
     sentences.append(
         f"{names[winner.tool]} wins under {percent(winner.weight_share, 0)} of all weights."
     )
+    dissent: dict[str, list[str]] = {}
+    for method, winners in ranking.winners_by_method.items():
+        if winner.tool not in winners:
+            dissent.setdefault(names[winners[0]], []).append(method.upper())
+    if picks := [f"{series(methods)} would pick {tool}" for tool, methods in dissent.items()]:
+        sentences.append(f"The methods disagree: {'; '.join(picks)}.")
     spans = [
         f"{series([names[tool] for tool in each.winners])} "
         f"from {exact_percent(each.low)} to {exact_percent(each.high)}"

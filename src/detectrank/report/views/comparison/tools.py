@@ -4,47 +4,56 @@ from collections.abc import Callable, Iterator, Sequence
 
 from detectrank.model.evaluation import Evaluation, Part, Tool
 from detectrank.model.scan import FATES
-from detectrank.report.document import Block, Section, Table, Text
+from detectrank.report.document import DASH, Block, Section, Table, Text
 from detectrank.report.views.comparison import figures
 from detectrank.report.views.comparison.cases import linked, linked_cells
-from detectrank.report.views.comparison.decision import best_first
-from detectrank.report.words import CELLS, cells, figure, heading, setting_words, shown_names, span
+from detectrank.report.views.comparison.settings import (
+    best_first,
+    is_ranked_otherwise,
+    own_setting,
+    with_own_setting,
+)
+from detectrank.report.words import CELLS, cells, figure, heading, shown_names, span
 
 _HEADLINE = ("recall", "fpr", "precision", "f1", "informedness", "markedness", "owasp_score")
-_OF_CURVES = ("auc", "average_precision", "eer", "partial_auc", "partial_auc_mcclish")
+_OF_CURVES = ("average_precision", "eer", "partial_auc", "partial_auc_mcclish")
 
 
 def overview(result: Evaluation) -> Section:
+    """Return each tool's own figures: as it was run, or at its most informed threshold."""
     names, tools = shown_names(result.tools), best_first(result)
-    counts = [[names[tool.name], *linked_cells(tool, tool.counts)] for tool in tools]
-    blocks: list[Block] = [
-        *figures.operating_points(result),
-        figures.confusion(result),
-        Table(["Tool", *CELLS], counts, "Counts"),
-        _metrics_table(tools, _HEADLINE),
+    counts = [
+        {
+            "Tool": names[tool.name],
+            "Setting": own_setting(tool) or DASH,
+            **dict(zip(CELLS, linked_cells(tool, tool.counts), strict=True)),
+        }
+        for tool in tools
     ]
-    if detectors := [tool for tool in tools if tool.kind == "detector"]:
-        shown = _defined(detectors, _OF_CURVES[1:])
-        rows = [
-            [
-                names[tool.name],
-                setting_words(None, tool.threshold, tool.lower_is_suspicious),
-                figure("auc", tool.metrics["auc"]),
-                span("auc", tool.intervals.get("auc")),
-                *(figure(metric, tool.metrics[metric]) for metric in shown),
-            ]
-            for tool in detectors
-        ]
-        columns = ["Tool", "Counted at", "AUC", "95% interval", *map(heading, shown)]
-        blocks += [
-            Table(columns, rows, "Over all thresholds", (0, 1)),
-            Text("Guessing has an AUC of 0.5.", "note"),
-        ]
-    return Section("The tools", blocks)
+    blocks: list[Block] = [*figures.operating_points(result), figures.confusion(result)]
+    if is_ranked_otherwise(result):
+        note = "These figures are at the settings named here, not at those of the decision."
+        blocks.insert(0, Text(note, "note"))
+        blocks.append(Table.of(counts, "Counts", words=("Tool", "Setting"), kept=CELLS))
+    return Section("The tools", [*blocks, _metrics_table(tools, _HEADLINE)])
+
+
+def over_all_thresholds(result: Evaluation) -> Section:
+    names = shown_names(result.tools)
+    rows = [
+        {
+            "Tool": names[tool.name],
+            "AUC": figure("auc", tool.metrics["auc"]),
+            "95% interval": span("auc", tool.intervals.get("auc")),
+            **{heading(name): figure(name, tool.metrics.get(name)) for name in _OF_CURVES},
+        }
+        for tool in best_first(result)
+        if tool.curve and not tool.yes_or_no
+    ]
+    return Section("Over all thresholds", [Table.of(rows, words=("Tool",))] if rows else [])
 
 
 def every_metric(result: Evaluation) -> Section:
-    names = shown_names(result.tools)
     tables = [
         Table(
             ["Metric", "Value", "95% interval"],
@@ -56,7 +65,7 @@ def every_metric(result: Evaluation) -> Section:
                 ]
                 for metric in _defined(result.tools, list(tool.metrics))
             ],
-            title=names[tool.name],
+            title=with_own_setting(tool),
         )
         for tool in result.tools
     ]
@@ -90,8 +99,12 @@ def _defined(tools: Sequence[Tool], metrics: Sequence[str]) -> list[str]:
 
 def _metrics_table(tools: Sequence[Tool], metrics: Sequence[str]) -> Table:
     names, shown = shown_names(tools), _defined(tools, metrics)
-    rows = [[names[t.name], *(figure(name, t.metrics[name]) for name in shown)] for t in tools]
-    return Table(["Tool", *map(heading, shown)], rows, "Metrics")
+    rows = [
+        {"Tool": names[tool.name], "Setting": own_setting(tool) or DASH}
+        | {heading(name): figure(name, tool.metrics[name]) for name in shown}
+        for tool in tools
+    ]
+    return Table.of(rows, "Metrics", words=("Tool", "Setting"))
 
 
 def _parts(
@@ -119,7 +132,7 @@ def _parts(
                 ]
                 for part in parts_of(tool)
             ],
-            title=names[tool.name],
+            title=names[tool.name] if kind == "setting" else with_own_setting(tool),
         )
         for tool in result.tools
         if parts_of(tool)

@@ -3,9 +3,10 @@
 from typing import Any
 
 from detectrank.model.evaluation import Evaluation, Placing, Ranking, Tool
-from detectrank.model.scenario import RANKING_METRICS
+from detectrank.model.scenario import PANEL_METRICS, RANKING_METRICS
 from detectrank.report.document import Control, Section
-from detectrank.report.views.comparison.decision import setting_of
+from detectrank.report.views.comparison.answers import known_false_alarms
+from detectrank.report.views.comparison.settings import setting_of
 from detectrank.report.views.costs import Option, costs_control
 from detectrank.report.words import heading, setting_words, shown_names
 
@@ -13,9 +14,16 @@ from detectrank.report.words import heading, setting_words, shown_names
 def other_weights(result: Evaluation) -> Section:
     def data() -> dict[str, Any]:
         scenarios = [_scenario(result, ranking) for ranking in result.rankings]
-        return {"method": result.method, "baseRate": result.base_rate, "scenarios": scenarios}
+        return {
+            "method": result.method,
+            "isProduct": result.method != "wsm" and result.format > 1,
+            "baseRate": result.base_rate or result.common_base_rate,
+            "scenarios": scenarios,
+        }
 
-    return Section("Try your own weights", [Control("weights", data)] * (len(result.tools) > 1))
+    return Section(
+        "Try your own weights", [Control("weights", data)] if len(result.tools) > 1 else []
+    )
 
 
 def other_costs(result: Evaluation) -> Section:
@@ -28,12 +36,13 @@ def other_costs(result: Evaluation) -> Section:
 
 
 def _scenario(result: Evaluation, ranking: Ranking) -> dict[str, Any]:
-    names = shown_names(result.tools)
+    names, defined = shown_names(result.tools), ranking.order[0].metrics
+    others = {name: 0.0 for name in PANEL_METRICS if defined[name] is not None}
     return {
         "name": ranking.scenario,
         "criteria": [
             {"name": name, "label": heading(name), "weight": weight}
-            for name, weight in ranking.weights.items()
+            for name, weight in ((others if result.presets else {}) | ranking.weights).items()
         ],
         "tieBreak": ranking.tie_break,
         "tools": [
@@ -41,6 +50,7 @@ def _scenario(result: Evaluation, ranking: Ranking) -> dict[str, Any]:
                 "label": names[placing.tool],
                 "setting": setting_of(result, placing),
                 "rank": placing.rank,
+                "standing": placing.standing or int(bool(placing.above_chance)),
                 "aboveChance": placing.above_chance,
                 "counts": _counts(placing),
                 "others": [
@@ -53,14 +63,15 @@ def _scenario(result: Evaluation, ranking: Ranking) -> dict[str, Any]:
 
 
 def _counts(placing: Placing) -> tuple[float | None, ...]:
-    """Return the counts. Where a key can show no false alarm, their number is unknown, not 0."""
-    counts = placing.counts
-    is_unknown = not counts.fp and counts.tn is None and placing.metrics["f1"] is None
-    return counts.tp, None if is_unknown else counts.fp, counts.fn, counts.tn
+    """Return the counts that the tool was scored on."""
+    scored = placing.held_out or placing
+    counts, metrics = scored.counts, scored.metrics
+    quiet = None if metrics["fpr"] is None else counts.tn
+    return counts.tp, known_false_alarms(counts, metrics), counts.fn, quiet
 
 
 def _options(tool: Tool) -> list[Option]:
-    if curve := tool.curve:
+    if (curve := tool.curve) and not tool.yes_or_no:
         return [
             (setting_words(None, threshold, tool.lower_is_suspicious), curve.fpr[at], curve.tpr[at])
             for at in curve.hull

@@ -121,11 +121,12 @@ def test_costs_choose_the_settings_that_tune_does(name, visit):
         tuned = detectrank.tune(
             *inputs, base_rate=percent / 100, miss_cost=miss, false_alarm_cost=alarm, **options
         )
-        shown = {tool[0]: (tool[1], float(cost[0])) for tool, _, _, cost in rows(page, "costs")}
+        shown = {tool[0]: (" ".join(tool), float(cost[0])) for tool, _, _, cost in rows(page, "costs")}
         for tool in tuned.tools:
             setting, cost = shown[tool.name]
             assert cost == pytest.approx(tool.best.cost, rel=1e-3)
-            assert (tool.best.setting or f">= {tool.best.threshold:g}") in setting
+            expected = tool.best.setting or f">= {tool.best.threshold:g}"
+            assert (expected in setting) != (expected == ">= 1")  # a yes/no tool has no threshold
         expect(page.locator("#costs [role=status]")).to_contain_text([*tuned.winners, "no tool"][0])
 
 

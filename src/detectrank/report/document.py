@@ -98,7 +98,7 @@ class Chart:
     name: str
     title: str
     caption: str  # what the chart shows, in words, for those who cannot see it too
-    build: Callable[[], Any]  # returns a specification, or an Altair chart
+    build: Callable[[], Any]  # returns a specification
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 from benchmarks.harness import DETECTRANK, SHARED, Cost, Row, call, process, python
 from benchmarks.scanner_reports import OTHERS, SARIF, write_key, write_report
-from detectrank.evaluate.scans import Matching, score_scans
+from detectrank.evaluate.scans import Matching
+from detectrank.evaluate.worded_scans import score_scans
 from detectrank.readers.reports.formats import read_report
 from detectrank.readers.source import open_source
 

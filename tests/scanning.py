@@ -6,7 +6,8 @@ from pathlib import Path
 
 import detectrank
 from detectrank.evaluate.reports import open_reports
-from detectrank.evaluate.scans import Matching, score_scans
+from detectrank.evaluate.scans import Matching
+from detectrank.evaluate.worded_scans import score_scans
 from detectrank.readers.reports.formats import read_report
 from detectrank.readers.source import open_source
 

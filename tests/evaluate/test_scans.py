@@ -10,8 +10,8 @@ import pytest
 
 from detectrank import InputError
 from detectrank.evaluate.scans import is_report
-from detectrank.model.scan import FATES
 from detectrank.readers.source import open_source
+from detectrank.report.fates import FATES
 from tests.scanning import EXAMPLE, KEY_HEADER, counts, fates, flagged, result, sarif, score
 
 KEY = KEY_HEADER + "a,src/a.py,10,89,true\nb,src/a.py,20,89,false\nc,src/b.py,,79,true\n"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from detectrank.errors import InputError, listed
+from detectrank.errors import InputError
 from detectrank.evaluate.reports import (
     Report,
     by_tool,
@@ -14,14 +14,14 @@ from detectrank.evaluate.reports import (
     read_reports,
     with_project,
 )
-from detectrank.methods.matching.checks import counted
-from detectrank.methods.matching.policies import POLICIES
-from detectrank.methods.matching.pooling import Sighting, merge, shared_paths
-from detectrank.methods.matching.weaknesses import Weaknesses
+from detectrank.methods.matching.pooling import PlacedFinding, merge, shared_paths
+from detectrank.methods.matching.weaknesses import ByCwe, Weaknesses
 from detectrank.model.locations import shown_rule, shown_url
+from detectrank.model.notes import Note
 from detectrank.model.scan import Draft, RuleEntry
 from detectrank.readers.rule_map import rule_maps
 from detectrank.readers.source import open_source
+from detectrank.report.scan_notes import worded
 
 
 def draft_key(
@@ -46,18 +46,18 @@ def draft_key(
     for tool, some in by_tool(read).items():
         for report in some:
             projects[report.projects[0]].append((tool, report))
-    sightings: list[Sighting] = []
+    findings: list[PlacedFinding] = []
     notes: list[str] = []
     for some_tools in projects.values():
         paths = shared_paths([_paths(report) for _, report in some_tools], str(Path.cwd()))
         for (tool, report), shared in zip(some_tools, paths, strict=True):
-            seen = list(_sightings(tool, report, shared, rules, without_dismissed))
-            sightings += [each for each in seen if each.cwes and (each.file or each.url)]
-            notes += _left_out(tool, report, seen)
-    if not sightings:
+            seen = list(_live_findings(tool, report, shared, rules, without_dismissed))
+            findings += [each for each in seen if each.cwes and (each.file or each.url)]
+            notes += map(worded, _left_out(tool, report, seen))
+    if not findings:
         cause = "no finding has both a place and a CWE, so there is nothing to mark"
         raise InputError(cause, " ".join(notes), file=read[0].source.label)
-    return Draft(merge(sightings, line_tolerance), notes)
+    return Draft(merge(findings, line_tolerance), notes)
 
 
 def _paths(report: Report) -> set[str]:
@@ -65,19 +65,19 @@ def _paths(report: Report) -> set[str]:
     return {path for path in paths if path}
 
 
-def _sightings(
+def _live_findings(
     tool: str,
     report: Report,
     paths: dict[str, str],
     rules: list[RuleEntry],
     without_dismissed: bool,
-) -> Iterator[Sighting]:
+) -> Iterator[PlacedFinding]:
     for run in report.runs:
-        weaknesses = Weaknesses(run, POLICIES["exact"], rules)
+        weaknesses = Weaknesses(run, ByCwe(), rules)
         for each in run.findings:
             if not each.left_out_as(without_dismissed):
                 file, line = each.sink or (each.file, each.line)  # most tools report the sink
-                yield Sighting(
+                yield PlacedFinding(
                     report.projects[0] or "",
                     paths[file] if file and not each.url else "",
                     shown_url(each.url or ""),
@@ -89,13 +89,11 @@ def _sightings(
                 )
 
 
-def _left_out(tool: str, report: Report, seen: list[Sighting]) -> Iterator[str]:
+def _left_out(tool: str, report: Report, seen: list[PlacedFinding]) -> Iterator[Note]:
     if unmapped := Counter(each.rule for each in seen if not each.cwes):
-        yield (
-            f"Left out for {tool}: {counted(unmapped.total(), 'finding')} with no CWE "
-            f"(rules {listed(sorted(unmapped), 3)}); --rule-map can give them one."
-        )
+        values = {"tool": tool, "findings": unmapped.total(), "rules": sorted(unmapped)}
+        yield Note("draft-without-cwe", values)
     if nowhere := sum(not (each.file or each.url) for each in seen if each.cwes):
-        yield f"Left out for {tool}: {counted(nowhere, 'finding')} with no file or URL."
+        yield Note("draft-without-place", {"tool": tool, "findings": nowhere})
     if any(run.failed or run.errors for run in report.runs):
-        yield f"The scan by {tool} is incomplete: its report lists errors."
+        yield Note("draft-incomplete", {"tool": tool})

@@ -6,9 +6,10 @@ from typing import Any
 
 from detectrank.errors import InputError, listed, quoted
 from detectrank.evaluate.reports import open_reports
-from detectrank.evaluate.scans import Matching, score_with_index
+from detectrank.evaluate.scans import Matching, match_reports
+from detectrank.evaluate.worded_scans import in_words
 from detectrank.methods.matching.near_misses import accounts
-from detectrank.methods.matching.places import lines_apart
+from detectrank.methods.matching.where.files import lines_apart
 from detectrank.model.explanation import Explanation, ToolAccount
 from detectrank.model.locations import shown_path, shown_url, tidy_path
 from detectrank.model.names import fold
@@ -43,7 +44,8 @@ def explain(
         accept_unmatched=accept_unmatched,
         without_dismissed=without_dismissed,
     )
-    scored, index = score_with_index(open_reports(reports, sheet), matching, sheet)
+    matched, key, policy = match_reports(open_reports(reports, sheet), matching, sheet)
+    scored = in_words(matched, accept_unmatched)
     asked = _ids([case] if isinstance(case, str) else case, scored.cases)
     where, line = _place(at)
 
@@ -56,7 +58,7 @@ def explain(
 
     tools = []
     for scan in scored.scans:
-        cases, findings = accounts(scan, scored.cases, index)
+        cases, findings = accounts(scan, scored.cases, key, policy)
         if asked or where:
             cases = [each for each in cases if is_asked(each.case)]
             findings = [

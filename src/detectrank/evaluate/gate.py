@@ -19,11 +19,14 @@ from detectrank.methods.roc.sketch import Focus
 from detectrank.model.evaluation import Evaluation, Tool
 from detectrank.model.gate import FALSE_ALARMS, Check, Gate, GatedTool
 from detectrank.model.names import fold
+from detectrank.model.notes import Note
 from detectrank.model.result import Input, Result
-from detectrank.model.scan import KeySummary, ScoredScans
+from detectrank.model.scan import KeySummary
 from detectrank.model.scenario import metric_name
+from detectrank.model.scored import ScoredScans
 from detectrank.readers.saved import read_saved
 from detectrank.readers.source import open_source
+from detectrank.report.scan_notes import worded
 
 _ROUNDING = 1e-12
 
@@ -76,20 +79,20 @@ def gate(
         key=key,
         cases=[case for case in cases if case.id in changed],
         inputs=intake.inputs + saved,
-        notes=list(_notes(before, now, earlier, base_rate)) if before else [],
+        notes=list(map(worded, _notes(before, now, earlier, base_rate))) if before else [],
     )
 
 
 def _notes(
     before: Evaluation, now: list[Tool], earlier: list[Tool | None], base_rate: float | None
-) -> Iterator[str]:
+) -> Iterator[Note]:
     if unchecked := [tool.name for tool in before.tools if tool not in earlier]:
-        yield f"In the baseline but not checked: {listed(unchecked)}."
+        yield Note("not-checked", {"tools": unchecked})
     left_out = before.key and not before.key.counts_dismissed
     if left_out and any("suppressed" in tool.findings for tool in now):
-        yield "Dismissed findings are left out, as they were in the baseline."
+        yield Note("baseline-without-dismissed")
     if before.base_rate is not None and base_rate is None:
-        yield f"F1 is checked as counted. The baseline had --base-rate {before.base_rate:g}."
+        yield Note("baseline-base-rate", {"rate": before.base_rate})
 
 
 def _baseline(given: Any) -> tuple[Evaluation | None, str | None, list[Input]]:
@@ -127,7 +130,7 @@ def _check_key(old: KeySummary | None, new: KeySummary | None, file: str | None)
         terms = [(key.policy, key.line_tolerance, key.complete) for key in (old, new)]
         if terms[0] != terms[1]:
             used = f"--match {old.policy} --line-tolerance {old.line_tolerance}"
-            used += " --complete-key" * old.complete
+            used += " --complete-key" if old.complete else ""
             cause = f"the baseline was made with another matching policy ({used})"
             raise InputError(cause, "Use the same, or save a new baseline", file=file)
         if old.counts_dismissed and not new.counts_dismissed:

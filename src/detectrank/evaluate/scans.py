@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from operator import attrgetter
@@ -11,33 +11,27 @@ from typing import Any
 import msgspec
 from msgspec import structs
 
-from detectrank.errors import listed, quoted
+from detectrank.errors import InputError, listed, quoted
 from detectrank.evaluate.reports import Report, by_tool, check_tolerance, read_reports, with_project
 from detectrank.methods.matching import checks
-from detectrank.methods.matching.checks import Problem, counted
-from detectrank.methods.matching.ledger import Matcher, Tally
-from detectrank.methods.matching.places import KeyIndex, merged
+from detectrank.methods.matching.matcher import Matcher
 from detectrank.methods.matching.policies import Policy, policy_named
-from detectrank.methods.matching.pooling import shared_rows
 from detectrank.methods.matching.projects import projects_of
 from detectrank.methods.matching.settings import settings_of
+from detectrank.methods.matching.unjudged import RowsToMark
+from detectrank.methods.matching.where.index import KeyIndex, UnplacedCaseError
 from detectrank.model.locations import shown_url
-from detectrank.model.scan import (
-    FATES,
-    Key,
-    KeySummary,
-    RuleEntry,
-    ScoredScan,
-    ScoredScans,
-    ToolRun,
-)
+from detectrank.model.matches import MatchTable
+from detectrank.model.notes import Note, Problem
+from detectrank.model.scan import Key, KeySummary
+from detectrank.model.scored import ScoredScan, ScoredScans
 from detectrank.progress import track
 from detectrank.readers.keys.read import read_key
 from detectrank.readers.reports.formats import is_report
 from detectrank.readers.rule_map import rule_maps
 from detectrank.readers.source import Source, named_inputs, open_source
 
-__all__ = ["Matching", "is_report", "score_scans"]
+__all__ = ["Matching", "is_report", "match_reports"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,23 +47,16 @@ class Matching:
     without_dismissed: bool = False
 
 
-def score_scans(
-    reports: Sequence[tuple[str | None, Source]],
-    matching: Matching,
-    *,
-    sheet: str | None = None,
-    group: str | None = None,
-) -> ScoredScans:
-    """Return what each tool flags. A report comes with its tool's name, or with None."""
-    return score_with_index(reports, matching, sheet, group)[0]
-
-
-def score_with_index(
+def match_reports(
     reports: Sequence[tuple[str | None, Source]],
     matching: Matching,
     sheet: str | None = None,
     group: str | None = None,
-) -> tuple[ScoredScans, KeyIndex]:
+) -> tuple[ScoredScans, Key, Policy]:
+    """Return what each tool flags, with the key and the policy that were used.
+
+    Problems and notes are codes. It is for the caller to refuse a problem that is blocking.
+    """
     given = [] if matching.truth is None else named_inputs(matching.truth)
     keys = [(project, open_source(each, sheet)) for project, each in given]
     maps = [] if matching.rule_map is None else [open_source(matching.rule_map, sheet)]
@@ -81,38 +68,53 @@ def score_with_index(
             remedy = "Add --truth KEY; detectrank key draft makes one from the reports"
             raise reports[0][1].error("a scanner's report is scored against an answer key", remedy)
         key = read_key(keys, group)
-        index = KeyIndex(key, _policy(matching, key))
+        policy = _policy(matching, key)
+        index = _index(key, policy)
         rule_map = rule_maps(maps)
         tools = by_tool([_assigned(report, index) for report in read])
-        matched = [
-            _score(name, tools[name], index, rule_map, matching)
+        scans = [
+            _matched(
+                name, tools[name], Matcher(index, policy, rule_map, matching.without_dismissed)
+            )
             for name in track(tools, "Matching findings")
         ]
-    rows = shared_rows(row for _, t in matched for some in t.unlisted.values() for row in some)
-    scans = [replace(s, settings=settings_of(t, len(key.cases), rows)) for s, t in matched]
-    policy = index.policy
-    complete = matching.complete_key or policy.uses_up
-    summary = KeySummary(
-        key.name,
-        _digest(key),
-        policy.name,
-        policy.line_tolerance,
-        complete,
-        key.pooled,
-        counts_dismissed=not matching.without_dismissed,
+    to_mark = RowsToMark([scan.table for scan in scans])
+    scored = ScoredScans(
+        key=KeySummary(
+            key.name,
+            _digest(key),
+            policy.name,
+            policy.line_tolerance,
+            policy.complete_key,
+            key.pooled,
+            counts_dismissed=not matching.without_dismissed,
+        ),
+        cases=[structs.replace(c, url=shown_url(c.url)) if c.url else c for c in key.cases],
+        scans=[
+            replace(s, settings=settings_of(s.table, policy.how_many, len(key.cases), to_mark))
+            for s in scans
+        ],
+        inputs=[each.result() for each in inputs],
+        groups=key.groups,
+        note_codes=list(_notes(key, policy, tools)),
     )
-    notes = _notes(key, complete, tools)
-    results = [each.result() for each in inputs]
-    cases = [structs.replace(c, url=shown_url(c.url)) if c.url else c for c in key.cases]
-    return ScoredScans(summary, cases, scans, results, notes, key.groups), index
+    return scored, key, policy
 
 
 def _policy(matching: Matching, key: Key) -> Policy:
-    policy, tolerance = policy_named(matching.match or key.policy), matching.line_tolerance
-    if tolerance is None or policy.by_test_number:
-        return policy
-    check_tolerance(tolerance)
-    return replace(policy, line_tolerance=tolerance)
+    policy = policy_named(matching.match or key.policy)
+    if matching.line_tolerance is not None:
+        check_tolerance(matching.line_tolerance)
+        policy = replace(policy, where=policy.where.with_tolerance(matching.line_tolerance))
+    return replace(policy, complete_key=True) if matching.complete_key else policy
+
+
+def _index(key: Key, policy: Policy) -> KeyIndex:
+    try:
+        return KeyIndex(key, policy.where)
+    except UnplacedCaseError as error:
+        cause = "the owasp policy needs cases that are named BenchmarkTest and a number"
+        raise InputError(cause, "Use --match related or exact", file=key.name) from error
 
 
 def _assigned(report: Report, index: KeyIndex) -> Report:
@@ -136,81 +138,50 @@ def _assigned(report: Report, index: KeyIndex) -> Report:
     raise report.source.error(cause, remedy)
 
 
-def _score(
-    name: str, reports: list[Report], index: KeyIndex, rule_map: list[RuleEntry], matching: Matching
-) -> tuple[ScoredScan, Tally]:
-    matcher = Matcher(index, rule_map, matching.complete_key, matching.without_dismissed)
+def _matched(name: str, reports: list[Report], matcher: Matcher) -> ScoredScan:
+    """Return one tool's match table and problems. Its settings need the other tools' tables."""
+    index = matcher.index
     by_projects = defaultdict(list)
     for report in reports:
         by_projects[tuple(report.projects)].append(report)
-    problems: list[tuple[Source, Problem]] = []
-    fates: Counter[str] = Counter()
+    tables = []
+    problems: list[Problem] = []
+    unread: set[int] = set()
     for projects, some in by_projects.items():
-        found = _match([run for report in some for run in report.runs], projects, matcher, fates)
-        where = f"in {listed(projects)}, " if len(projects) < len(index.projects) else ""
-        problems += [(some[0].source, each._replace(cause=where + each.cause)) for each in found]
+        matched = matcher.add([run for report in some for run in report.runs], projects)
+        tables.append(matched.table)
+        only = projects if len(projects) < len(index.projects) else ()
+        for problem in checks.problems(matched, index, matcher.policy):
+            problems.append(replace(problem, projects=only, file=some[0].source.label))
+        unread.update(*(p.cases.members for p in checks.unread_places(matched) if p.cases))
     covered = {project for projects in by_projects for project in projects}
     if missing := [project for project in index.projects if project not in covered]:
-        cause = f"{quoted(name)} has no report for {listed(missing)}, so all is missed there"
-        remedy = "Add it as TOOL@PROJECT=PATH (TOOL@A+B=PATH for a report of several)"
-        problems.append((reports[0].source, Problem(cause, remedy, incomplete=True)))
-    for source, problem in problems:
-        if problem.remedy and not matching.accept_unmatched:
-            remedy = f"{problem.remedy}; --accept-unmatched scores it as it is"
-            raise source.error(problem.cause, remedy)
+        values, file = {"tool": name, "projects": missing}, reports[0].source.label
+        problems.append(
+            Problem("missing-projects", values, blocking=True, incomplete=True, file=file)
+        )
     versions = {report.version for report in reports}
     return ScoredScan(
-        name,
-        versions.pop() if len(versions) == 1 else None,
-        [],
-        matcher.tally.ledger,
-        {"total": fates.total(), **{fate: fates[fate] for fate in FATES if fates[fate]}},
-        [f"{each.cause[0].upper()}{each.cause[1:]}." for _, each in problems],
-        any(each.incomplete for _, each in problems),
-        [index.cases[each].id for each in sorted(matcher.tally.unread)],
-        dict(matcher.tally.unjudged.most_common()),
-    ), matcher.tally
-
-
-def _match(
-    runs: list[ToolRun], projects: Sequence[str | None], matcher: Matcher, fates: Counter[str]
-) -> list[Problem]:
-    """Match a tool's runs on these projects, count their fates, and return their problems."""
-    index, tally = matcher.index, matcher.tally
-    before = len(tally.ledger)
-    places = [merged(index.locate(run, projects)) for run in runs]
-    tally.undecided.clear()
-    for run, each in zip(runs, places, strict=True):
-        matcher.add(run, each)
-    ledger = tally.ledger[before:]
-    counts = Counter(map(attrgetter("fate"), ledger))
-    fates.update(counts)
-    return [
-        *checks.ambiguity(tally.undecided),
-        *checks.out_of_date(ledger, index),
-        *checks.mismatches(runs, ledger, counts, index, projects),
-        *checks.gaps(runs, places, sum(project in projects for project, _ in index.sites)),
-    ]
+        name=name,
+        version=versions.pop() if len(versions) == 1 else None,
+        table=MatchTable.joined(tables),
+        settings=[],
+        unread=[index.cases[each].id for each in sorted(unread)],
+        problem_codes=problems,
+    )
 
 
 def _digest(key: Key) -> str:
     return hashlib.sha256(msgspec.json.encode(sorted(key.cases, key=attrgetter("id")))).hexdigest()
 
 
-def _notes(key: Key, complete: bool, tools: dict[str, list[Report]]) -> list[str]:
-    notes = []
+def _notes(key: Key, policy: Policy, tools: dict[str, list[Report]]) -> Iterator[Note]:
     if key.pooled:
-        notes.append(
-            "The key was drafted from the tools' findings, so recall is relative to what any tool "
-            "found, and the safe cases are only those that some tool flagged."
-        )
+        yield Note("drafted-key")
     if key.unmarked:
-        rows = counted(len(key.unmarked), "unmarked row")
-        notes.append(f"Left out, as neither vulnerable nor safe: {rows} of the key.")
+        yield Note("unmarked-rows", {"rows": len(key.unmarked)})
     if all(case.vulnerable for case in key.cases):
-        hint = "" if complete else " Findings outside it are false alarms only with --complete-key."
-        notes.append(f"The key has no safe cases, so there are no true negatives.{hint}")
+        yield Note("no-safe-cases", {"complete": policy.complete_key})
     for name, reports in tools.items():
         if max(Counter(each for report in reports for each in report.projects).values()) > 1:
-            notes.append(f"{name} is {len(reports)} reports taken together, as they share a name.")
-    return notes
+            yield Note("reports-pooled", {"tool": name, "reports": len(reports)})

@@ -4,23 +4,23 @@ from detectrank.model.result import Result, Value
 from detectrank.model.scan import Case, KeySummary, LedgerEntry
 
 # How a finding stands to a case, from the closest to the furthest; then why there may be none.
-REASONS = {
-    "match": "matched",
-    "suppressed": "right place and CWE, but suppressed",
-    "passed": "right place and CWE, but the check passed",
-    "absent": "right place and CWE, but only in an earlier scan",
-    "filtered": "right place and CWE, but the benchmark's scorer leaves it out",
-    "taken": "right place and CWE, but counted once already or for another case",
-    "related-cwe": "right place and a related CWE, which --match related accepts",
-    "no-cwe": "right place, but the rule has no CWE (see --rule-map)",
-    "other-cwe": "right place, but another CWE",
-    "other-parameter": "right URL and CWE, but not this parameter",
-    "other-line": "right CWE, but out of range (see --line-tolerance)",
-    "no-line": "right file and CWE, but no line",
-    "other-folder": "right file name, line and CWE, but another folder",
-    "unread": "the scanner could not fully read the file",
-    "nothing": "nothing near",
-}
+REASON_ORDER = (
+    "match",
+    "suppressed",
+    "passed",
+    "absent",
+    "filtered",
+    "taken",
+    "related-cwe",
+    "no-cwe",
+    "other-cwe",
+    "other-parameter",
+    "other-line",
+    "no-line",
+    "other-folder",
+    "unread",
+    "nothing",
+)
 
 
 class CaseAccount(Value, frozen=True, gc=False, omit_defaults=True):

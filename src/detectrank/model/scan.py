@@ -1,11 +1,8 @@
 """Answer keys, scanner findings, and what became of each finding."""
 
-from collections import Counter
-from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from detectrank.model.arrays import Bools
-from detectrank.model.result import Input, Value
+from detectrank.model.result import Value
 
 
 class Case(Value, frozen=True, gc=False, omit_defaults=True):
@@ -82,23 +79,24 @@ class RuleEntry(Value, frozen=True):
 
 
 NOT_LIVE = ("suppressed", "passed", "absent")
-FATES = {
-    "caught": "It matches a vulnerable case.",
-    "false-alarm": "It matches a safe case.",
-    "repeat": "Earlier findings used up the cases that it matches.",
-    "unmarked": "It matches a row of the key that is marked neither true nor false.",
-    "other-cwe": "It is at a case, but names another weakness.",
-    "other-line": "It is in a file of the key, but on no case's lines.",
-    "other-parameter": "It is at a URL of the key, but does not name a case's parameter.",
-    "outside-key": "Its file or URL is not in the key.",
-    "ambiguous-path": "Its path may or may not be a file of the key.",
-    "no-location": "It names no file or URL.",
-    "no-cwe": "Its rule has no CWE, in the report or in a rule map.",
-    "filtered": "The benchmark's own scorer leaves out findings of its kind.",
-    "suppressed": "It was suppressed or dismissed.",
-    "passed": "It records a check that found nothing wrong.",
-    "absent": "It was in an earlier scan and is gone.",
-}
+LEFT_OUT = (*NOT_LIVE, "filtered")
+FATE_ORDER = (
+    "caught",
+    "false-alarm",
+    "repeat",
+    "unmarked",
+    "other-cwe",
+    "other-line",
+    "other-parameter",
+    "outside-key",
+    "ambiguous-path",
+    "no-location",
+    "no-cwe",
+    "filtered",
+    "suppressed",
+    "passed",
+    "absent",
+)
 
 
 class LedgerEntry(Value, frozen=True, gc=False, omit_defaults=True):
@@ -124,53 +122,6 @@ class KeySummary(Value, frozen=True):
     complete: bool = False
     pooled: bool = False
     counts_dismissed: bool = False  # whether dismissed and suppressed findings count as raised
-
-
-@dataclass(frozen=True)
-class Setting:
-    """What a scanner flags when it keeps only findings of some severity or confidence."""
-
-    name: str
-    flagged: Bools  # one per case of the key
-    strays: Counter[str | None]  # false alarms that belong to no case, by project
-    # The rows that a person could still mark. Two tools share one where a draft would merge theirs.
-    unjudged: frozenset[Hashable] = frozenset()
-
-    @property
-    def stray_alarms(self) -> int:
-        return self.strays.total()
-
-
-@dataclass(frozen=True)
-class ScoredScan:
-    """One scanner against the key. The first setting keeps all findings."""
-
-    name: str
-    version: str | None
-    settings: list[Setting]
-    ledger: list[LedgerEntry]
-    findings: dict[str, int]  # "total", and the number with each fate
-    problems: list[str] = field(default_factory=list)
-    incomplete: bool = False
-    unread: list[str] = field(default_factory=list)  # the cases in files that it could not read
-    unjudged_by_rule: dict[str, int] = field(default_factory=dict)  # the most findings first
-
-    @property
-    def unjudged(self) -> int:
-        """The live findings that match no marked case and are not counted as false alarms."""
-        return sum(self.unjudged_by_rule.values())
-
-
-@dataclass(frozen=True)
-class ScoredScans:
-    """Several scanners against one key."""
-
-    key: KeySummary
-    cases: list[Case]
-    scans: list[ScoredScan]
-    inputs: list[Input]
-    notes: list[str]
-    groups: list[str] | None = None  # one per case, where a group column was asked for
 
 
 class DraftRow(Value, frozen=True, kw_only=True):

@@ -1,7 +1,7 @@
 import pytest
 
 from detectrank import InputError
-from detectrank.methods.matching.paths import KeyFiles
+from detectrank.methods.matching.where.paths import KeyFiles
 from tests.scanning import KEY_HEADER, flagged, sarif, score
 
 KEY = ["app.py", "src/app.py", "src/db/users.py", "src/db/orders.py", "src/web/users.py"]

@@ -9,7 +9,7 @@ from detectrank.evaluate.samples.sample import Column, Entrant, Sample
 from detectrank.methods.patterns import tally, with_strays
 from detectrank.model.arrays import Ints
 from detectrank.model.patterns import Patterns
-from detectrank.model.scan import ScoredScans
+from detectrank.model.scored import ScoredScans
 from detectrank.model.totals import Total, Totals
 
 

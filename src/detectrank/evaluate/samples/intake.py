@@ -13,11 +13,12 @@ from detectrank.evaluate.samples.from_counts import counts_samples
 from detectrank.evaluate.samples.from_scans import scans_sample
 from detectrank.evaluate.samples.from_scores import Cutoffs, scores_sample
 from detectrank.evaluate.samples.sample import Entrant, Sample
-from detectrank.evaluate.scans import Matching, is_report, score_scans
+from detectrank.evaluate.scans import Matching, is_report
+from detectrank.evaluate.worded_scans import score_scans
 from detectrank.methods.roc.sketch import Focus
 from detectrank.model.names import fold
 from detectrank.model.result import Input
-from detectrank.model.scan import ScoredScans
+from detectrank.model.scored import ScoredScans
 from detectrank.readers.counts import is_counts, is_rates, read_counts, read_rates
 from detectrank.readers.scores.read import read_scores
 from detectrank.readers.scores.roles import ColumnRoles, ScoreOptions, find_roles

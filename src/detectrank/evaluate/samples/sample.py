@@ -7,7 +7,7 @@ from detectrank.methods.roc.sketch import Sketch
 from detectrank.model.arrays import Floats
 from detectrank.model.patterns import Patterns
 from detectrank.model.points import OperatingPoints, Setting
-from detectrank.model.scan import ScoredScan
+from detectrank.model.scored import ScoredScan
 from detectrank.model.totals import Totals
 
 Column = tuple[int, Setting]  # one of a sample's entrants, at a setting

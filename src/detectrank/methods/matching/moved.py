@@ -7,36 +7,33 @@ with few findings further down that are still in place.
 
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from detectrank.methods.matching.what import What
+from detectrank.methods.matching.where.index import KeyIndex
+from detectrank.model.matches import Match
 from detectrank.model.scan import Case
 
 _LEAST_MOVED = 3
+_ENOUGH = 1000  # so many findings, of which few have moved, settle it
 _NEIGHBOURS = 8  # the cases on each side that a finding may have moved from
 
 
-class Unmatched(NamedTuple):
-    """A finding in a file of the key that matches no case there."""
-
-    line: int
-    accepted: frozenset[int]  # the CWEs of the cases that it could match
-
-
-class FileOutcome(NamedTuple):
+class _File(NamedTuple):
     """How a report fares in one file of the key."""
 
-    unmatched: Sequence[Unmatched]
+    unmatched: Sequence[Match]  # on no case's lines
     unflagged: Sequence[Case]
     flagged: Sequence[Case]
 
 
-def moved_findings(files: Iterable[FileOutcome]) -> int:
+def moved_findings(matches: Sequence[Match], index: KeyIndex, what: What) -> int:
     """Return how many findings moved off their cases, or 0 where chance could explain it."""
     moved = candidates = 0
     lone: Counter[int] = Counter()  # files with one finding, by the distance
-    for file in files:
-        shifts = _shifts(file.unmatched, file.unflagged)
+    for file in _files(matches, index):
+        shifts = _shifts(file.unmatched, file.unflagged, what)
         if not (lines := {line for some in shifts.values() for line in some}):
             continue
         here, first = len(lines), min(lines)
@@ -45,22 +42,48 @@ def moved_findings(files: Iterable[FileOutcome]) -> int:
             lone.update(shifts.keys())
         else:
             moved += _explained(shifts, least=min(here, max(_LEAST_MOVED, here // 4)))
+        if candidates > _ENOUGH and 4 * (moved + lone.total()) < candidates:
+            return 0
     if (alike := max(lone.values(), default=0)) >= _LEAST_MOVED:
         moved += alike
     return moved if moved >= _LEAST_MOVED and 2 * moved > candidates else 0
 
 
-def _shifts(findings: Sequence[Unmatched], cases: Sequence[Case]) -> dict[int, set[int]]:
+def _files(matches: Sequence[Match], index: KeyIndex) -> Iterator[_File]:
+    """Yield the files that have both unmatched findings and unflagged cases."""
+    unmatched: dict[str | None, dict[str | None, list[Match]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    flagged: set[int] = set()
+    for match in matches:
+        if match.cases:
+            flagged.update(match.cases)
+        elif match.fate == "other-line":
+            unmatched[match.project][match.location].append(match)
+    for project in sorted(unmatched, key=str):
+        for file, here in index.places([project]):
+            unflagged = [index.cases[at] for at in here.members if at not in flagged]
+            if unflagged and (findings := unmatched[project].get(file)):
+                yield _File(
+                    findings, unflagged, [index.cases[at] for at in here.members if at in flagged]
+                )
+
+
+def _shifts(findings: Sequence[Match], cases: Sequence[Case], what: What) -> dict[int, set[int]]:
     """Return, for each distance, the lines of the findings that lie so far below a case."""
-    starts = {
-        accepted: sorted({c.line for c in cases if c.line and not accepted.isdisjoint(c.cwes)})
-        for accepted in {finding.accepted for finding in findings}
-    }
+    lines: dict[frozenset[Hashable], set[int]] = defaultdict(set)
+    for match in findings:
+        if match.line:
+            lines[what.accepted_by(match)].add(match.line)
     shifts = defaultdict(set)
-    for line, accepted in findings:
-        after = bisect(starts[accepted], line)
-        for start in starts[accepted][max(0, after - _NEIGHBOURS) : after + _NEIGHBOURS]:
-            shifts[line - start].add(line)
+    for accepted, some in lines.items():
+        starts = sorted(
+            {c.line for c in cases if c.line and not accepted.isdisjoint(what.labels(c))}
+        )
+        for line in some if starts else ():
+            after = bisect(starts, line)
+            for start in starts[max(0, after - _NEIGHBOURS) : after + _NEIGHBOURS]:
+                shifts[line - start].add(line)
     return shifts
 
 

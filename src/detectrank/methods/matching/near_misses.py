@@ -3,47 +3,53 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
-from detectrank.methods.matching.cwe import related
-from detectrank.methods.matching.places import KeyIndex, lines_apart
 from detectrank.methods.matching.policies import Policy
-from detectrank.model.explanation import REASONS, CaseAccount, FindingAccount
-from detectrank.model.scan import NOT_LIVE, Case, LedgerEntry, ScoredScan
+from detectrank.methods.matching.where.index import KeyIndex
+from detectrank.model.explanation import REASON_ORDER, CaseAccount, FindingAccount
+from detectrank.model.matches import Match
+from detectrank.model.scan import LEFT_OUT, Case, Key
+from detectrank.model.scored import ScoredScan
 
 NEAR_LINES = 20
-_CLOSENESS = {reason: place for place, reason in enumerate(REASONS)}
+_CLOSENESS = {reason: place for place, reason in enumerate(REASON_ORDER)}
 
 
 def accounts(
-    scan: ScoredScan, cases: list[Case], index: KeyIndex
+    scan: ScoredScan, cases: list[Case], key: Key, policy: Policy
 ) -> tuple[list[CaseAccount], list[FindingAccount]]:
-    """Return an account of every case, and of every finding in the ledger."""
-    policy, unread = index.policy, set(scan.unread)
-    wide = KeyIndex(index.key, replace(policy, line_tolerance=policy.line_tolerance + NEAR_LINES))
+    """Return an account of every case, and of every row of the match table."""
+    unread = set(scan.unread)
+    wide = KeyIndex(key, policy.where.with_tolerance(policy.line_tolerance + NEAR_LINES))
     namesakes = defaultdict(list)
-    for project, file in wide.sites:
-        namesakes[posixpath.basename(file)].append(wide.sites[project, file])
+    for name, there in sorted(wide.places(wide.projects), key=lambda each: each[1].members[0]):
+        namesakes[posixpath.basename(name)].append(there)
     of_cases = [
         CaseAccount(case, bool(flagged), "unread" if case.id in unread else "nothing")
         for case, flagged in zip(cases, scan.settings[0].flagged, strict=True)
     ]
 
-    def near(entry: LedgerEntry) -> Iterator[tuple[int, str, int]]:
-        where = entry.location or ""
-        site = wide.site(entry.project, where, False) or wide.site(entry.project, where, True)
-        for each in [site] if site else namesakes.get(posixpath.basename(where), ()):
-            for at in each.members if entry.line is None else each.on_line(entry.line):
-                if at < len(cases) and (found := _relation(entry, cases[at], policy)):
-                    if site:
+    def near(match: Match) -> Iterator[tuple[int, str, int]]:
+        location = match.location or ""
+        here = wide.find(match.project, location)
+        for each in [here] if here else namesakes.get(posixpath.basename(location), ()):
+            for at in each.members if match.line is None else each.on_line(match.line):
+                if at >= len(cases):
+                    continue
+                if at in match.cases:
+                    yield at, "match", 0
+                elif found := _relation(
+                    match, cases[at], each.distance(cases[at], match.line), policy
+                ):
+                    if here:
                         yield at, *found
                     elif found[0] == "taken":
                         yield at, "other-folder", 0
 
     of_findings = []
-    for entry in scan.ledger:
+    for match, entry in zip(scan.table.rows, scan.ledger, strict=True):
         best = FindingAccount(entry, "nothing")
-        for at, reason, apart in near(entry):
+        for at, reason, apart in near(match):
             if _is_closer(reason, apart, best):
                 best = FindingAccount(entry, reason, cases[at], apart)
             if _is_closer(reason, apart, of_cases[at]):
@@ -56,20 +62,17 @@ def _is_closer(reason: str, apart: int, than: CaseAccount | FindingAccount) -> b
     return (_CLOSENESS[reason], apart) < (_CLOSENESS[than.reason], than.lines_apart)
 
 
-def _relation(entry: LedgerEntry, case: Case, policy: Policy) -> tuple[str, int] | None:
-    """Return how a finding stands to a case of its file or URL, unless it is wrong in two ways."""
-    if case.id in entry.cases:
-        return "match", 0
-    apart = 0 if policy.by_test_number else lines_apart(case, entry.line)
-    lacks_line = case.line and not entry.line and not (policy.by_test_number or policy.uses_up)
-    if apart > policy.line_tolerance or lacks_line:
-        fits = not entry.cases and not policy.accepted(entry.cwes).isdisjoint(case.cwes)
-        return ("no-line" if lacks_line else "other-line", apart) if fits else None
-    if not entry.cwes:
-        return "no-cwe", 0
-    if policy.accepted(entry.cwes).isdisjoint(case.cwes):
-        is_near = any(not related(cwe).isdisjoint(case.cwes) for cwe in entry.cwes)
-        return "related-cwe" if is_near else "other-cwe", 0
-    if entry.fate in (*NOT_LIVE, "filtered"):
-        return entry.fate, 0
-    return "other-parameter" if case.parameter not in (None, entry.parameter) else "taken", 0
+def _relation(
+    match: Match, case: Case, apart: int | None, policy: Policy
+) -> tuple[str, int] | None:
+    """Return why a finding does not flag a case of its place, unless it is wrong in two ways."""
+    mismatch = policy.what.mismatch(match, case)
+    if apart is None or apart > policy.line_tolerance:
+        if match.cases or mismatch:
+            return None
+        return ("no-line", 0) if apart is None else ("other-line", apart)
+    if mismatch:
+        return mismatch, 0
+    if match.fate in LEFT_OUT:
+        return match.fate, 0
+    return "other-parameter" if case.parameter not in (None, match.parameter) else "taken", 0

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 
 from detectrank.model.locations import url_path
-from detectrank.model.scan import NOT_LIVE, LedgerEntry
+from detectrank.model.scan import LEFT_OUT, LedgerEntry
 
 _JUDGED = ("caught", "false-alarm", "repeat")
 _UNJUDGED_BY_A_COMPLETE_KEY = ("unmarked", "ambiguous-path", "no-cwe")
@@ -39,7 +39,7 @@ def _counted(ledger: Iterable[LedgerEntry], complete_key: bool) -> tuple[_Counts
     live: _Counts = Counter()
     unjudged: _Counts = Counter()
     for entry in ledger:
-        if entry.fate in (*NOT_LIVE, "filtered"):
+        if entry.fate in LEFT_OUT:
             continue
         location = entry.location or ""
         page = url_path(location) if "://" in location else location

@@ -1,4 +1,4 @@
-"""The matching policies, as data.
+"""The matching policies: each is a choice of where, what and how many.
 
 The `owasp` figures are those of the readers in OWASP's BenchmarkUtils (commit e090ef0), and
 `realvuln` is the rule of Real-Vuln-Benchmark's scorer (commit cf263ea).
@@ -7,48 +7,26 @@ The `owasp` figures are those of the readers in OWASP's BenchmarkUtils (commit e
 from dataclasses import dataclass, field
 
 from detectrank.errors import InputError, listed, quoted
-from detectrank.methods.matching.cwe import related
+from detectrank.methods.matching.how_many import AnyNumber, HowMany, OneToOne
+from detectrank.methods.matching.weaknesses import ByCwe, ToolAdjustment
+from detectrank.methods.matching.what import What
+from detectrank.methods.matching.where.index import Where
+from detectrank.methods.matching.where.numbered_tests import NumberedTests
+from detectrank.methods.matching.where.places import LineRule
 from detectrank.model.names import fold
-
-
-@dataclass(frozen=True)
-class Allowance:
-    """How a policy treats one tool's findings."""
-
-    remap: dict[int, int] = field(default_factory=dict)  # one step only
-    also: dict[int, int] = field(default_factory=dict)  # a CWE that stands for another as well
-    map_first: bool = False  # the built-in rule map outweighs the report's own CWE
-    dropped: frozenset[str] = frozenset()  # rules
 
 
 @dataclass(frozen=True)
 class Policy:
     name: str
-    line_tolerance: int = 0
-    related: bool = False  # a near parent or child of the case's CWE will do
-    first_cwe: bool = False  # only a finding's first CWE counts
-    skips_categories: tuple[str, ...] = ()  # formats in which "310 + 327" starts with 327
-    by_test_number: bool = False  # files and lines do not count
-    uses_up: bool = False  # each CWE of each finding takes one case or is a false alarm, in order
-    also: dict[int, int] = field(default_factory=dict)
-    needed_tags: dict[str, str] = field(default_factory=dict)  # by format
-    tools: dict[str, Allowance] = field(default_factory=dict)  # by the start of the folded name
+    where: Where = field(default_factory=Where)
+    what: What = field(default_factory=ByCwe)
+    how_many: HowMany = field(default_factory=AnyNumber)
+    complete_key: bool = False  # a finding that matches no case is a false alarm
 
-    def allowance(self, tool: str | None) -> Allowance:
-        fitting = (each for name, each in self.tools.items() if is_tool(tool, name))
-        return next(fitting, Allowance())
-
-    def accepted(self, cwes: tuple[int, ...], tool: str | None = None) -> frozenset[int]:
-        """Return the CWEs of the cases that a finding with these can flag."""
-        if self.related:
-            return frozenset().union(*map(related, cwes))
-        also = self.also | self.allowance(tool).also if tool else self.also
-        return frozenset((*cwes, *(also[cwe] for cwe in cwes if cwe in also)))
-
-
-def is_tool(tool: str | None, name: str) -> bool:
-    """Tell whether a report's tool is the one named: "Semgrep OSS" is "semgrep"."""
-    return fold(tool or "").startswith(fold(name))
+    @property
+    def line_tolerance(self) -> int:
+        return self.where.lines.tolerance
 
 
 _CHECKMARX_DROPPED = """
@@ -62,35 +40,39 @@ _CHECKMARX_DROPPED = """
     Unprotected_Cookie
 """
 
-OWASP = Policy(
-    "owasp",
-    first_cwe=True,
+_OWASP_CWES = ByCwe(
+    first_only=True,
     skips_categories=("findings-table",),
-    by_test_number=True,
     also={89: 564},
     needed_tags={"semgrep": "owasp", "spotbugs": "SECURITY"},
     tools={
-        "appscan": Allowance(also={327: 328}),
-        "hcl appscan": Allowance(also={327: 328}),
-        "veracode": Allowance(also={327: 328}),
-        "codeql": Allowance({94: 78, 335: 330}, also={327: 328}),
-        "snyk": Allowance({916: 328, 23: 22}),
-        "semgrep": Allowance({23: 22, 35: 22, 80: 79, 326: 327, 329: 327, 696: 327, 338: 330}),
-        "bearer": Allowance({326: 327, 327: 328}),
-        "zap": Allowance({264: 284}),
-        "spotbugs": Allowance({23: 22, 36: 22, 326: 327}),
-        "burp": Allowance(map_first=True),
-        "checkmarx": Allowance(
+        "appscan": ToolAdjustment(also={327: 328}),
+        "hcl appscan": ToolAdjustment(also={327: 328}),
+        "veracode": ToolAdjustment(also={327: 328}),
+        "codeql": ToolAdjustment({94: 78, 335: 330}, also={327: 328}),
+        "snyk": ToolAdjustment({916: 328, 23: 22}),
+        "semgrep": ToolAdjustment({23: 22, 35: 22, 80: 79, 326: 327, 329: 327, 696: 327, 338: 330}),
+        "bearer": ToolAdjustment({326: 327, 327: 328}),
+        "zap": ToolAdjustment({264: 284}),
+        "spotbugs": ToolAdjustment({23: 22, 36: 22, 326: 327}),
+        "burp": ToolAdjustment(map_first=True),
+        "checkmarx": ToolAdjustment(
             {77: 78, 15: 78, 23: 22, 36: 22, 338: 330},
             dropped=frozenset(_CHECKMARX_DROPPED.split()),
         ),
     },
 )
 POLICIES = {
-    "owasp": OWASP,
-    "related": Policy("related", related=True),
+    "owasp": Policy("owasp", Where((NumberedTests,), either_end=False), _OWASP_CWES),
+    "related": Policy("related", what=ByCwe(related=True)),
     "exact": Policy("exact"),
-    "realvuln": Policy("realvuln", line_tolerance=10, uses_up=True),
+    "realvuln": Policy(
+        "realvuln",
+        Where(lines=LineRule(10, nearest_only=False, needs_line=False)),
+        ByCwe(one_finding_each=True),
+        OneToOne(),
+        complete_key=True,
+    ),
 }
 
 

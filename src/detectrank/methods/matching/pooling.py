@@ -1,18 +1,16 @@
 """Several tools' findings merged into the rows of a draft key."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from detectrank.methods.matching.cwe import related
-from detectrank.methods.matching.paths import KeyFiles
+from detectrank.methods.matching.where.paths import KeyFiles
 from detectrank.model.locations import shown_path, tidy_path, under_root, url_path
 from detectrank.model.scan import DraftRow
 
-Unlisted = tuple[Hashable, tuple[int, ...]]  # a place that the key lacks, and a finding's CWEs
 
-
-class Sighting(NamedTuple):
+class PlacedFinding(NamedTuple):
     """A live finding, at a path or URL that may be shown."""
 
     project: str
@@ -45,36 +43,24 @@ def shared_paths(reports: Sequence[set[str]], folder: str) -> list[dict[str, str
     return [shared[index] for index in range(len(reports))]
 
 
-def merge(sightings: Iterable[Sighting], tolerance: int) -> list[DraftRow]:
+def merge(findings: Iterable[PlacedFinding], tolerance: int) -> list[DraftRow]:
     """Return a row for the findings of related weaknesses at one place, or on nearby lines."""
     places = defaultdict(list)
-    for each in set(sightings):
+    for each in set(findings):
         page = each.url and url_path(each.url)
         places[each.project, each.file, page, each.parameter, bool(each.line)].append(each)
-    groups = [
-        group
-        for place in sorted(places)
-        for group in _groups(sorted(places[place], key=lambda s: (s.line, s)), tolerance)
-    ]
+    groups = []
+    for place in sorted(places):
+        here = sorted(places[place], key=lambda each: (each.line, each))
+        linked = linked_groups([(each.line, each.cwes) for each in here], tolerance)
+        groups += [[here[index] for index in group] for group in linked]
     return [_row(number, group) for number, group in enumerate(groups, 1)]
 
 
-def shared_rows(findings: Iterable[Unlisted]) -> dict[Unlisted, Unlisted]:
-    """Return, for findings that a draft would merge into one row, the one that stands for it."""
-    places = defaultdict(set)
-    for place, cwes in findings:
-        places[place].add(cwes)
-    return {
-        (place, each.cwes): (place, group[0].cwes)
-        for place, here in places.items()
-        if len(here) > 1
-        for group in _groups([Sighting("", "", "", "", 0, c, "", "") for c in sorted(here)], 0)
-        for each in group
-    }
-
-
-def _groups(by_line: list[Sighting], tolerance: int) -> Iterator[list[Sighting]]:
-    """Yield findings that are linked, directly or not, by a near line and a related CWE."""
+def linked_groups(
+    by_line: list[tuple[int, tuple[int, ...]]], tolerance: int
+) -> Iterator[list[int]]:
+    """Yield the indexes of findings linked, directly or not, by a near line and a related CWE."""
     links = list(range(len(by_line)))
 
     def head(index: int) -> int:
@@ -84,19 +70,19 @@ def _groups(by_line: list[Sighting], tolerance: int) -> Iterator[list[Sighting]]
         return index
 
     latest: dict[int, int] = {}
-    for index, each in enumerate(by_line):
-        for cwe in each.cwes:
+    for index, (line, cwes) in enumerate(by_line):
+        for cwe in cwes:
             for near in related(cwe) & latest.keys():
-                if each.line - by_line[latest[near]].line <= tolerance:
+                if line - by_line[latest[near]][0] <= tolerance:
                     links[head(index)] = head(latest[near])
             latest[cwe] = index
     groups = defaultdict(list)
-    for index, each in enumerate(by_line):
-        groups[head(index)].append(each)
+    for index in range(len(by_line)):
+        groups[head(index)].append(index)
     yield from groups.values()
 
 
-def _row(number: int, group: list[Sighting]) -> DraftRow:
+def _row(number: int, group: list[PlacedFinding]) -> DraftRow:
     first, last = group[0], group[-1]
     cwes = Counter(cwe for each in group for cwe in each.cwes)
     return DraftRow(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from detectrank.methods.matching.places import KeyIndex
+from detectrank.methods.matching.where.index import KeyIndex
 from detectrank.model.scan import ToolRun
 
 
@@ -12,8 +12,8 @@ def projects_of(runs: Sequence[ToolRun], label: str, index: KeyIndex) -> list[st
     seen: dict[str | None, set[str | None]] = {project: set() for project in index.projects}
     for run in runs:
         for project, places in zip(seen, index.locate(run, index.projects), strict=True):
-            both = (*places.files.items(), *places.urls.items())
-            seen[project].update(path for path, place in both if place.site)
+            for located in places.by_field.values():
+                seen[project].update(path for path, place in located.items() if place.cases)
     found = [project for project in seen if seen[project]]
     shared = sum(map(len, seen.values())) > len(set().union(*seen.values()))
     if len(found) > 1 and not shared:

@@ -1,38 +1,112 @@
-"""What a rule is taken to report, after the rule maps and the policy."""
+"""Matching by CWE: what a rule is taken to report, after the rule maps and the policy."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from typing import ClassVar
 
-from detectrank.methods.matching.cwe import is_weakness
-from detectrank.methods.matching.policies import Policy, is_tool
-from detectrank.model.scan import Finding, RuleEntry, ToolRun
+from detectrank.methods.matching.cwe import is_weakness, related
+from detectrank.methods.matching.what import Subject
+from detectrank.model.matches import Match
+from detectrank.model.names import fold
+from detectrank.model.scan import Case, Finding, RuleEntry, ToolRun
+
+
+@dataclass(frozen=True)
+class ToolAdjustment:
+    """How a policy treats one tool's findings."""
+
+    remap: dict[int, int] = field(default_factory=dict)  # one step only
+    also: dict[int, int] = field(default_factory=dict)  # a CWE that stands for another as well
+    map_first: bool = False  # the built-in rule map outweighs the report's own CWE
+    dropped: frozenset[str] = frozenset()  # rules
+
+
+@dataclass(frozen=True, kw_only=True)
+class ByCwe:
+    """A finding fits a case with which it shares a CWE."""
+
+    fields: ClassVar[tuple[str, ...]] = ("rule", "cwes", "tags")
+
+    related: bool = False  # a near parent or child of the case's CWE will do
+    first_only: bool = False  # only a finding's first CWE counts
+    one_finding_each: bool = False  # each CWE is a finding of its own, so none is no finding
+    skips_categories: tuple[str, ...] = ()  # formats in which "310 + 327" starts with 327
+    also: dict[int, int] = field(default_factory=dict)
+    needed_tags: dict[str, str] = field(default_factory=dict)  # by format
+    tools: dict[str, ToolAdjustment] = field(default_factory=dict)  # by the start of the name
+
+    def labels(self, case: Case) -> tuple[int, ...]:
+        return case.cwes
+
+    def subjects(
+        self, run: ToolRun, rule_map: Sequence[RuleEntry]
+    ) -> Callable[[Finding, str | None], list[Subject]]:
+        weaknesses = Weaknesses(run, self, rule_map)
+
+        def of(finding: Finding, status: str | None) -> list[Subject]:
+            cwes = weaknesses.of(finding)
+            if not (status or cwes):
+                return [Subject((), frozenset(), "no-cwe", not self.one_finding_each)]
+            fate = status or ("filtered" if weaknesses.is_filtered(finding) else None)
+            parts = [(cwe,) for cwe in cwes] if self.one_finding_each and not fate else [cwes]
+            return [Subject(part, self._accepted(part, run.tool), fate) for part in parts]
+
+        return of
+
+    def accepted_by(self, match: Match) -> frozenset[int]:
+        return self._accepted(match.cwes)
+
+    def mismatch(self, match: Match, case: Case) -> str | None:
+        if not match.cwes:
+            return "no-cwe"
+        if not self.accepted_by(match).isdisjoint(case.cwes):
+            return None
+        is_near = any(not related(cwe).isdisjoint(case.cwes) for cwe in match.cwes)
+        return "related-cwe" if is_near else "other-cwe"
+
+    def adjustment(self, tool: str | None) -> ToolAdjustment:
+        fitting = (each for name, each in self.tools.items() if _is_tool(tool, name))
+        return next(fitting, ToolAdjustment())
+
+    def _accepted(self, cwes: tuple[int, ...], tool: str | None = None) -> frozenset[int]:
+        """Return the CWEs of the cases that a finding with these can flag."""
+        if self.related:
+            return frozenset().union(*map(related, cwes))
+        also = self.also | self.adjustment(tool).also if tool else self.also
+        return frozenset((*cwes, *(also[cwe] for cwe in cwes if cwe in also)))
+
+
+def _is_tool(tool: str | None, name: str) -> bool:
+    """Tell whether a report's tool is the one named: "Semgrep OSS" is "semgrep"."""
+    return fold(tool or "").startswith(fold(name))
 
 
 class Weaknesses:
     """The CWEs of one run's findings."""
 
-    def __init__(self, run: ToolRun, policy: Policy, rule_map: Sequence[RuleEntry]) -> None:
-        self._policy = policy
-        self._allowance = policy.allowance(run.tool or run.format)
-        self._needed_tag = policy.needed_tags.get(run.format)
-        self._skips_categories = run.format in policy.skips_categories
-        entries = [entry for entry in rule_map if is_tool(run.tool, entry.tool)]
+    def __init__(self, run: ToolRun, what: ByCwe, rule_map: Sequence[RuleEntry]) -> None:
+        self._first_only = what.first_only
+        self._adjustment = what.adjustment(run.tool or run.format)
+        self._needed_tag = what.needed_tags.get(run.format)
+        self._skips_categories = run.format in what.skips_categories
+        entries = [entry for entry in rule_map if _is_tool(run.tool, entry.tool)]
         self._given = _Lookup([entry for entry in entries if not entry.built_in])
         self._built_in = _Lookup([entry for entry in entries if entry.built_in])
 
     def of(self, finding: Finding) -> tuple[int, ...]:
         """Return a finding's CWEs: by the user's map, else the report, else the built-in map."""
-        own = () if self._allowance.map_first else finding.cwes
+        own = () if self._adjustment.map_first else finding.cwes
         cwes = self._given.find(finding) or own or self._built_in.find(finding) or finding.cwes
-        if self._policy.first_cwe:
+        if self._first_only:
             weaknesses = tuple(filter(is_weakness, cwes)) if self._skips_categories else ()
             cwes = (weaknesses or cwes)[:1]
-        return tuple(self._allowance.remap.get(cwe, cwe) for cwe in cwes)
+        return tuple(self._adjustment.remap.get(cwe, cwe) for cwe in cwes)
 
     def is_filtered(self, finding: Finding) -> bool:
         """Tell whether the policy leaves a finding out. A rule that the user mapped stays in."""
         lacks_tag = self._needed_tag is not None and self._needed_tag not in finding.tags
-        dropped = lacks_tag or finding.rule in self._allowance.dropped
+        dropped = lacks_tag or finding.rule in self._adjustment.dropped
         return dropped and not self._given.find(finding)
 
 

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 from detectrank.model.explanation import (
-    REASONS,
+    REASON_ORDER,
     CaseAccount,
     Explanation,
     FindingAccount,
     ToolAccount,
 )
-from detectrank.model.scan import FATES, Case, LedgerEntry
+from detectrank.model.scan import Case, LedgerEntry
 from detectrank.report.document import DASH, Block, Document, Section, Table, Text, amount, series
+from detectrank.report.fates import FATES, REASONS
 
 _OUTCOMES = {
     (True, True): "caught",
@@ -19,7 +20,6 @@ _OUTCOMES = {
     (False, True): "false alarm",
     (False, False): "quiet",
 }
-_ORDER = list(REASONS)
 
 
 def document(result: Explanation) -> Document:
@@ -49,9 +49,8 @@ def _answer(tool: ToolAccount) -> Iterator[Block]:
         truth = "vulnerable" if case.vulnerable else "safe"
         subject = f"{case.id} ({truth}, {_cwes(case.cwes)}, {_case_place(case)})"
         why = "" if each.flagged else f": {_reason(each)}"
-        yield Text(
-            f"{subject} is {'a ' * (_outcome(each) == 'false alarm')}{_outcome(each)}{why}.", "lead"
-        )
+        outcome = "a false alarm" if each.flagged and not case.vulnerable else _outcome(each)
+        yield Text(f"{subject} is {outcome}{why}.", "lead")
     if tool.findings:
         yield _findings_table(tool.findings)
     yield from (Text(problem, "warning") for problem in tool.problems)
@@ -79,7 +78,9 @@ def _summary(tool: ToolAccount) -> Iterator[Block]:
 
 def _lists(tool: ToolAccount) -> Iterator[Section]:
     """Yield the near misses, and as detail all the rest."""
-    ranked = sorted(tool.cases, key=lambda each: (_ORDER.index(each.reason), each.lines_apart))
+    ranked = sorted(
+        tool.cases, key=lambda each: (REASON_ORDER.index(each.reason), each.lines_apart)
+    )
     near = [each for each in ranked if each.finding and not each.flagged]
     others = [each for each in ranked if each.flagged or not each.finding]
     if near:
@@ -147,7 +148,7 @@ def _outcome(each: CaseAccount) -> str:
 
 
 def _reason(each: CaseAccount | FindingAccount) -> str:
-    lines = f"{each.lines_apart} line{'s' * (each.lines_apart != 1)}"
+    lines = "1 line" if each.lines_apart == 1 else f"{each.lines_apart} lines"
     return REASONS[each.reason].replace("out of range", f"{lines} out of range")
 
 

@@ -132,7 +132,9 @@ def _changes(result: Gate, kind: str) -> Iterator[Table | Text]:
         for tool in result.tools
         for case in getattr(tool, kind)
     ]
-    columns = ["Tool", "Case", "Category", *["Place"] * any(row[-1] != DASH for row in changed)]
+    columns = ["Tool", "Case", "Category"]
+    if any(row[-1] != DASH for row in changed):
+        columns.append("Place")
     if listed := [row[: len(columns)] for row in changed[:_MOST_LISTED]]:
         yield Table(columns, listed, left=range(4))
     yield from _cut_short(len(changed))

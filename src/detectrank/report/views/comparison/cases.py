@@ -5,8 +5,9 @@ from typing import Any
 
 from detectrank.model.evaluation import Counts, Evaluation, Tool
 from detectrank.model.locations import benchmark_test
-from detectrank.model.scan import FATES, LedgerEntry
+from detectrank.model.scan import LedgerEntry
 from detectrank.report.document import DASH, Control, Count, Section, amount
+from detectrank.report.fates import FATES
 from detectrank.report.words import cells, shown_names
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from detectrank.model.evaluation import Evaluation, Part, Tool
-from detectrank.model.scan import FATES
 from detectrank.report.document import DASH, Block, Section, Table, Text
+from detectrank.report.fates import FATES
 from detectrank.report.views.comparison import figures
 from detectrank.report.views.comparison.cases import linked, linked_cells
 from detectrank.report.views.comparison.settings import (

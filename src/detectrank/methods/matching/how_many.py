@@ -1,0 +1,106 @@
+"""How many findings a case can take, and so what a part of the match table adds up to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
+from typing import NamedTuple, Protocol
+
+from msgspec.structs import replace
+
+from detectrank.model.matches import Match
+from detectrank.model.scan import Case
+
+
+class Outcome(NamedTuple):
+    flagged: set[int]  # cases, by their index in the key
+    strays: Counter[str | None]  # false alarms that belong to no case, by project
+
+
+class HowMany(Protocol):
+    def assign(self, matches: list[Match], cases: Sequence[Case], used: set[int]) -> list[Match]:
+        """Return the rows with the cases that each is credited with. `used` is kept up to date."""
+
+    def outcomes(
+        self, matches: Iterable[Match], by: Callable[[Match], Hashable]
+    ) -> Callable[[Container[Hashable]], Outcome]:
+        """Return what gives the outcome of keeping only some grades, rules or runs.
+
+        The rows are those that flag a case or are strays; `by` gives the grade, rule or run of one.
+        """
+
+
+class AnyNumber:
+    """Ten findings on one case are one hit, and strays of one place and weakness are one alarm."""
+
+    def assign(self, matches: list[Match], cases: Sequence[Case], used: set[int]) -> list[Match]:
+        return matches
+
+    def outcomes(
+        self, matches: Iterable[Match], by: Callable[[Match], Hashable]
+    ) -> Callable[[Container[Hashable]], Outcome]:
+        flagged: dict[Hashable, set[int]] = defaultdict(set)
+        strays: dict[Hashable, set[tuple[str | None, Hashable]]] = defaultdict(set)
+        for m in matches:
+            if m.cases:
+                flagged[by(m)].update(m.cases)
+            else:
+                strays[by(m)].add((m.project, (m.location, m.line, m.parameter, m.cwes)))
+
+        def outcome(kept: Container[Hashable]) -> Outcome:
+            cases = set().union(*(some for group, some in flagged.items() if group in kept))
+            distinct = set().union(*(some for group, some in strays.items() if group in kept))
+            return Outcome(cases, Counter(project for project, _ in distinct))
+
+        return outcome
+
+
+class OneToOne:
+    """In their order, findings each take one case that is left, a vulnerable one before a safe one.
+
+    A finding that is left with none is a stray.
+    """
+
+    def assign(self, matches: list[Match], cases: Sequence[Case], used: set[int]) -> list[Match]:
+        def assigned(match: Match) -> Match:
+            ranked = match.candidates
+            if len(ranked) > 1:
+                ranked = tuple(sorted(ranked, key=lambda index: not cases[index].vulnerable))
+            if (taken := _take(ranked, used)) is None:
+                return replace(
+                    match,
+                    cases=(),
+                    case_ids=(),
+                    fate="repeat",
+                    counts_as="stray",
+                    candidates=ranked,
+                )
+            case = cases[taken]
+            fate = "caught" if case.vulnerable else "false-alarm"
+            return replace(match, cases=(taken,), case_ids=(case.id,), fate=fate, candidates=ranked)
+
+        return [assigned(match) if match.candidates else match for match in matches]
+
+    def outcomes(
+        self, matches: Iterable[Match], by: Callable[[Match], Hashable]
+    ) -> Callable[[Container[Hashable]], Outcome]:
+        rows = list(matches)
+        groups = list(map(by, rows))
+
+        def outcome(kept: Container[Hashable]) -> Outcome:
+            used: set[int] = set()
+            strays = Counter(
+                row.project
+                for group, row in zip(groups, rows, strict=True)
+                if group in kept and _take(row.candidates, used) is None
+            )
+            return Outcome(used, strays)
+
+        return outcome
+
+
+def _take(candidates: Sequence[int], used: set[int]) -> int | None:
+    """Use up the first candidate that is left, and return it."""
+    for index in candidates:
+        if index not in used:
+            used.add(index)
+            return index
+    return None

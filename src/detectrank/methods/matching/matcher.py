@@ -1,0 +1,200 @@
+"""One tool's findings against a key: the policy's three parts, applied to give the match table."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
+
+from detectrank.methods.matching.policies import Policy
+from detectrank.methods.matching.what import Subject
+from detectrank.methods.matching.where.index import KeyIndex, Places, merged
+from detectrank.methods.matching.where.places import Place
+from detectrank.model.locations import shown_rule
+from detectrank.model.matches import CountsAs, Grade, Match, MatchTable
+from detectrank.model.scan import LEFT_OUT, Finding, RuleEntry, ToolRun
+
+
+class _Credit(NamedTuple):
+    """What comes of fitting some cases. The fields are those of a `Match`."""
+
+    cases: tuple[int, ...]
+    fate: str
+    counts_as: CountsAs
+    candidates: tuple[int, ...]
+    case_ids: tuple[str, ...]
+
+
+class MatchedRuns(NamedTuple):
+    """Runs of one tool on the same projects, and what matching them showed."""
+
+    runs: Sequence[ToolRun]
+    projects: Sequence[str | None]
+    places: list[Places]  # one for each run
+    table: MatchTable
+    undecided: set[Place]  # the paths that would flag a case if they were a file that they resemble
+
+
+@dataclass(frozen=True, slots=True)
+class _Alike:
+    """What the findings of one rule, grade and subject share."""
+
+    rule: str | None
+    grade: Grade
+    cwes: tuple[int, ...]
+    accepted: frozenset[Hashable]
+    fate: str | None
+    unmatched: CountsAs  # what they count as if they fit no case
+
+
+class Matcher:
+    """Matches the runs of one tool."""
+
+    def __init__(
+        self,
+        index: KeyIndex,
+        policy: Policy,
+        rule_map: Sequence[RuleEntry],
+        without_dismissed: bool,
+    ) -> None:
+        self.index, self.policy = index, policy
+        self._rule_map, self._without_dismissed = rule_map, without_dismissed
+        self._labels = list(map(policy.what.labels, index.cases))
+        self._runs = 0
+        self._used: set[int] = set()
+        self._undecided: set[Place] = set()
+        self._credits: dict[tuple[int, ...], _Credit] = {}
+
+    def add(self, runs: Sequence[ToolRun], projects: Sequence[str | None]) -> MatchedRuns:
+        places = [merged(self.index.locate(run, projects)) for run in runs]
+        self._undecided = set()
+        matches: list[Match] = []
+        for run, each in zip(runs, places, strict=True):
+            matches += self._matches(run, each)
+            self._runs += 1
+        matches = self.policy.how_many.assign(matches, self.index.cases, self._used)
+        return MatchedRuns(runs, projects, places, MatchTable(matches), self._undecided)
+
+    def _matches(self, run: ToolRun, places: Places) -> list[Match]:
+        """Return a row for each subject of each finding, as if there were no other finding."""
+        matches, number, credits = [], self._runs, self._credits
+        for finding, start, subjects in zip(
+            run.findings, places.of(run.findings), self._subjects(run), strict=True
+        ):
+            for alike in subjects:
+                place = listed = start
+                line = listed_line = finding.line
+                if finding.sink:  # which is where a draft lists a flow
+                    listed, listed_line = end = places.of_file(finding.sink[0]), finding.sink[1]
+                    place, line = self._end_of_flow((place, line), end, finding, alike.accepted)
+                fate, fits = (
+                    (alike.fate, ())
+                    if alike.fate
+                    else self._fit(place, line, finding, alike.accepted)
+                )
+                if fits:
+                    cases, fate, counts_as, candidates, ids = credits.get(fits) or self._credit(
+                        fits
+                    )
+                else:
+                    cases = candidates = ids = ()
+                    counts_as = alike.unmatched
+                    if counts_as == "stray" and self._may_be_right(alike, place, line):
+                        counts_as = "unjudged"
+                matches.append(
+                    Match(
+                        number,
+                        alike.rule,
+                        alike.grade,
+                        cases,
+                        fate,
+                        counts_as,
+                        candidates,
+                        alike.cwes,
+                        place.project,
+                        place.shown,
+                        line,
+                        finding.parameter,
+                        ids,
+                        listed.name,
+                        listed_line,
+                    )
+                )
+        return matches
+
+    def _subjects(self, run: ToolRun) -> list[list[_Alike]]:
+        """Return each finding's subjects, worked out once for all the findings that are alike."""
+        what = self.policy.what
+        subjects_of = what.subjects(run, self._rule_map)
+        traits = attrgetter(*{"rule", "severity", "confidence", "status", *what.fields})
+        known: dict[Hashable, list[_Alike]] = {}
+
+        def learn(finding: Finding) -> list[_Alike]:
+            rule = finding.rule and shown_rule(finding.rule)
+            grade = finding.severity, finding.confidence
+            known[traits(finding)] = subjects = [
+                _Alike(rule, grade, each.cwes, each.accepted, each.fate, self._if_unmatched(each))
+                for each in subjects_of(finding, finding.left_out_as(self._without_dismissed))
+            ]
+            return subjects
+
+        return [known.get(traits(finding)) or learn(finding) for finding in run.findings]
+
+    def _if_unmatched(self, subject: Subject) -> CountsAs:
+        if subject.fate in LEFT_OUT:
+            return "nothing"
+        return "stray" if self.policy.complete_key and subject.can_be_stray else "unjudged"
+
+    def _fit(
+        self, place: Place, line: int | None, finding: Finding, accepted: frozenset[Hashable]
+    ) -> tuple[str, tuple[int, ...]]:
+        """Return a finding's fate if it fits no case, and the cases that it fits."""
+        if (here := place.cases) is None:
+            for option in place.options:
+                if self._fit(option, line, finding, accepted)[1]:
+                    self._undecided.add(place)
+            fate = "outside-key" if place.shown else "no-location"
+            return "ambiguous-path" if place.ambiguous else fate, ()
+        if not (in_reach := here.on_line(line)):
+            return "other-line", ()
+        fitting = []
+        for index in in_reach:  # a comprehension would slow every call, for what it must capture
+            if not accepted.isdisjoint(self._labels[index]):
+                fitting.append(index)
+        if not fitting:
+            return "other-cwe", ()
+        return here.narrowed_out, tuple(here.closest(fitting, finding, line))
+
+    def _end_of_flow(
+        self,
+        start: tuple[Place, int | None],
+        end: tuple[Place, int | None],
+        finding: Finding,
+        accepted: frozenset[Hashable],
+    ) -> tuple[Place, int | None]:
+        """Return the start of a flow, unless only its end is at a case."""
+        at_start, at_end = (
+            self._fit(place, line, finding, accepted)[1]
+            if self.index.where.either_end
+            else place.cases
+            for place, line in (start, end)
+        )
+        return end if at_end and not at_start else start
+
+    def _credit(self, fits: tuple[int, ...]) -> _Credit:
+        cases, first_unmarked = self.index.cases, len(self.index.key.cases)
+        marked = tuple([index for index in fits if index < first_unmarked])
+        ids = tuple([cases[index].id for index in marked or fits])
+        if not marked:
+            credit = _Credit(fits, "unmarked", "unjudged", (), ids)
+        elif any(cases[index].vulnerable for index in marked):
+            credit = _Credit(marked, "caught", "flag", marked, ids)
+        else:
+            credit = _Credit(marked, "false-alarm", "flag", marked, ids)
+        self._credits[fits] = credit
+        return credit
+
+    def _may_be_right(self, alike: _Alike, place: Place, line: int | None) -> bool:
+        """Tell whether too little is known of an unmatched finding to call it a false alarm."""
+        if alike.accepted or not place.cases:
+            return place.ambiguous and not alike.fate
+        return any(self.index.cases[index].vulnerable for index in place.cases.on_line(line))

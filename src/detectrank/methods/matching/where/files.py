@@ -1,0 +1,98 @@
+"""Places that are a file and a range of lines."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from detectrank.methods.matching.where.paths import KeyFiles
+from detectrank.methods.matching.where.places import CasesAt, LineRule, Place, PlaceKind
+from detectrank.model.scan import Case, Finding, Key
+
+
+def lines_apart(case: Case, line: int | None) -> int:
+    """Return how far a line is from a case's range."""
+    if case.line is None or line is None:
+        return 0
+    return case.line - line if line < case.line else max(0, line - (case.end_line or case.line))
+
+
+class CasesInFile(CasesAt):
+    __slots__ = ("_cuts", "_lineless", "_lines", "_stretches")
+
+    def __init__(self, members: list[int], cases: Sequence[Case], lines: LineRule) -> None:
+        super().__init__(members, cases, lines)
+        edges = defaultdict(list)
+        lineless = []
+        for index in members:
+            if (case := cases[index]).line is None:
+                lineless.append(index)
+            else:
+                edges[case.line - lines.tolerance].append(index)
+                edges[max(case.end_line or 0, case.line) + lines.tolerance + 1].append(index)
+        self._lines = lines
+        self._lineless = lineless if lines.needs_line else members
+        # The lines are cut wherever a case starts or ends, and each stretch lists its cases.
+        self._cuts = sorted(edges)
+        self._stretches = [lineless]
+        in_reach = set(lineless)
+        for cut in self._cuts:
+            in_reach.symmetric_difference_update(edges[cut])
+            self._stretches.append(sorted(in_reach))
+
+    def on_line(self, line: int | None) -> Sequence[int]:
+        return self._lineless if line is None else self._stretches[bisect(self._cuts, line)]
+
+    def closest(self, fitting: list[int], finding: Finding, line: int | None) -> list[int]:
+        return self._nearest(fitting, line) if len(fitting) > 1 else fitting
+
+    def distance(self, case: Case, line: int | None) -> int | None:
+        lacks_line = self._lines.needs_line and case.line and not line
+        return None if lacks_line else lines_apart(case, line)
+
+    def _nearest(self, fitting: list[int], line: int | None) -> list[int]:
+        """Keep the tolerance from letting a finding on one case flag its neighbour too."""
+        if not self._lines.nearest_only:
+            return fitting
+        apart = {index: lines_apart(self._cases[index], line) for index in fitting}
+        least = min((apart[i] for i in fitting if self._cases[i].line is not None), default=0)
+        return [index for index in fitting if apart[index] <= least]
+
+
+class Files(PlaceKind):
+    fields = ("file",)
+    cases_at = CasesInFile
+    has_lines = True
+
+    def __init__(self, project: str | None, places: Mapping[str, CasesAt], key: Key) -> None:
+        super().__init__(project, places, key)
+        self._files = KeyFiles(places.keys(), project, key.by_file_name)
+
+    @staticmethod
+    def name_of(case: Case) -> str | None:
+        return case.file
+
+    def find(self, shown: str) -> CasesAt | None:
+        return self.places.get(shown)
+
+    def locate(self, field: str, written: Collection[str]) -> dict[str, Place]:
+        found = self._files.resolve(written)
+        in_key = {file: self._place(file) for file in found.files.values()}
+        located = {}
+        for path, shown in found.shown.items():
+            if path in found.files:
+                located[path] = in_key[shown]
+            else:
+                like = found.ambiguous.get(path) or found.namesakes.get(path, [])
+                options = [self._place(file) for file in like]
+                located[path] = Place(
+                    shown,
+                    self.project,
+                    None,
+                    (self.project, shown),
+                    options,
+                    path in found.ambiguous,
+                )
+        return located
+
+    def _place(self, file: str) -> Place:
+        return Place(file, self.project, self.places[file], (self.project, file))

@@ -1,0 +1,142 @@
+"""The cases of a key by where they are, and where in it a run's findings lie."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
+
+from detectrank.methods.matching.where.files import Files
+from detectrank.methods.matching.where.numbered_tests import NumberedTests
+from detectrank.methods.matching.where.places import CasesAt, LineRule, Place, PlaceKind
+from detectrank.methods.matching.where.urls import Urls
+from detectrank.model.scan import Finding, Key, ToolRun
+
+# A finding that names several kinds of place lies at the first.
+PLACE_KINDS: tuple[type[PlaceKind], ...] = (Urls, Files)
+
+
+class UnplacedCaseError(ValueError):
+    """A case has no place of a kind that the policy matches by."""
+
+
+@dataclass(frozen=True)
+class Where:
+    """A policy's choice of places. A case with none of them must be a numbered test."""
+
+    kinds: tuple[type[PlaceKind], ...] = PLACE_KINDS
+    lines: LineRule = field(default_factory=LineRule)
+    either_end: bool = True  # if not, a flow's end counts only when its start is outside the key
+
+    def with_tolerance(self, lines: int) -> "Where":
+        if not any(kind.has_lines for kind in self.kinds):
+            return self
+        return replace(self, lines=replace(self.lines, tolerance=lines))
+
+
+@dataclass(frozen=True)
+class Places:
+    """The places of one run: by the field of a finding, then by what the report has in it."""
+
+    by_field: dict[str, dict[str, Place]]
+    nowhere: Place
+
+    def of(self, findings: Sequence[Finding]) -> list[Place]:
+        places = [self.nowhere] * len(findings)
+        for name, located in reversed(self.by_field.items()):
+            if located:
+                places = list(map(located.get, map(attrgetter(name), findings), places))
+        return places
+
+    def of_file(self, path: str | None) -> Place:
+        return self.by_field["file"][path] if path else self.nowhere
+
+
+class KeyIndex:
+    """A key made ready for matching. The unmarked rows follow the cases."""
+
+    def __init__(self, key: Key, where: Where) -> None:
+        self.key, self.where = key, where
+        self.cases = key.cases + key.unmarked
+        members = defaultdict(list)
+        for index, case in enumerate(self.cases):
+            members[case.project].append(index)
+        self.projects = list(members)
+        self._kinds = {project: self._indexed(project, some) for project, some in members.items()}
+
+    def is_numbered(self, project: str | None) -> bool:
+        return isinstance(self._kinds[project][0], NumberedTests)
+
+    def places(self, projects: Sequence[str | None]) -> Iterator[tuple[str, CasesAt]]:
+        """Yield the name of each place that has cases, and those cases."""
+        for project in projects:
+            for kind in self._kinds[project]:
+                yield from kind.places.items()
+
+    def find(self, project: str | None, shown: str) -> CasesAt | None:
+        """Return the cases at a place as a result shows it."""
+        for kind in reversed(self._kinds.get(project, ())):  # any path could be read as a URL
+            if cases := kind.find(shown):
+                return cases
+        return None
+
+    def locate(self, run: ToolRun, projects: Sequence[str | None]) -> list[Places]:
+        """Return where a run's findings are in each of these projects."""
+        fields = {name for each in projects for kind in self._kinds[each] for name in kind.fields}
+        written = {name: set(map(attrgetter(name), run.findings)) for name in fields}
+        written["file"].update(run.errors, [each.sink[0] for each in run.findings if each.sink])
+        return [
+            Places(
+                {
+                    name: kind.locate(name, list(filter(None, written[name])))
+                    for kind in self._kinds[project]
+                    for name in kind.fields
+                },
+                Place(None, project),
+            )
+            for project in projects
+        ]
+
+    def _indexed(self, project: str | None, members: list[int]) -> list[PlaceKind]:
+        kinds, unplaced = self._by_kind(self.where.kinds, project, members)
+        if unplaced:
+            kinds, unplaced = self._by_kind([NumberedTests], project, unplaced)
+        if unplaced:
+            raise UnplacedCaseError(self.cases[unplaced[0]].id)
+        return kinds
+
+    def _by_kind(
+        self, kinds: Sequence[type[PlaceKind]], project: str | None, members: list[int]
+    ) -> tuple[list[PlaceKind], list[int]]:
+        """Return these cases by each kind of place, and the cases that have none."""
+        indexed, unplaced = [], set(members)
+        cases = [self.cases[index] for index in members]
+        for kind in kinds:
+            named = defaultdict(list)
+            for index, name in zip(members, map(kind.name_of, cases), strict=True):
+                if name:
+                    named[name].append(index)
+            unplaced.difference_update(*named.values())
+            places = {
+                n: kind.cases_at(some, self.cases, self.where.lines) for n, some in named.items()
+            }
+            indexed.append(kind(project, places, self.key))
+        return indexed, sorted(unplaced)
+
+
+def merged(each_project: Sequence[Places]) -> Places:
+    """Return the places of a run that covers several projects, each path where it has cases."""
+    if len(each_project) == 1:
+        return each_project[0]
+
+    def best(places: list[Place]) -> Place:
+        known = [place for place in places if place.cases]
+        if len(known) == 1:
+            return known[0]
+        options = known or [each for place in places if place.ambiguous for each in place.options]
+        return Place(places[0].shown, None, None, places[0].name, options, bool(options))
+
+    by_field = {
+        name: {one: best([each.by_field[name][one] for each in each_project]) for one in written}
+        for name, written in each_project[0].by_field.items()
+    }
+    return Places(by_field, Place(None))

@@ -1,0 +1,76 @@
+"""What every kind of place has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from detectrank.model.scan import Case, Finding, Key
+
+
+@dataclass(frozen=True)
+class LineRule:
+    """How lines are compared, in places that have them."""
+
+    tolerance: int = 0
+    nearest_only: bool = True  # where the tolerance reaches several cases
+    needs_line: bool = True  # a finding without one fits only a case without one
+
+
+class CasesAt:
+    """The cases at one place, by their index in the key. A subclass tells parts of it apart."""
+
+    __slots__ = ("_cases", "members")
+
+    narrowed_out: ClassVar[str] = ""  # the fate of a finding for which `closest` leaves no case
+
+    def __init__(self, members: list[int], cases: Sequence[Case], lines: LineRule) -> None:
+        self.members, self._cases = members, cases
+
+    def on_line(self, line: int | None) -> Sequence[int]:
+        """Return the cases within reach of a finding on this line."""
+        return self.members
+
+    def closest(self, fitting: list[int], finding: Finding, line: int | None) -> list[int]:
+        """Return the cases that a finding means, of those in reach that have its weakness."""
+        return fitting
+
+    def distance(self, case: Case, line: int | None) -> int | None:
+        """Return a finding's lines from a case, or None if it needs a line and has none."""
+        return 0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Place:
+    """A path or URL of a report, as a result may show it, and the key's cases there."""
+
+    shown: str | None
+    project: str | None = None
+    cases: CasesAt | None = None
+    name: Hashable = None  # the same in every tool's report, and another in each project
+    options: Sequence["Place"] = ()  # the places of the key that it resembles
+    ambiguous: bool = False  # it may be one of those; if not, the report's other paths rule it out
+
+
+class PlaceKind(ABC):
+    """One project's cases by one kind of place."""
+
+    fields: ClassVar[tuple[str, ...]]  # those of a finding that name such a place, best first
+    cases_at: ClassVar[type[CasesAt]] = CasesAt
+    has_lines: ClassVar[bool] = False
+
+    def __init__(self, project: str | None, places: Mapping[str, CasesAt], key: Key) -> None:
+        self.project, self.places = project, places
+
+    @staticmethod
+    @abstractmethod
+    def name_of(case: Case) -> str | None:
+        """Return the name of a case's place, if it has one of this kind."""
+
+    @abstractmethod
+    def find(self, shown: str) -> CasesAt | None:
+        """Return the cases at a place as a result shows it."""
+
+    @abstractmethod
+    def locate(self, field: str, written: Collection[str]) -> dict[str, Place]:
+        """Return the place for each value that one run's findings have in a field."""

@@ -1,0 +1,21 @@
+"""What a user should be told, as a code with values. The words are chosen elsewhere."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Note:
+    code: str
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Problem(Note):
+    """What stands in the way of scoring one tool fairly."""
+
+    blocking: bool = False  # it stops the work, unless the user accepts it
+    incomplete: bool = False  # some of the code was not scanned, or not scored
+    projects: Sequence[str | None] = ()  # where it concerns only some of the key's
+    file: str | None = None  # the report, as the user named it

@@ -1,0 +1,80 @@
+"""Scanners scored against a key."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from detectrank.model.arrays import Bools
+from detectrank.model.matches import MatchTable
+from detectrank.model.notes import Note, Problem
+from detectrank.model.result import Input
+from detectrank.model.scan import Case, KeySummary, LedgerEntry
+
+
+@dataclass(frozen=True)
+class ScanSetting:
+    """What a scanner flags when it keeps only findings of some severity or confidence."""
+
+    name: str
+    flagged: Bools  # one per case of the key
+    strays: Counter[str | None]  # false alarms that belong to no case, by project
+    # Finding these takes as long as matching does, and only a drafted key needs them.
+    find_unjudged: Callable[[], frozenset[Hashable]]
+
+    @cached_property
+    def unjudged(self) -> frozenset[Hashable]:
+        """The rows that a person could still mark. Tools share one where a draft merges theirs."""
+        return self.find_unjudged()
+
+    @property
+    def stray_alarms(self) -> int:
+        return self.strays.total()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoredScan:
+    """One scanner against the key. The first setting keeps all findings."""
+
+    name: str
+    version: str | None
+    table: MatchTable
+    settings: list[ScanSetting]
+    unread: list[str]  # the cases in files that it could not read
+    problem_codes: list[Problem]
+    problems: list[str] = field(default_factory=list)  # the same, once a command has worded them
+
+    @property
+    def incomplete(self) -> bool:
+        return any(problem.incomplete for problem in self.problem_codes)
+
+    @property
+    def ledger(self) -> list[LedgerEntry]:
+        return self.table.ledger
+
+    @property
+    def findings(self) -> dict[str, int]:
+        """The total, and the number with each fate."""
+        return {"total": len(self.table.rows), **self.table.fates}
+
+    @property
+    def unjudged_by_rule(self) -> dict[str, int]:
+        return self.table.unjudged_by_rule
+
+    @property
+    def unjudged(self) -> int:
+        """The live findings that match no marked case and are not counted as false alarms."""
+        return sum(self.unjudged_by_rule.values())
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoredScans:
+    """Several scanners against one key."""
+
+    key: KeySummary
+    cases: list[Case]
+    scans: list[ScoredScan]
+    inputs: list[Input]
+    groups: list[str] | None  # one per case, where a group column was asked for
+    note_codes: list[Note]
+    notes: list[str] = field(default_factory=list)  # the same, once a command has worded them

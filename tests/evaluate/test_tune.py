@@ -58,7 +58,7 @@ def test_each_objective_finds_what_trying_every_threshold_does(seed, rows, decim
     every = Confusion.of(tpr, fpr, 1 - tpr, 1 - fpr).at(0.05)
 
     def best(**objective):
-        return detectrank.tune(table, base_rate=0.05, **objective).tools[0].best
+        return detectrank.tune(table, base_rate=0.05, confidence=0, **objective).tools[0].best
 
     costs = 0.05 * (1 - tpr) * 100 * target + 0.95 * fpr
     assert best(miss_cost=100 * target, false_alarm_cost=1).cost == pytest.approx(costs.min())
@@ -102,6 +102,8 @@ def test_a_tool_that_cannot_meet_the_target_has_no_best_setting():
         ("0.1,0.3", "", "exactly one objective"),
         ("0.1,0.3", "--max-fpr 0.01", "rates.csv: no setting meets --max-fpr 0.01"),
         ("0.1,0.3", "--min-recall 0.9", "highest recall of any is 0.7"),
+        ("0.1,0.3", "--max-fpr 0.5 --confidence 95", "--confidence is 95"),
+        ("0.1,0.3", "--max-fpr 0.5 --confidence 1", "a fraction below 1"),
         ("0.1,0.3", "--maximize f1", "needs --base-rate"),
         ("0.1,0.3", "--max-fpr 0.5 --events 100", "--events needs --base-rate"),
         ("0.1,30", "--max-fpr 0.5", "row 2, column 'fnr': '30' is a rate outside [0, 1]"),
@@ -117,16 +119,16 @@ def test_at_a_least_recall_no_threshold_catches_more_for_the_same_false_alarms(t
     table = score_table(20_000, decimals=9, one=2)
     fpr, tpr, _ = sk.roc_curve(table["label"], table["one"], drop_intermediate=False)
     least = fpr[tpr >= target].min()
-    best = detectrank.tune(table, min_recall=target).tools[0].best
+    best = detectrank.tune(table, min_recall=target, confidence=0).tools[0].best
     assert (best.fpr, best.tpr) == pytest.approx((least, tpr[fpr == least].max()), abs=1e-12)
 
 
 def test_false_alarms_are_counted_where_a_tool_has_no_true_negatives():
     table = counts_table(noisy=(9, 90, 1, 10), quiet=(9, 2, 1, None))
-    assert detectrank.tune(table, min_recall=0.9).winners == ["quiet"]
+    assert detectrank.tune(table, min_recall=0.9, confidence=0).winners == ["quiet"]
 
 
 def test_counts_keep_their_counts_beside_a_frame_of_rates():
     tables = counts_table(counted=(9, 2, 1, 8)), rates(("rated", "x", 0.1, 0.2))
-    counted, rated = detectrank.tune(*tables, max_fpr=0.5).tools
+    counted, rated = detectrank.tune(*tables, max_fpr=0.5, confidence=0).tools
     assert (counted.best.counts.tp, rated.best.counts) == (9, None)

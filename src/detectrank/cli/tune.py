@@ -18,6 +18,7 @@ def tune(
     base_rate: BaseRate = None,
     max_fpr: float | None = None,
     min_recall: float | None = None,
+    confidence: float = 0.95,
     maximize: Literal["cid", "informedness", "f1"] | None = None,
     events: float | None = None,
     group: GroupColumn = None,
@@ -37,13 +38,17 @@ def tune(
     inputs
         Score tables, rates tables, counts tables or scanner reports. NAME=PATH names a tool.
     miss_cost
-        What one missed attack costs. With --false-alarm-cost and --base-rate: least cost.
+        What one missed attack costs. With --false-alarm-cost and --base-rate: least cost. A
+        drafted or complete key needs no base rate.
     false_alarm_cost
         What one false alarm costs.
     max_fpr
         Catch the most with at most this false-positive rate.
     min_recall
         Raise the fewest false alarms with at least this recall.
+    confidence
+        How sure it must be that --max-fpr or --min-recall holds on new data. 0 takes the data at
+        face value.
     maximize
         Make this metric as high as it can be.
     events
@@ -57,6 +62,7 @@ def tune(
             base_rate=base_rate,
             max_fpr=max_fpr,
             min_recall=min_recall,
+            confidence=confidence,
             maximize=maximize,
             events=events,
             group=group,

@@ -3,14 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isfinite
+from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from detectrank.evaluate.samples.sample import Sample
 from detectrank.evaluate.values import counts_of, name_in, optional, threshold_in
 from detectrank.methods.cost import Costs, winning_slopes
+from detectrank.methods.intervals import percentile
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.patterns import count
+from detectrank.model.arrays import Floats
+from detectrank.model.evaluation import Intervals
 from detectrank.model.points import FLAG_EVERYTHING, FLAG_NOTHING, Setting
 from detectrank.model.tuning import Point, Stretch, Workload
 
@@ -40,21 +45,45 @@ class Yardstick:
     ) -> list[Point]:
         measures = counts.measures(self.base_rate)
         shown = ["fpr", "informedness", *(_NEED_BASE_RATE if is_counted or self.base_rate else ())]
-        columns = {name: optional(measures[name]) for name in shown}
-        costs = self.costs.per_event(counts).tolist() if self.costs else [None] * len(settings)
-        shares = counts.at(self.base_rate)
+        columns: dict[str, Any] = {name: optional(measures[name]) for name in shown}
+        costs = self.costs.of(counts).tolist() if self.costs else [None] * len(settings)
+        work: dict[str, Any] = {n: optional(each) for n, each in self._work(counts).items()}
         return [
             Point(
                 threshold=threshold_in(setting),
                 setting=name_in(setting),
                 tpr=float(counts.recall[at]),
                 cost=costs[at],
+                total_cost=None if self.base_rate else costs[at],
                 counts=counts_of(counts[at]) if is_counted else None,
-                workload=_workload(shares[at], costs[at], self.events) if self.events else None,
+                workload=Workload(**{n: work[n][at] for n in work}) if work else None,
                 **{name: column[at] for name, column in columns.items()},
             )
             for at, setting in enumerate(settings)
         ]
+
+    def with_intervals(self, point: Point, draws: Confusion) -> Point:
+        """Return a point with the intervals that these draws of its counts give."""
+        measures = draws.measures(self.base_rate)
+        figures = {name: measures[name] for name in ("fpr", "informedness", *_NEED_BASE_RATE)}
+        figures |= {"tpr": draws.recall} | ({"cost": self.costs.of(draws)} if self.costs else {})
+        if work := point.workload:
+            work = replace(work, intervals=_intervals(work, self._work(draws)))
+        return replace(point, workload=work, intervals=_intervals(point, figures))
+
+    def _work(self, counts: Confusion) -> dict[str, Floats]:
+        """Return the figures of a workload, if one is wanted."""
+        if not self.events:
+            return {}
+        shares = counts.at(self.base_rate)
+        per_event = {
+            "alarms": shares.tp + shares.fp,
+            "caught": shares.tp,
+            "false_alarms": shares.fp,
+            "misses": shares.fn,
+            "cost": self.costs.of(counts) if self.costs else np.full_like(shares.tp, np.nan),
+        }
+        return {name: share * self.events for name, share in per_event.items()}
 
 
 def stretches(tools: Sequence[tuple[str, Sequence[Setting], Confusion]]) -> list[Stretch]:
@@ -74,7 +103,9 @@ def stretches(tools: Sequence[tuple[str, Sequence[Setting], Confusion]]) -> list
     return found
 
 
-def _workload(shares: Confusion, cost: float | None, events: float) -> Workload:
-    caught, false_alarms, misses, _ = (float(cell) * events for cell in shares.cells)
-    money = None if cost is None else cost * events
-    return Workload(caught + false_alarms, caught, false_alarms, misses, money)
+def _intervals(figures: Point | Workload, draws: dict[str, Floats]) -> Intervals:
+    return {
+        name: interval
+        for name, drawn in draws.items()
+        if (value := getattr(figures, name)) is not None and (interval := percentile(drawn, value))
+    }

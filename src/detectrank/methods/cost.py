@@ -14,18 +14,30 @@ from detectrank.model.arrays import Floats
 class Costs:
     miss: float
     false_alarm: float
-    base_rate: float
+    base_rate: float | None  # without one, the counts are costed as they are
 
-    def per_event(self, counts: Confusion) -> Floats:
-        """Return p x miss rate x miss cost + (1 - p) x FPR x false-alarm cost."""
+    def of(self, counts: Confusion) -> Floats:
+        """Return the cost per event at the base rate or, without one, of all these counts."""
         shares = counts.at(self.base_rate)
         return shares.fn * self.miss + shares.fp * self.false_alarm
 
     @property
-    def slope(self) -> float:
+    def slope(self) -> float | None:
         """The slope of the lines of equal cost in ROC space (Provost and Fawcett, 2001)."""
-        misses = self.base_rate * self.miss
-        return (1 - self.base_rate) * self.false_alarm / misses if misses else inf
+        if self.base_rate is None or not (misses := self.base_rate * self.miss):
+            return None
+        slope = (1 - self.base_rate) * self.false_alarm / misses
+        return slope if slope < inf else None
+
+
+def without_tool(counts: Confusion) -> Confusion:
+    """Return these cases' counts when nothing is flagged, and when everything is.
+
+    Where true negatives are unknown, so is what "everything" would be, and it is left out.
+    """
+    attacks, benign = float(counts.tp + counts.fn), float(counts.fp + counts.tn)
+    ends = Confusion.of([0, attacks], [0, benign], [attacks, 0], [benign, 0])
+    return ends[:1] if np.isnan(counts.tn) else ends
 
 
 def winning_slopes(fpr: Floats, tpr: Floats) -> dict[int, tuple[float, float]]:

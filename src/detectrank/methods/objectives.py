@@ -1,11 +1,11 @@
 """What a setting is tuned for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from detectrank.methods.cost import Costs
-from detectrank.methods.metrics import Confusion
+from detectrank.methods.metrics import Confusion, ratio
 from detectrank.model.arrays import Bools, Floats
 
 _ROUNDING = 1e-12
@@ -19,6 +19,30 @@ class Aim:
     base_rate: float | None
     target: float = 0.0
     costs: Costs | None = None
+
+    @property
+    def has_target(self) -> bool:
+        return self.name in ("max-fpr", "min-recall")
+
+    @property
+    def limits_misses(self) -> bool:
+        return self.name == "min-recall"
+
+    @property
+    def limit(self) -> float:
+        """The highest error rate that the target admits."""
+        return 1 - self.target if self.limits_misses else self.target
+
+    def with_limit(self, limit: float) -> "Aim":
+        return replace(self, target=1 - limit if self.limits_misses else limit)
+
+    def error_rate(self, counts: Confusion) -> Floats:
+        """Return the rate that the target limits: of misses, or of false alarms."""
+        return ratio(counts.fn, counts.tp + counts.fn) if self.limits_misses else counts.fpr
+
+    def score(self, counts: Confusion) -> Floats:
+        """Return the figure that is to be as high as it can be, whether a target is met or not."""
+        return np.nan_to_num(self._goods(counts)[0])
 
     def met(self, counts: Confusion) -> Bools:
         """Tell which settings meet the target. One that catches nothing meets none."""
@@ -42,7 +66,7 @@ class Aim:
         # A rate and a count cannot be compared: where any rate is unknown, all are counted.
         quiet = -np.where(np.isnan(counts.fpr).any(-1, keepdims=True), counts.fp, counts.fpr)
         if self.costs:
-            return -self.costs.per_event(counts), quiet
+            return -self.costs.of(counts), quiet
         if self.name == "max-fpr":
             return counts.recall, quiet
         if self.name == "min-recall":

@@ -1,10 +1,14 @@
-"""The result of tuning. Costs are per event; rates are fractions; what is undefined is None."""
+"""The result of tuning. Rates are fractions; what is undefined is None.
+
+Costs are per event. Where true negatives mean nothing, they are those of the counts as they are.
+"""
 
 from msgspec import field
 
-from detectrank.model.evaluation import Counts
+from detectrank.model.evaluation import Counts, Intervals
 from detectrank.model.result import Result, Value
 from detectrank.model.scan import KeySummary
+from detectrank.model.verdict import Verdict
 
 
 class Objective(Value, frozen=True):
@@ -12,6 +16,7 @@ class Objective(Value, frozen=True):
     target: float | None = None
     miss_cost: float | None = None
     false_alarm_cost: float | None = None
+    confidence: float = 0.0  # with which the target holds on new data; 0 is at face value
 
 
 class Workload(Value, frozen=True):
@@ -22,6 +27,7 @@ class Workload(Value, frozen=True):
     false_alarms: float
     misses: float
     cost: float | None
+    intervals: Intervals = field(default_factory=dict)
 
 
 class Point(Value, frozen=True, kw_only=True):
@@ -32,6 +38,7 @@ class Point(Value, frozen=True, kw_only=True):
     fpr: float | None
     tpr: float
     cost: float | None = None
+    total_cost: float | None = None  # where the counts are costed as they are
     precision: float | None = None
     npv: float | None = None
     informedness: float | None = None
@@ -39,6 +46,7 @@ class Point(Value, frozen=True, kw_only=True):
     cid: float | None = None
     counts: Counts | None = None
     workload: Workload | None = None
+    intervals: Intervals = field(default_factory=dict)  # of what to expect on new data
 
 
 class Stretch(Value, frozen=True):
@@ -58,12 +66,18 @@ class Stretch(Value, frozen=True):
 
 class TunedTool(Value, frozen=True, kw_only=True):
     name: str
-    best: Point | None  # None where no setting meets the target
+    best: Point | None  # None where no setting is shown to meet the target
+    face_value: Point | None = None  # the best that meets the target on these data, with no margin
+    sample_size: float | None = None  # the independent cases or groups that the target rests on
+    sample_needed: int | None = None  # how many would show it, where these do not
     held_out: Point | None = None  # what choosing like this achieves on unseen cases
+    p_best: float | None = None  # its share of first places in the resamples
     saving_against_nothing: float | None = None
     saving_against_everything: float | None = None
     auc: float | None = None
     lower_is_suspicious: bool = False
+    is_hard: bool = False  # it says yes or no, and so has no threshold to set
+    unjudged: int = 0  # findings
     problems: list[str] = field(default_factory=list)
     incomplete: bool = False
     hull: list[Stretch] = field(default_factory=list)
@@ -75,9 +89,12 @@ class Tuning(Result, frozen=True, kw_only=True, tag="tune"):
     slope: float | None
     base_rate: float | None
     events: float | None = None
-    winners: list[str]  # none where flagging nothing or everything beats every tool
+    group: str | None = None
+    # None win where using no tool costs least, a target is not shown, or marks could change it.
+    winners: list[str]
+    verdict: Verdict | None = None
     tools: list[TunedTool]
     flag_nothing: Point
-    flag_everything: Point
+    flag_everything: Point | None  # no option where true negatives mean nothing
     envelope: list[Stretch] = field(default_factory=list)
     key: KeySummary | None = None

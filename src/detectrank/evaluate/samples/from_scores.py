@@ -15,6 +15,7 @@ from detectrank.methods.roc import delong
 from detectrank.methods.roc.outline import outline_patterns, with_groups
 from detectrank.methods.roc.ranked import flip, rank
 from detectrank.methods.roc.sketch import Focus, Sketch, sketch, totals_of
+from detectrank.methods.targets import group_sizes
 from detectrank.model.events import Events, EventStream
 from detectrank.model.names import fold
 from detectrank.model.patterns import Patterns
@@ -59,6 +60,10 @@ def scores_sample(
     if len(names) == 1 and cutoffs.threshold is not None:  # it can be meant for no other
         cutoffs = replace(cutoffs, thresholds={names[0]: cutoffs.threshold})
     lower = {name: cutoffs.is_lower(name) for name in names}
+    if focus.confidence and isinstance(events, Events) and events.group:
+        focus = replace(
+            focus, groups=group_sizes(events.attack, events.weights, events.group.codes)
+        )
     entrants = [
         _entrant(events, name, origins[name], cutoffs, focus)
         for name in progress.track(names, "Ranking scores")

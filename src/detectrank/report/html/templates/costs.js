@@ -4,6 +4,8 @@ control("costs", (saved, form, find) => {
   const { baseRate, miss, falseAlarm } = form.elements;
   const noTool = [["flag nothing", 0, 0], ["flag everything", 1, 1]];
   const amount = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 }).format;
+  const twoDigits = new Intl.NumberFormat("en", { style: "percent", minimumSignificantDigits: 2, maximumSignificantDigits: 2 }).format;
+  const rate = (share, places) => (share > 0 && share < 0.01 ? twoDigits(share) : percent(share, places));
 
   function update() {
     const terms = [baseRate.valueAsNumber / 100, miss.valueAsNumber, falseAlarm.valueAsNumber];
@@ -21,8 +23,8 @@ control("costs", (saved, form, find) => {
       row(
         first.includes(each) || (each === without && !first.length),
         words(each.label, [each.setting, each !== without && each.cost >= without.cost && "no gain"]),
-        figure(percent(each.recall, 1)),
-        figure(percent(each.fpr, 2)),
+        figure(rate(each.recall, 1)),
+        figure(rate(each.fpr, 2)),
         figure(bar(each.cost / (without.cost || 1)), element("span", {}, amount(each.cost))),
       ),
     );

@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 from functools import partial
 
-from detectrank.model.points import FLAG_EVERYTHING, FLAG_NOTHING
 from detectrank.model.tuning import Point, TunedTool, Tuning
 from detectrank.report.charts import curves, rows
 from detectrank.report.charts.curves import MOST_CURVES, Spot, Trace
 from detectrank.report.charts.parts import MOST_TOOLS, Spec
 from detectrank.report.document import Chart, amount
 from detectrank.report.views.curves import curve_charts
-from detectrank.report.views.tuning.settings import best_first
+from detectrank.report.views.tuning.settings import (
+    best_first,
+    is_as_counted,
+    is_worth_using,
+    without_tool,
+)
 from detectrank.report.words import file_stem, only_first, shown_names
 
 _MOST_COST_CURVES = 4
@@ -31,12 +35,10 @@ def trade_off(result: Tuning) -> Iterator[Chart]:
 
 
 def costs(result: Tuning) -> Iterator[Chart]:
-    if result.objective.name != "cost":
+    if result.objective.name != "cost" or is_as_counted(result):
         return
     names, tools = shown_names(result.tools), best_first(result)
-    ends = [
-        (f"({end.setting})", end.cost or 0) for end in (result.flag_nothing, result.flag_everything)
-    ]
+    ends = [(f"({end.setting})", end.cost or 0) for end in without_tool(result)]
     options = [
         (", ".join(filter(None, (names[tool.name], point.setting))), point.cost or 0)
         for tool in tools
@@ -61,7 +63,7 @@ def costs(result: Tuning) -> Iterator[Chart]:
 
 
 def _own(tool: TunedTool) -> list[Point]:
-    return [point for point in tool.points if point.setting not in (FLAG_NOTHING, FLAG_EVERYTHING)]
+    return [point for point in tool.points if is_worth_using(point)]
 
 
 def _thresholds(tool: TunedTool) -> list[Point]:

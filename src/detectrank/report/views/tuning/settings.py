@@ -2,6 +2,7 @@
 
 from math import inf
 
+from detectrank.model.points import FLAG_EVERYTHING, FLAG_NOTHING
 from detectrank.model.tuning import Point, Stretch, TunedTool, Tuning
 from detectrank.report.document import Section
 from detectrank.report.views.costs import Option, costs_control
@@ -9,6 +10,8 @@ from detectrank.report.words import setting_words, shown_names
 
 
 def setting_of(tool: TunedTool | None, point: Point | Stretch) -> str:
+    if tool and tool.is_hard and point.threshold is not None:
+        return ""
     return setting_words(point.setting, point.threshold, bool(tool and tool.lower_is_suspicious))
 
 
@@ -17,15 +20,33 @@ def goal_of(result: Tuning) -> str:
     return {"max-fpr": "tpr", "min-recall": "fpr"}.get(result.objective.name, result.objective.name)
 
 
-def best_first(result: Tuning) -> list[TunedTool]:
+def merit_of(result: Tuning, point: Point | None) -> float:
+    """Return a number that orders points by the objective, the best highest."""
     goal = goal_of(result)
-    sign = 1 if goal in ("cost", "fpr") else -1
+    value: float | None = getattr(point, goal, None)
+    if goal == "fpr" and point and point.counts and value is None:
+        value = point.counts.fp
+    return -inf if value is None else -value if goal in ("cost", "fpr") else value
 
-    def place(tool: TunedTool) -> tuple[bool, float]:
-        value = getattr(tool.best, goal, None)
-        return tool.name not in result.winners, inf if value is None else sign * value
 
-    return sorted(result.tools, key=place)
+def best_first(result: Tuning) -> list[TunedTool]:
+    return sorted(
+        result.tools,
+        key=lambda tool: (tool.name not in result.winners, -merit_of(result, tool.best), tool.name),
+    )
+
+
+def is_as_counted(result: Tuning) -> bool:
+    """Tell whether true negatives mean nothing, so that counts stand in for rates."""
+    return result.flag_everything is None
+
+
+def without_tool(result: Tuning) -> list[Point]:
+    return [end for end in (result.flag_nothing, result.flag_everything) if end]
+
+
+def is_worth_using(point: Point) -> bool:
+    return point.setting not in (FLAG_NOTHING, FLAG_EVERYTHING)
 
 
 def other_costs(result: Tuning) -> Section:

@@ -188,7 +188,7 @@ def test_no_winner_is_named_while_marks_could_change_it(unjudged, winners, write
 def test_two_tools_fit_the_first_screen(objective):
     printed = repr(detectrank.tune(score_table(3000), events=1e6, **objective))
     assert len(printed.splitlines()) <= 24
-    assert all(words in printed for words in ("Runner-up: fair", "Clear winner", "On unseen"))
+    assert all(words in printed for words in ("Runner-up: fair", "clear winner", "On unseen"))
 
 
 def test_a_result_in_format_1_shows_its_figures(cli):

@@ -95,7 +95,7 @@ def tune(
         envelope=stretches([(each.entrant.name, each.settings, each.counts) for each in tools]),
         key=key,
         inputs=intake.inputs,
-        notes=[*dict.fromkeys(intake.notes), *_notes(tools, tuned, aim.base_rate)],
+        notes=[*dict.fromkeys(intake.notes), *_notes(tools)],
     )
 
 
@@ -259,22 +259,10 @@ def _unmet(tools: list[Candidate], aim: Aim) -> InputError:
     return InputError(f"no setting meets {option} {aim.target:g}", remedy, file=files)
 
 
-def _notes(tools: list[Candidate], tuned: list[TunedTool], base_rate: float | None) -> list[str]:
-    notes = []
-    if any(tool.held_out for tool in tuned):
-        notes.append(
-            "Each setting was chosen on these data, which flatters it. The held-out figures come "
-            "from cross-validation: cases that did not choose the setting. A tool with one setting "
-            "has none."
-        )
-    if any(tool.entrant.own and not crossfit.can_fold(tool.entrant.own) for tool in tools):
-        notes.append(
-            "Settings were chosen on these data, which flatters them. With all of a class in one "
-            "group, none can be held out."
-        )
-    counted = any(tool.best and tool.best.counts and tool.best.fpr is not None for tool in tuned)
-    if base_rate is None and counted:
-        notes.append(
-            "Precision, F1 and C_ID are at the data's share of attacks; --base-rate sets yours."
-        )
-    return notes
+def _notes(tools: list[Candidate]) -> list[str]:
+    if all(crossfit.can_fold(tool.entrant.own) for tool in tools if tool.entrant.own):
+        return []
+    return [
+        "Settings were chosen on these data, which flatters them. With all of a class in one "
+        "group, none can be held out."
+    ]

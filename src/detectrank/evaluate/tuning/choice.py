@@ -31,12 +31,12 @@ class Candidate:
 
     @property
     def cheaper_without(self) -> int | None:
-        """Which way of using no tool beats the best setting, if one does."""
+        """Which way of using no tool is as good as the best setting, if one is."""
         if not self.aim.costs:
             return None
-        options = Confusion.joined([self.counts[[self.best]], without_tool(self.counts[0])])
-        cheapest = int(self.aim.merit(options).argmax())
-        return cheapest - 1 if cheapest else None
+        ends = without_tool(self.counts[0])
+        cheapest = int(self.aim.merit(Confusion.joined([ends, self.counts[[self.best]]])).argmax())
+        return cheapest if cheapest < len(ends.tp) else None
 
 
 def candidate(entrant: Entrant, settings: list[Setting], counts: Confusion, aim: Aim) -> Candidate:

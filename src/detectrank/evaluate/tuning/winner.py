@@ -30,7 +30,7 @@ def standing(
     best = {tool.entrant.name: tool.counts[tool.best] for tool in tools if tool.best is not None}
     if not best:
         return Standing([], Verdict("few"))
-    names = sorted(best)
+    names = list(best)
     counts = Confusion.stack(best[name] for name in names)
     merit, scores = aim.merit(counts), aim.score(counts)
     order = np.lexsort((-scores, -merit)).tolist()
@@ -41,7 +41,7 @@ def standing(
         return Standing([], None)
     # Settings of equal cost are equally good, whatever else tells them apart.
     tops = np.isfinite(merit) if aim.costs else merit == merit.max()
-    winners = [name for name in best if tops[names.index(name)]]
+    winners = [names[at] for at in order if tops[at]]
     if rival := _better_if_shown(leader, tools):
         return Standing(winners, Verdict("close", rival))
     if len(names) == 1:

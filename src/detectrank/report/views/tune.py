@@ -35,7 +35,6 @@ def document(result: Tuning) -> Document:
     # A result in format 1 has no verdict to lead with, and shows its tables at once.
     is_brief = result.format > 1
     is_many = len(result.tools) > _TOOLS_IN_DECISION
-    method = notes_section(result, terms(result), *_about_intervals(result), title="Method")
     sections = [
         decision(result),
         Section("Each tool at its best", list(_best(result)), is_brief and not is_many),
@@ -50,15 +49,29 @@ def document(result: Tuning) -> Document:
             list(_slopes(result)),
             is_brief or len(result.envelope) > _FEW_STRETCHES,
         ),
-        Section(method.title, method.blocks, is_brief),
+        Section("Method", [Text(note, "note") for note in _method(result)], is_brief),
+        notes_section(result),
     ]
     records = [_record(result, tool) for tool in result.tools]
     return Document("Tuning", sections, records, roll_call(result.tools))
 
 
-def _about_intervals(result: Tuning) -> Iterator[str]:
-    if any(tool.best and tool.best.intervals for tool in result.tools):
+def _method(result: Tuning) -> Iterator[str]:
+    if said := terms(result):
+        yield said
+    if result.format == 1:  # it has the rest among its notes
+        return
+    bests = [tool.best for tool in result.tools if tool.best]
+    if any(tool.held_out for tool in result.tools):
+        yield (
+            "Each setting was chosen on these data, which flatters it. The held-out figures come "
+            "from cross-validation: cases that did not choose the setting. A tool with one setting "
+            "has none."
+        )
+    if any(best.intervals for best in bests):
         yield "Each range is a 95% interval of what the recommended setting does on new data."
+    if result.base_rate is None and not is_as_counted(result) and any(b.counts for b in bests):
+        yield "Precision, F1 and C_ID are at the data's share of attacks; --base-rate sets yours."
 
 
 def _heading(name: str) -> str:

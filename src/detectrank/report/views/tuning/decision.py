@@ -119,7 +119,7 @@ def _recommendation(
 
 def _in_brief(result: Tuning, tool: TunedTool, best: Point) -> str:
     if not is_worth_using(best):
-        return f"{shown_names(result.tools)[tool.name]} costs more than no tool, at every setting."
+        return f"{shown_names(result.tools)[tool.name]} is no cheaper than no tool, at any setting."
     return f"{used(result, tool, best)} {outcome_of(result, best)}."
 
 
@@ -137,12 +137,14 @@ def _how_sure(result: Tuning, winner: TunedTool) -> tuple[str, str, Mood]:
         return "Not settled", f"with more cases, {rival} could meet the target and win", "unsure"
     if verdict.outcome == "tied":
         tied = some([names[name] for name in (winner.name, *verdict.tied_with)])
-        return "A tie", f"{tied} are as good as each other; choose on price", "good"
+        return "A tie", f"{tied} are as good as each other; choose on price", "unsure"
     # Just short of a clear win must not be rounded up to one.
     is_near = verdict.outcome == "close" and percent(winner.p_best, 0) == percent(CLEAR_SHARE, 0)
     first = f"first in {percent(winner.p_best, int(is_near))} of resamples"
     if verdict.outcome == "clear":
         return "Clear winner", first, "good"
+    if len(result.winners) > 1:
+        return "A tie on these data", "they are not shown to be as good on new data", "unsure"
     if verdict.negligible_lead:
         lead = f"its lead over {rival} is under {percent(NEGLIGIBLE_LEAD, 0)}, no reason to choose"
         return "Too close to call", lead, "unsure"

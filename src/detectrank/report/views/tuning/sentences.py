@@ -46,7 +46,9 @@ def outcome_of(result: Tuning, point: Point) -> str:
         return f"{said}, at a cost of {cost_of(result, point)}"
     if goal in ("tpr", "fpr"):
         return said
-    return f"{said}: {metric_label(goal)} {figure(goal, getattr(point, goal))}"
+    needs_share = goal != "informedness" and result.base_rate is None and point.fpr is not None
+    at_share = f" at the data's share of {attacks}" if needs_share else ""
+    return f"{said}: {metric_label(goal)} {figure(goal, getattr(point, goal))}{at_share}"
 
 
 def cost_of(result: Tuning, point: Point) -> str:

@@ -30,9 +30,9 @@ def merit_of(result: Tuning, point: Point | None) -> float:
 
 
 def best_first(result: Tuning) -> list[TunedTool]:
+    places = {name: place for place, name in enumerate(result.winners)}
     return sorted(
-        result.tools,
-        key=lambda tool: (tool.name not in result.winners, -merit_of(result, tool.best), tool.name),
+        result.tools, key=lambda tool: (places.get(tool.name, inf), -merit_of(result, tool.best))
     )
 
 

@@ -12,7 +12,7 @@ from detectrank.methods.objectives import Aim
 from detectrank.model.arrays import Bools, Floats
 from detectrank.model.patterns import ATTACK
 from detectrank.model.points import Setting
-from detectrank.model.scan import ScoredScans
+from detectrank.model.scored import ScoredScans
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -96,22 +96,22 @@ def _recommendation(
 ) -> Iterator[Answer | Text]:
     (tool, best), *others = ranked
     standing, evidence, mood = _how_sure(result, tool)
+    equals = [each for each in others if each[0].name in result.winners]
+    rivals = [f"Equal first: {_in_brief(result, *each)}" for each in equals] or [
+        f"Runner-up: {_in_brief(result, *each)}" for each in others[:1]
+    ]
     yield Answer(
         situation=_situation(result),
         meaning=terms(result),
         choice=shown_names(result.tools)[tool.name],
         setting=setting_of(tool, best),
         reasons=f"It {outcome_of(result, best)}.",
+        runner_up=" ".join(rivals),
         standing=standing,
         evidence=evidence,
         mood=mood,
         caveats=list(_caveats(result, best)),
     )
-    for rival, point in others:
-        if rival.name in result.winners:
-            yield Text(f"Equal first: {_in_brief(result, rival, point)}")
-    for rival, point in [each for each in others if each[0].name not in result.winners][:1]:
-        yield Text(f"Runner-up: {_in_brief(result, rival, point)}")
     yield from map(Text, on_new_data(result, tool, best))
     yield from map(Text, workload(result, best))
     yield from targets.promise(result, tool, best)

@@ -121,7 +121,9 @@ def test_costs_choose_the_settings_that_tune_does(name, visit):
         tuned = detectrank.tune(
             *inputs, base_rate=percent / 100, miss_cost=miss, false_alarm_cost=alarm, **options
         )
-        shown = {tool[0]: (" ".join(tool), float(cost[0])) for tool, _, _, cost in rows(page, "costs")}
+        shown = {
+            tool[0]: (" ".join(tool), float(cost[0])) for tool, _, _, cost in rows(page, "costs")
+        }
         for tool in tuned.tools:
             setting, cost = shown[tool.name]
             assert cost == pytest.approx(tool.best.cost, rel=1e-3)

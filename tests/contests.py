@@ -29,8 +29,8 @@ def true_score(scenario, recall, fpr, base_rate):
     return np.prod([metrics[m] ** w for m, w in PRESETS[scenario].weights.items()], axis=0)
 
 
-def score_at(scenario, threshold, base_rate):
-    return true_score(scenario, norm.sf(threshold - SHIFT), norm.sf(threshold), base_rate)
+def score_at(scenario, threshold, base_rate, shift=SHIFT):
+    return true_score(scenario, norm.sf(threshold - shift), norm.sf(threshold), base_rate)
 
 
 def graded(generator, shifts, shared=0.0, label=LABEL):
@@ -83,11 +83,14 @@ def nested(generator, base_rate):
 
 
 def hard_against_graded(generator, base_rate):
-    """For each scenario, one tool comes fixed at the threshold that is truly best for it."""
+    """For each scenario, one tool comes fixed at the threshold that is truly best for it.
+
+    Both are strong, since a weaker tool's best threshold can be one that flags nothing here.
+    """
     thresholds, rankings = np.linspace(-2, 6, 801), []
     for name, preset in PRESETS.items():
-        best = thresholds[score_at(name, thresholds, base_rate).argmax()]
-        tools = graded(generator, [SHIFT] * 2, shared=0.9)
+        best = thresholds[score_at(name, thresholds, base_rate, shift=3).argmax()]
+        tools = graded(generator, [3, 3], shared=0.9)
         options = {"weights": {name: preset.weights}, "threshold": {"t0": best}}
         rankings += compared(tools, base_rate, **options)
     return rankings

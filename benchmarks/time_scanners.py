@@ -2,8 +2,7 @@
 
 from benchmarks.harness import DETECTRANK, SHARED, Cost, Row, call, process, python
 from benchmarks.scanner_reports import OTHERS, SARIF, write_key, write_report
-from detectrank.evaluate.scans import Matching
-from detectrank.evaluate.worded_scans import score_scans
+from detectrank.evidence.scans.matched import match_reports
 from detectrank.readers.reports.formats import read_report
 from detectrank.readers.source import open_source
 
@@ -49,7 +48,7 @@ def _growth(folder, key, seed):
         report = write_report(
             folder / "report", SARIF["bare results"], cases, seed, count=10 * cases
         )
-        return call(lambda: score_scans([(None, open_source(report))], Matching(truth=key)), 2)
+        return call(lambda: match_reports([(None, open_source(report))], {"truth": key}), 2)
 
     small = score(key, CASES)
     large = score(write_key(folder / "large.csv", 10 * CASES, seed), 10 * CASES)

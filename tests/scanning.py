@@ -5,9 +5,9 @@ from collections import Counter
 from pathlib import Path
 
 import detectrank
-from detectrank.evaluate.reports import open_reports
-from detectrank.evaluate.scans import Matching
-from detectrank.evaluate.worded_scans import score_scans
+from detectrank.api.inputs import refuse_blocking, sentences
+from detectrank.evidence.scans.matched import match_reports
+from detectrank.evidence.scans.reports import open_reports
 from detectrank.readers.reports.formats import read_report
 from detectrank.readers.source import open_source
 
@@ -36,7 +36,14 @@ def read(path):
 
 
 def score(reports, truth, group=None, **options):
-    return score_scans(open_reports(reports, None), Matching(truth=truth, **options), group=group)
+    scored, _, _ = match_reports(open_reports(reports, None), {"truth": truth, **options}, group)
+    if not options.get("accept_unmatched"):
+        refuse_blocking(problem for scan in scored.scans for problem in scan.problems)
+    return scored
+
+
+def problems(scan):
+    return sentences(scan.problems)
 
 
 def flagged(scored, tool=0, setting=0):

@@ -16,8 +16,10 @@ def simulated_answers(experts, random, noise=0.55):
     rows = []
     for expert in range(1, experts + 1):
         for scenario in PRESETS.values():
+            lead = max(scenario.weights, key=scenario.weights.get)
             view = {
-                m: 0.7 * np.log(w) + random.normal(0, 0.35) for m, w in scenario.weights.items()
+                m: 0.7 * np.log(5 if m == lead else 1) + random.normal(0, 0.35)
+                for m in PANEL_METRICS
             }
             for a, b in PAIRS:
                 lean = view[a] - view[b] + random.normal(0, noise)

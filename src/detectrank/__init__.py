@@ -7,93 +7,97 @@ package costs next to nothing.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from detectrank.errors import InputError
-from detectrank.model.result import Result
-from detectrank.version import __version__
+from detectrank.errors import InputError as InputError
+from detectrank.model.result import Result as Result
+from detectrank.version import __version__ as __version__
+
+_NAMES_BY_MODULE = {
+    "api.alternatives": "score_alternatives",
+    "api.compare": "compare",
+    "api.draft_key": "draft_key write_draft",
+    "api.efficiency": "efficiency efficiency_scores",
+    "api.example": "example",
+    "api.explain": "explain",
+    "api.formats": "formats",
+    "api.gate": "gate",
+    "api.priorities": "Prioritised priorities",
+    "api.report": "report",
+    "api.roc": "Curve roc",
+    "api.scorer": "scorer",
+    "api.survey": "survey",
+    "api.tune": "tune",
+    "api.weights": "weights write_tables",
+    "model.efficiency": "Efficiency",
+    "model.evaluation": "Counts Evaluation Placing Ranking Tool",
+    "model.explanation": "Explanation",
+    "model.gate": "Gate",
+    "model.panel": "Panel",
+    "model.saved": "schema",
+    "model.scan": "Draft",
+    "model.tuning": "Tuning",
+    "model.verdict": "Verdict",
+}
+_MODULES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
 if TYPE_CHECKING:
-    from detectrank.evaluate.alternatives import score_alternatives
-    from detectrank.evaluate.compare import compare
-    from detectrank.evaluate.draft_key import draft_key
-    from detectrank.evaluate.efficiency import efficiency, efficiency_scores
-    from detectrank.evaluate.example import example
-    from detectrank.evaluate.explain import explain
-    from detectrank.evaluate.formats import formats
-    from detectrank.evaluate.gate import gate
-    from detectrank.evaluate.priorities import priorities
-    from detectrank.evaluate.roc import roc
-    from detectrank.evaluate.survey import survey
-    from detectrank.evaluate.tune import tune
-    from detectrank.evaluate.weights import weights, write_tables
-    from detectrank.model.saved import schema
-    from detectrank.report.draft import write_draft
-    from detectrank.report.publish import report
+    from detectrank.api.alternatives import score_alternatives as score_alternatives
+    from detectrank.api.compare import compare as compare
+    from detectrank.api.draft_key import draft_key as draft_key
+    from detectrank.api.draft_key import write_draft as write_draft
+    from detectrank.api.efficiency import efficiency as efficiency
+    from detectrank.api.efficiency import efficiency_scores as efficiency_scores
+    from detectrank.api.example import example as example
+    from detectrank.api.explain import explain as explain
+    from detectrank.api.formats import formats as formats
+    from detectrank.api.gate import gate as gate
+    from detectrank.api.priorities import Prioritised as Prioritised
+    from detectrank.api.priorities import priorities as priorities
+    from detectrank.api.report import report as report
+    from detectrank.api.roc import Curve as Curve
+    from detectrank.api.roc import roc as roc
+    from detectrank.api.scorer import scorer as scorer
+    from detectrank.api.survey import survey as survey
+    from detectrank.api.tune import tune as tune
+    from detectrank.api.weights import weights as weights
+    from detectrank.api.weights import write_tables as write_tables
+    from detectrank.model.efficiency import Efficiency as Efficiency
+    from detectrank.model.evaluation import Counts as Counts
+    from detectrank.model.evaluation import Evaluation as Evaluation
+    from detectrank.model.evaluation import Placing as Placing
+    from detectrank.model.evaluation import Ranking as Ranking
+    from detectrank.model.evaluation import Tool as Tool
+    from detectrank.model.explanation import Explanation as Explanation
+    from detectrank.model.gate import Gate as Gate
+    from detectrank.model.panel import Panel as Panel
+    from detectrank.model.saved import schema as schema
+    from detectrank.model.scan import Draft as Draft
+    from detectrank.model.tuning import Tuning as Tuning
+    from detectrank.model.verdict import Verdict as Verdict
+else:  # hidden from type checkers, so that they reject a misspelt name
+    __all__ = ["InputError", "Result", "__version__", "plugins", *_MODULES]
 
-_HOMES = {
-    "schema": "model.saved",
-    "example": "evaluate.example",
-    "compare": "evaluate.compare",
-    "gate": "evaluate.gate",
-    "roc": "evaluate.roc",
-    "score_alternatives": "evaluate.alternatives",
-    "tune": "evaluate.tune",
-    "draft_key": "evaluate.draft_key",
-    "efficiency": "evaluate.efficiency",
-    "efficiency_scores": "evaluate.efficiency",
-    "explain": "evaluate.explain",
-    "formats": "evaluate.formats",
-    "priorities": "evaluate.priorities",
-    "report": "report.publish",
-    "survey": "evaluate.survey",
-    "weights": "evaluate.weights",
-    "write_draft": "report.draft",
-    "write_tables": "evaluate.weights",
-}
+    def __getattr__(name: str) -> Any:
+        if name == "plugins":
+            return import_module(f"{__name__}.plugins")
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
-__all__ = [
-    "InputError",
-    "__version__",
-    "compare",
-    "draft_key",
-    "efficiency",
-    "efficiency_scores",
-    "example",
-    "explain",
-    "formats",
-    "gate",
-    "priorities",
-    "report",
-    "roc",
-    "schema",
-    "score_alternatives",
-    "survey",
-    "tune",
-    "weights",
-    "write_draft",
-    "write_tables",
-]
-
-# Importing a subpackage for the first time binds its name here. Two of them share a name with a
-# function, so that is done now and undone, which leaves the names to the functions.
-for _name in ("report", "survey"):
-    import_module(f"{__name__}.{_name}")
-    del globals()[_name]
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__
 
 
 def _render(result: Result, form: str) -> str:
-    from detectrank.report.publish import render
+    from detectrank.render.publish import render
 
     return render(result, form)
 
 
-Result.render = _render
+def _tabulate(result: Result) -> Any:
+    from detectrank.render.frame import to_frame
+    from detectrank.render.publish import document_of
+
+    return to_frame(document_of(result))
+
+
+Result.render, Result.tabulate = _render, _tabulate

@@ -4,10 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 import detectrank
-from detectrank.model.scenario import RANKING_METRICS
-from detectrank.report.charts.draw import charts_of
-from detectrank.report.publish import document_of
-from tests.report.samples import EXAMPLES, HOSTILE, KEY, SAMPLES, SCANS, SCORES, page_of, sample
+from detectrank.methods.metrics import RANKING_METRICS
+from detectrank.render.charts.draw import charts_of
+from detectrank.render.publish import document_of
+from tests.render.samples import EXAMPLES, HOSTILE, KEY, SAMPLES, SCANS, SCORES, page_of, sample
 
 COUNTS = {
     "tool": ["keen", "calm", "twin", "backwards", "silent", "no safe cases"],

@@ -45,7 +45,6 @@ def test_bad_usage_is_one_line(cli, arguments):
         ("efficiency x", "efficiency needs a value for --inputs"),
         ("key draft", "key draft needs a value for REPORTS"),
         ("compare x --partial-auc-from 0.1", "Add --partial-auc"),
-        ("compare x --lower-is-suspicious --lower-for a", "Give one of them"),
         ("weights .", "this is a folder. Name the files in it"),
     ],
 )

@@ -3,7 +3,9 @@ import pytest
 from scipy.stats import entropy
 from sklearn import metrics as sk
 
+from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion, owasp_score
+from detectrank.methods.plain_values import metrics_of
 
 
 def rows(tp, fp, fn, tn):
@@ -69,7 +71,7 @@ def test_without_true_negatives_few_metrics_are_defined(cells, defined):
 
 
 def test_flagging_nothing_has_no_precision():
-    values = Confusion.of(0, 0, 5, 5).values()
+    values = metrics_of(Confusion.of(0, 0, 5, 5), MetricOptions())
     assert [values[name] for name in ("precision", "markedness", "mcc")] == [None] * 3
     assert (values["recall"], values["f1"]) == (0, 0)
 

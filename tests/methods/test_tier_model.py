@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from detectrank.methods.tier_model import KERNELS, cross_validate, why_unclassifiable
-from detectrank.report.efficiency_words import note_text
+from detectrank.render.efficiency_words import note_text
 
 
 class Logarithms(TransformerMixin, BaseEstimator):

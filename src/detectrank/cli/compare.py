@@ -5,13 +5,17 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import detectrank
-from detectrank.cli.inputs import BY_LABEL, BaseRate, GroupColumn, ScoreOptions, input_options
-from detectrank.cli.matching import BY_KEY, MatchingOptions
+from detectrank.cli.inputs import (
+    NO_FLAGS,
+    BaseRate,
+    InputFlags,
+    files_in,
+    with_numbers,
+)
 from detectrank.cli.options import (
     File,
     Given,
     Seed,
-    Sheet,
 )
 from detectrank.cli.output import PRINT, Output
 from detectrank.errors import InputError
@@ -30,12 +34,9 @@ def compare(
     partial_auc_from: float = 0.0,
     as_reported: bool = False,
     intervals: Annotated[bool, Parameter(negative="--no-intervals")] = True,
-    group: GroupColumn = None,
     replicates: int = 1000,
     seed: Seed = 0,
-    sheet: Sheet = None,
-    matching: MatchingOptions = BY_KEY,
-    scores: ScoreOptions = BY_LABEL,
+    options: InputFlags = NO_FLAGS,
     output: Output = PRINT,
 ) -> None:
     r"""Score tools against ground truth and rank them for each scenario.
@@ -80,11 +81,9 @@ def compare(
             partial_auc=None if partial_auc is None else (partial_auc_from, partial_auc),
             as_reported=as_reported,
             intervals=intervals,
-            group=group,
             replicates=replicates,
             seed=seed,
-            sheet=sheet,
-            **input_options(matching, scores),
+            **with_numbers(options),
         ),
-        [*inputs, weights, criteria, *matching.paths()],
+        [*inputs, weights, criteria, *files_in(options)],
     )

@@ -6,7 +6,7 @@ from cyclopts import Parameter
 
 import detectrank
 from detectrank.cli.options import (
-    Column,
+    ColumnFlag,
     File,
     Given,
     Sheet,
@@ -30,7 +30,7 @@ def efficiency(
     new: File = None,
     classify: bool = False,
     score_as_feature: bool = False,
-    name: Column = None,
+    name: ColumnFlag = None,
     sheet: Sheet = None,
     new_sheet: Annotated[str | None, Parameter(metavar="NAME")] = None,
     seed: int = 0,

@@ -1,15 +1,13 @@
 """``detectrank explain``"""
 
-from dataclasses import asdict, replace
 from typing import Annotated
 
 from cyclopts import Parameter
 
 import detectrank
-from detectrank.cli.matching import BY_KEY, MatchingOptions
+from detectrank.cli.inputs import NO_FLAGS, ReportFlags, files_in
 from detectrank.cli.options import (
     Given,
-    Sheet,
 )
 from detectrank.cli.output import PRINT, Output
 
@@ -20,8 +18,7 @@ def explain(
     *,
     case: Annotated[list[str] | None, Parameter(metavar="ID")] = None,
     at: Annotated[str | None, Parameter(metavar="PLACE")] = None,
-    sheet: Sheet = None,
-    matching: MatchingOptions = BY_KEY,
+    options: ReportFlags = NO_FLAGS,
     output: Output = PRINT,
 ) -> None:
     r"""Say why a case was missed or a finding did not match, and show the near misses.
@@ -40,8 +37,8 @@ def explain(
         Only the cases and findings at FILE, FILE:LINE or a URL.
     """
     # A report that cannot be matched is what most needs explaining.
-    options = asdict(replace(matching, accept_unmatched=True))
+    accepting: ReportFlags = {**options, "accept_unmatched": True}
     output.deliver(
-        lambda: detectrank.explain(reports, case=case or (), at=at, sheet=sheet, **options),
-        [*reports, *matching.paths()],
+        lambda: detectrank.explain(reports, case=case or (), at=at, **accepting),
+        [*reports, *files_in(options)],
     )

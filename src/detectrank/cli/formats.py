@@ -18,8 +18,8 @@ def formats(*, json: bool = False) -> None:
     """
     from rich.console import Console
 
-    from detectrank.report.terminal import show
-    from detectrank.report.views.formats import document
+    from detectrank.render.terminal import show
+    from detectrank.render.views.formats import document
 
     if json:
         print(msgspec.json.encode(detectrank.formats()).decode())

@@ -6,17 +6,16 @@ from cyclopts import Parameter
 
 import detectrank
 from detectrank.cli.inputs import (
-    BY_LABEL,
+    NO_FLAGS,
     BaseRate,
-    ScoreOptions,
-    input_options,
+    InputFlags,
+    files_in,
     named_numbers,
+    with_numbers,
 )
-from detectrank.cli.matching import BY_KEY, MatchingOptions
 from detectrank.cli.options import (
     File,
     Given,
-    Sheet,
 )
 from detectrank.cli.output import PRINT, Output
 
@@ -33,9 +32,7 @@ def gate(
     tolerance: float = 0.0,
     strict: bool = False,
     base_rate: BaseRate = None,
-    sheet: Sheet = None,
-    matching: MatchingOptions = BY_KEY,
-    scores: ScoreOptions = BY_LABEL,
+    options: InputFlags = NO_FLAGS,
     output: Output = PRINT,
 ) -> int:
     r"""Exit with 1 when a tool got worse than its baseline or fell under a floor.
@@ -68,9 +65,8 @@ def gate(
             tolerance=tolerance,
             strict=strict,
             base_rate=base_rate,
-            sheet=sheet,
-            **input_options(matching, scores),
+            **with_numbers(options),
         ),
-        [*inputs, baseline, *matching.paths()],
+        [*inputs, baseline, *files_in(options)],
     )
     return 0 if result.passed else 1

@@ -1,63 +1,67 @@
-"""The options that `compare`, `tune` and `gate` share for reading their inputs."""
+"""The options for reading inputs, as flags. `evidence.options` declares them."""
 
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
-from typing import Annotated, Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, TypedDict
 
 from cyclopts import Group, Parameter
 
-from detectrank.cli.matching import MatchingOptions
-from detectrank.cli.options import (
-    Column,
-)
+from detectrank.cli.options import Given
 from detectrank.errors import InputError, quoted
+from detectrank.evidence.options import FindingOptions, InputOptions, ReportOptions, declared
+from detectrank.model.arguments import FilePath
 
-Labels = Annotated[list[str] | None, Parameter(metavar="LABEL")]
-Detectors = Annotated[list[str] | None, Parameter(metavar="COLUMN")]
 BaseRate = Annotated[
     float | None, Parameter(help="The share of your own events that are attacks, such as 0.01.")
 ]
-GroupColumn = Annotated[
-    Column,
-    Parameter(help="The column whose groups (hosts, days, projects) are resampled whole."),
-]
+
+NO_FLAGS: Any = {}
+
+_FILES: dict[object, object] = {FilePath: Given, list[FilePath]: list[Given]}
+_HEADINGS = dict.fromkeys(option.heading for _, option in declared(InputOptions).values())
+_GROUPS = {name: Group(name, sort_key=place) for place, name in enumerate(_HEADINGS) if name}
 
 
-@Parameter(name="*", group=Group("Score tables", sort_key=2))
-@dataclass(frozen=True, kw_only=True)
-class ScoreOptions:
-    label: Annotated[str, Parameter(metavar="COLUMN")] = "label"
-    """The column of labels."""
-    positive: Labels = None
-    """The label that means attack, where it is not a usual one."""
-    negative: Labels = None
-    """The label that means benign; every other then means attack."""
-    score: Detectors = None
-    """A column of scores; repeat it for several. Default: all but id, label, category, weight."""
-    threshold: Annotated[list[str] | None, Parameter(metavar="VALUE")] = None
-    """Flag scores from this value up. For one detector, repeat it as NAME=VALUE."""
-    lower_is_suspicious: bool = False
-    """Low scores are the suspicious ones."""
-    lower_for: Detectors = None
-    """Low scores are the suspicious ones for this detector."""
-    weights_are_counts: bool = False
-    """A row's weight is the number of events that it stands for."""
+def _as_flags(options: type) -> Any:
+    """Return the annotation that makes cyclopts take each option as a flag."""
+    flags = {
+        name: Annotated[
+            _FILES.get(option.typed_as, option.typed_as or kind),
+            Parameter(
+                help=option.help + (f" The default is {option.default}." if option.default else ""),
+                metavar=option.value,
+                group=_GROUPS[option.heading] if option.heading else "Parameters",
+            ),
+        ]
+        for name, (kind, option) in declared(options).items()
+    }
+    as_dict = TypedDict("as_dict", flags, total=False)  # type: ignore[misc]
+    return Annotated[as_dict, Parameter(name="*")]
 
 
-BY_LABEL = ScoreOptions()
+if TYPE_CHECKING:
+    FindingFlags = FindingOptions
+    ReportFlags = ReportOptions
+    InputFlags = InputOptions
+else:
+    FindingFlags, ReportFlags, InputFlags = map(
+        _as_flags, (FindingOptions, ReportOptions, InputOptions)
+    )
 
 
-def input_options(matching: MatchingOptions, scores: ScoreOptions) -> dict[str, Any]:
-    """Return both groups of options as keyword arguments."""
-    if scores.lower_for and scores.lower_is_suspicious:
-        cause = "--lower-is-suspicious is for every detector, and --lower-for for only some"
-        raise InputError(cause, "Give one of them")
-    options = asdict(matching) | asdict(scores)
-    options["lower_is_suspicious"] = options.pop("lower_for") or scores.lower_is_suspicious
-    thresholds = named_numbers("--threshold", scores.threshold or ())
+def files_in(flags: Mapping[str, Any]) -> Iterator[object]:
+    """Yield the values of the flags that name input files."""
+    for name, (_, option) in declared(InputOptions).items():
+        if name in flags and option.typed_as in _FILES:
+            yield from flags[name] if isinstance(flags[name], list) else [flags[name]]
+
+
+def with_numbers(flags: InputOptions) -> InputOptions:
+    """Return the flags with each ``--threshold NAME=VALUE`` as a number."""
+    typed: Any = flags.get("threshold", ())
+    thresholds = named_numbers("--threshold", typed)
     if "" in thresholds and len(thresholds) > 1:
         raise InputError("--threshold is given with and without a name", "Name each as NAME=VALUE")
-    return options | {"threshold": thresholds.get("", thresholds or None)}
+    return {**flags, "threshold": thresholds.get("", thresholds or None)}
 
 
 def named_numbers(option: str, given: Iterable[str]) -> dict[str, float]:

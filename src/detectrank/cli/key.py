@@ -5,7 +5,8 @@ import sys
 from cyclopts import App
 
 import detectrank
-from detectrank.cli.options import File, Given, OutFile, Sheet
+from detectrank.cli.inputs import NO_FLAGS, FindingFlags
+from detectrank.cli.options import Given, OutFile
 from detectrank.cli.progress_bar import progress_bar
 from detectrank.errors import one_line
 
@@ -24,10 +25,8 @@ def draft(
     /,
     *,
     out: OutFile = None,
-    rule_map: File = None,
     line_tolerance: int = 0,
-    without_dismissed: bool = False,
-    sheet: Sheet = None,
+    options: FindingFlags = NO_FLAGS,
 ) -> None:
     r"""Merge the tools' findings into a table to mark true or false, which then serves as a key.
 
@@ -41,23 +40,13 @@ def draft(
         Scanner reports. NAME=PATH names a tool, and NAME@PROJECT=PATH its project too.
     out
         Write the table to this new CSV file, not to standard output.
-    rule_map
-        A table of rule and cwe, for rules that carry no CWE or the wrong one.
     line_tolerance
         Merge findings of one weakness that are up to this many lines apart.
-    without_dismissed
-        Leave out the findings that a person dismissed or suppressed.
     """
-    from detectrank.report.draft import draft_csv
+    from detectrank.render.draft import draft_csv
 
     with progress_bar():
-        result = detectrank.draft_key(
-            reports,
-            rule_map=rule_map,
-            line_tolerance=line_tolerance,
-            without_dismissed=without_dismissed,
-            sheet=sheet,
-        )
+        result = detectrank.draft_key(reports, line_tolerance=line_tolerance, **options)
     if out is None:
         sys.stdout.buffer.write(draft_csv(result).encode())
     else:

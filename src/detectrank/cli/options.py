@@ -14,7 +14,7 @@ Given = str | Path
 File = Annotated[Given | None, Parameter(metavar="FILE")]
 OutFile = Annotated[Path | None, Parameter(metavar="FILE")]
 OutFolder = Annotated[Path | None, Parameter(metavar="FOLDER")]
-Column = Annotated[str | None, Parameter(metavar="COLUMN")]
+ColumnFlag = Annotated[str | None, Parameter(metavar="COLUMN")]
 Sheet = Annotated[
     str | None, Parameter(metavar="NAME", help="The sheet to read, where an input is a workbook.")
 ]

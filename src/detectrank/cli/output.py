@@ -43,7 +43,7 @@ class Output:
         extra: Callable[[R], Iterable[tuple[Target, str]]] = lambda _: (),
     ) -> R:
         """Compute a result, write the files asked for but over none of `inputs`, and print it."""
-        from detectrank.report.publish import publish
+        from detectrank.render.publish import publish
 
         kept = input_paths(inputs)
         files = {"html": self.html, "markdown": self.markdown, "csv": self.csv, "latex": self.latex}
@@ -62,8 +62,8 @@ class Output:
             return
         from rich.console import Console
 
-        from detectrank.report.publish import document_of
-        from detectrank.report.terminal import show
+        from detectrank.render.publish import document_of
+        from detectrank.render.terminal import show
 
         console = Console()
         with console.capture() as printed:  # rich would answer a closed pipe with a gate's exit 1

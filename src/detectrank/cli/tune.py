@@ -3,9 +3,14 @@
 from typing import Literal
 
 import detectrank
-from detectrank.cli.inputs import BY_LABEL, BaseRate, GroupColumn, ScoreOptions, input_options
-from detectrank.cli.matching import BY_KEY, MatchingOptions
-from detectrank.cli.options import Given, Seed, Sheet
+from detectrank.cli.inputs import (
+    NO_FLAGS,
+    BaseRate,
+    InputFlags,
+    files_in,
+    with_numbers,
+)
+from detectrank.cli.options import Given, Seed
 from detectrank.cli.output import PRINT, Output
 
 
@@ -21,11 +26,8 @@ def tune(
     confidence: float = 0.95,
     maximize: Literal["cid", "informedness", "f1"] | None = None,
     events: float | None = None,
-    group: GroupColumn = None,
     seed: Seed = 0,
-    sheet: Sheet = None,
-    matching: MatchingOptions = BY_KEY,
-    scores: ScoreOptions = BY_LABEL,
+    options: InputFlags = NO_FLAGS,
     output: Output = PRINT,
 ) -> None:
     """Find each tool's best threshold or setting for one objective.
@@ -65,10 +67,8 @@ def tune(
             confidence=confidence,
             maximize=maximize,
             events=events,
-            group=group,
             seed=seed,
-            sheet=sheet,
-            **input_options(matching, scores),
+            **with_numbers(options),
         ),
-        [*inputs, *matching.paths()],
+        [*inputs, *files_in(options)],
     )

@@ -65,7 +65,7 @@ def weights(
     replicates
         How many times to resample.
     """
-    from detectrank.report.study_tables import study_tables
+    from detectrank.render.study_tables import study_tables
 
     output.deliver(
         lambda: detectrank.weights(

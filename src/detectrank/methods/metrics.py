@@ -2,29 +2,47 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from detectrank.model.arrays import Floats
+from detectrank.model.names import normalise
 
-METRICS = (
-    "recall",
-    "precision",
-    "f1",
-    "informedness",
-    "markedness",
-    "fpr",
-    "specificity",
-    "npv",
-    "accuracy",
-    "misclassification",
-    "mcc",
-    "cid",
-)
-RATES = ("recall", "fpr", "specificity", "informedness")  # the same at any base rate
+Formula = Callable[["Confusion"], Floats]
+
+
+@dataclass(frozen=True)
+class Metric:
+    """All that is known of a metric, besides its formula."""
+
+    label: str
+    spellings: tuple[str, ...] = ()  # other names that users give it
+    is_percent: bool = False  # it is shown as a percentage
+    is_rate: bool = False  # it is the same at any base rate
+    is_signed: bool = False  # it runs from -1 to 1
+    is_weighable: bool = False  # more is better, and a scenario may weigh it
+    is_saved: bool = False  # every tool's figures have it
+    # If it is a proportion: the cells that count for it, and those against it.
+    cells: tuple[tuple[str, ...], tuple[str, ...]] | None = None
+
+
+METRICS: dict[str, Metric] = {}
+
+_SAVED = partial(Metric, is_saved=True)
+_WEIGHED = partial(Metric, is_saved=True, is_weighable=True)
+
+
+def _metric(metric: Metric) -> "Callable[[Formula], cached_property[Floats]]":
+    """Declare a method of `Confusion` as the metric of its name."""
+
+    def declared(formula: Formula) -> "cached_property[Floats]":
+        METRICS[formula.__name__] = metric
+        return cached_property(formula)
+
+    return declared
 
 
 @dataclass(frozen=True)
@@ -95,74 +113,82 @@ class Confusion:
     def measures(self, base_rate: float | None = None, beta: float = 2.0) -> dict[str, Floats]:
         """Return every metric. Those that depend on the share of attacks are at the base rate."""
         shares = self.at(base_rate)
-        metrics = {name: (self if name in RATES else shares).metric(name) for name in METRICS}
+        saved = (item for item in METRICS.items() if item[1].is_saved)
+        metrics = {name: (self if each.is_rate else shares).metric(name) for name, each in saved}
         return metrics | {"f_beta": shares.f_beta(beta)}
 
-    def values(self, names: Iterable[str] = METRICS) -> dict[str, float | None]:
-        """Return the metrics of a single matrix, with None for an undefined one."""
-        return {name: defined(self.metric(name)) for name in names}
-
-    @cached_property
+    @_metric(
+        _WEIGHED(
+            "recall",
+            ("sensitivity", "tpr", "true positive rate", "detection rate"),
+            is_percent=True,
+            is_rate=True,
+            cells=(("tp",), ("fn",)),
+        )
+    )
     def recall(self) -> Floats:
         return ratio(self.tp, self.tp + self.fn)
 
-    @cached_property
-    def fpr(self) -> Floats:
-        return ratio(self.fp, self.fp + self.tn)
-
-    @cached_property
+    @_metric(
+        _WEIGHED(
+            "precision",
+            ("ppv", "positive predictive value"),
+            is_percent=True,
+            cells=(("tp",), ("fp",)),
+        )
+    )
     def precision(self) -> Floats:
         return ratio(self.tp, self.tp + self.fp)
 
-    @property
-    def specificity(self) -> Floats:
-        return ratio(self.tn, self.fp + self.tn)
-
-    @property
-    def npv(self) -> Floats:
-        return ratio(self.tn, self.tn + self.fn)
-
-    @property
-    def accuracy(self) -> Floats:
-        return ratio(self.tp + self.tn, self._total)
-
-    @property
-    def misclassification(self) -> Floats:
-        return ratio(self.fp + self.fn, self._total)
-
-    @property
+    @_metric(_WEIGHED("F1", ("F-measure", "F-score", "F1 score", "F1 measure")))
     def f1(self) -> Floats:
         return self.f_beta(1)
 
-    @property
-    def f2(self) -> Floats:
-        return self.f_beta(2)
-
-    @property
-    def f0_5(self) -> Floats:
-        return self.f_beta(0.5)
-
-    def f_beta(self, beta: float) -> Floats:
-        """The F-measure in which recall matters `beta` times as much as precision."""
-        caught = (1 + beta**2) * self.tp
-        return ratio(caught, caught + beta**2 * self.fn + self.fp)
-
-    @cached_property
+    @_metric(
+        _WEIGHED(
+            "informedness",
+            ("bookmaker informedness", "Youden", "Youden index"),
+            is_rate=True,
+            is_signed=True,
+        )
+    )
     def informedness(self) -> Floats:
         """Recall - FPR (Powers, 2011)."""
         return self.recall - self.fpr
 
-    @property
+    @_metric(_WEIGHED("markedness", is_signed=True))
     def markedness(self) -> Floats:
         """Precision + NPV - 1 (Powers, 2011)."""
         return self.precision - ratio(self.fn, self.tn + self.fn)
 
-    @property
+    @_metric(_SAVED("false-positive rate", is_percent=True, is_rate=True, cells=(("fp",), ("tn",))))
+    def fpr(self) -> Floats:
+        return ratio(self.fp, self.fp + self.tn)
+
+    @_metric(
+        _WEIGHED("specificity", ("tnr",), is_percent=True, is_rate=True, cells=(("tn",), ("fp",)))
+    )
+    def specificity(self) -> Floats:
+        return ratio(self.tn, self.fp + self.tn)
+
+    @_metric(_WEIGHED("NPV", is_percent=True, cells=(("tn",), ("fn",))))
+    def npv(self) -> Floats:
+        return ratio(self.tn, self.tn + self.fn)
+
+    @_metric(_WEIGHED("accuracy", is_percent=True, cells=(("tp", "tn"), ("fp", "fn"))))
+    def accuracy(self) -> Floats:
+        return ratio(self.tp + self.tn, self._total)
+
+    @_metric(_SAVED("misclassification", is_percent=True, cells=(("fp", "fn"), ("tp", "tn"))))
+    def misclassification(self) -> Floats:
+        return ratio(self.fp + self.fn, self._total)
+
+    @_metric(_WEIGHED("MCC", is_signed=True))
     def mcc(self) -> Floats:
         """Matthews' correlation: the signed geometric mean of informedness and markedness."""
         return np.sign(self.informedness) * np.sqrt(np.abs(self.informedness * self.markedness))
 
-    @property
+    @_metric(_WEIGHED("C_ID"))
     def cid(self) -> Floats:
         """Intrusion detection capability, I(truth; alarm) / H(truth) (Gu et al., 2006).
 
@@ -175,9 +201,45 @@ class Confusion:
         capability = np.clip(1 - ratio(ratio(left, self._total), truth), 0, 1)
         return np.where(self.informedness <= 0, 0.0, capability)
 
+    @_metric(Metric("F2", is_weighable=True))
+    def f2(self) -> Floats:
+        return self.f_beta(2)
+
+    @_metric(Metric("F0.5", ("F0.5",), is_weighable=True))
+    def f0_5(self) -> Floats:
+        return self.f_beta(0.5)
+
+    def f_beta(self, beta: float) -> Floats:
+        """The F-measure in which recall matters `beta` times as much as precision."""
+        caught = (1 + beta**2) * self.tp
+        return ratio(caught, caught + beta**2 * self.fn + self.fp)
+
     @property
     def _total(self) -> Floats:
         return self.tp + self.fp + self.fn + self.tn
+
+
+# These need more than one confusion matrix, or a parameter.
+METRICS |= {
+    "f_beta": Metric("F-beta"),
+    "owasp_score": Metric("OWASP score", is_percent=True),
+    "auc": Metric("AUC"),
+    "average_precision": Metric("average precision"),
+    "eer": Metric("EER", is_percent=True),
+    "partial_auc": Metric("partial AUC"),
+    "partial_auc_mcclish": Metric("partial AUC (McClish)"),
+}
+RANKING_METRICS = tuple(name for name, metric in METRICS.items() if metric.is_weighable)
+_SPELLINGS = {
+    normalise(spelling): name
+    for name in RANKING_METRICS
+    for spelling in (name, *METRICS[name].spellings)
+}
+
+
+def metric_name(text: str) -> str:
+    """Return our name for a metric in any usual spelling; any other criterion keeps its own."""
+    return _SPELLINGS.get(normalise(text), text.strip())
 
 
 def owasp_score(by_category: Confusion) -> Floats:

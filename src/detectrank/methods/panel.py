@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from detectrank.methods import ahp
-from detectrank.methods.intervals import TAIL
+from detectrank.methods.inference.intervals import TAIL
 from detectrank.model.arrays import Floats
 from detectrank.model.judgments import Judgments
 from detectrank.model.panel import Consensus, Expert, Procedure, Reconsider

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 
 from detectrank.methods import mcdm
-from detectrank.methods.metrics import RATES, Confusion, ratio
+from detectrank.methods.metrics import METRICS, Confusion, ratio
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.points import FLAG_EVERYTHING, FLAG_NOTHING
 from detectrank.model.scenario import STAND_INS, Criterion, Scenario
 from detectrank.model.totals import Totals
 
-_SIGNED = ("informedness", "markedness", "mcc")
 _ROUNDING = 1e-12
 _WORST_CRITERION = 0.1  # in a product, so that the dearest tool does not score 0
 
@@ -25,7 +24,7 @@ _SHOWN = 50  # the standing of a tool that is shown to beat guessing
 
 
 @dataclass(frozen=True)
-class Judge:
+class ScenarioScorer:
     """A scenario's way of telling better from worse."""
 
     scenario: Scenario
@@ -39,8 +38,8 @@ class Judge:
         return np.array(list(self.scenario.weights.values()))
 
     @property
-    def on_fixed_scale(self) -> "Judge":
-        """This judge or, if its scores depend on the rivals, one by the weighted product."""
+    def on_fixed_scale(self) -> "ScenarioScorer":
+        """This scorer or, if its scores depend on the rivals, one by the weighted product."""
         return self if self.method in ("wsm", "wpm") else replace(self, method="wpm")
 
     def values(self, counts: Confusion, names: Iterable[str] | None = None) -> Floats:
@@ -55,8 +54,8 @@ class Judge:
                 least = _WORST_CRITERION if is_product else 0
                 columns.append(least + (1 - least) * self.extra[name])
                 continue
-            value = (counts if name in RATES else shares).metric(name)
-            if name in _SIGNED:
+            value = (counts if METRICS[name].is_rate else shares).metric(name)
+            if METRICS[name].is_signed:
                 value = value * (value > _ROUNDING) if is_product else (value + 1) / 2
             columns.append(value + 0.0)
         return np.stack(np.broadcast_arrays(shares.tp, *columns)[1:], -1)
@@ -163,7 +162,9 @@ def by_recall_alone(scenario: Scenario, criteria: Container[str]) -> Scenario:
 
 def common_base_rate(classes: Iterable[Totals]) -> float | None:
     """Return the share of attacks over all these sets of cases, if theirs differ."""
-    sizes = np.array([(attacks.mass, benign.mass) for attacks, benign in classes]).reshape(-1, 2)
+    sizes = np.array(
+        [(attacks.weight_sum, benign.weight_sum) for attacks, benign in classes]
+    ).reshape(-1, 2)
     sizes = sizes[sizes.all(1)]
     if not len(sizes) or np.ptp(sizes[:, 0] / sizes.sum(1)) < _ROUNDING:
         return None

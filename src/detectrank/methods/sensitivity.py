@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from detectrank.methods.metrics import Confusion
-from detectrank.methods.ranking import Judge, win_shares
+from detectrank.methods.ranking import ScenarioScorer, win_shares
 from detectrank.model.arrays import Floats
 
 _WEIGHT_DRAWS = 10_000
@@ -16,24 +16,24 @@ _BASE_RATES = np.array(
 )
 
 
-def summands(judge: Judge, counts: Confusion) -> Floats:
+def summands(scorer: ScenarioScorer, counts: Confusion) -> Floats:
     """Return criteria on the scale on which their weights add up: for a product, logarithms."""
-    values = np.fmax(judge.values(counts), 0)
-    return np.log(np.fmax(values, np.finfo(float).tiny)) if judge.method == "wpm" else values
+    values = np.fmax(scorer.values(counts), 0)
+    return np.log(np.fmax(values, np.finfo(float).tiny)) if scorer.method == "wpm" else values
 
 
 def least_weight_change(
-    judge: Judge, counts: Confusion, winner: int
+    scorer: ScenarioScorer, counts: Confusion, winner: int
 ) -> tuple[int, int, Floats] | None:
     """Return who first draws level, the criterion that gains, and the weights.
 
     Weight is best moved to the rival's strongest criterion, from the winner's strongest first.
     """
-    values = summands(judge, counts)
-    same_standing = judge.standings_of(counts) == judge.standings_of(counts)[winner]
+    values = summands(scorer, counts)
+    same_standing = scorer.standings_of(counts) == scorer.standings_of(counts)[winner]
     changes = []
     for rival in np.flatnonzero(same_standing & (values > values[winner] + 1e-12).any(-1)):
-        lead, weights = values[winner] - values[rival], judge.weights
+        lead, weights = values[winner] - values[rival], scorer.weights
         target = lead.argmin()
         for source in (-lead).argsort(kind="stable"):
             gain = lead[source] - lead[target]
@@ -42,20 +42,22 @@ def least_weight_change(
                 weights[source] -= moved
                 weights[target] += moved
         changes.append((int(rival), int(target), weights))
-    return min(changes, key=lambda change: abs(change[2] - judge.weights).sum(), default=None)
+    return min(changes, key=lambda change: abs(change[2] - scorer.weights).sum(), default=None)
 
 
 def shares_of_all_weights(
-    judge: Judge, counts: Confusion, generator: np.random.Generator
+    scorer: ScenarioScorer, counts: Confusion, generator: np.random.Generator
 ) -> Floats:
     """Return each tool's share of wins over all weights: SMAA (Lahdelma et al., 1998)."""
-    weights = generator.dirichlet(np.ones(len(judge.weights)), _WEIGHT_DRAWS)
-    return win_shares(judge.merit(counts, weights))
+    weights = generator.dirichlet(np.ones(len(scorer.weights)), _WEIGHT_DRAWS)
+    return win_shares(scorer.merit(counts, weights))
 
 
-def winners_by_base_rate(judge: Judge, counts: Confusion) -> list[tuple[float, float, list[int]]]:
+def winners_by_base_rate(
+    scorer: ScenarioScorer, counts: Confusion
+) -> list[tuple[float, float, list[int]]]:
     """Return the ranges of base rates, from 0.001% to 99%, with the tools that win in each."""
-    merit = replace(judge, base_rate=_BASE_RATES[:, None]).merit(counts)
+    merit = replace(scorer, base_rate=_BASE_RATES[:, None]).merit(counts)
     winners = [np.flatnonzero(row == row.max()).tolist() for row in merit]
     spans = []
     for tools, run in groupby(zip(winners, _BASE_RATES.tolist(), strict=True), lambda at: at[0]):

@@ -9,6 +9,7 @@ from detectrank.model.verdict import Verdict
 Metrics = dict[str, float | None]
 Intervals = dict[str, tuple[float, float]]
 
+_KINDS_THAT_LIST_CASES = {"scanner"}
 _HOLDS_UP = 0.9  # the share of a figure that unseen cases must keep
 
 
@@ -24,7 +25,7 @@ class Counts(Value, frozen=True):
     tn: int | float | None
 
 
-class Part(Value, frozen=True):
+class Breakdown(Value, frozen=True):
     """A tool on some of the cases, or at one of its settings."""
 
     name: str
@@ -60,12 +61,17 @@ class Tool(Value, frozen=True, kw_only=True):
     lower_is_suspicious: bool = False
     yes_or_no: bool = False  # it gives predictions, and so has no threshold to set
     unjudged: int | None = None  # findings that match no marked case, and count for nothing
-    categories: list[Part] = field(default_factory=list)
-    projects: list[Part] = field(default_factory=list)
-    settings: list[Part] = field(default_factory=list)
+    categories: list[Breakdown] = field(default_factory=list)
+    projects: list[Breakdown] = field(default_factory=list)
+    settings: list[Breakdown] = field(default_factory=list)
     curve: CurvePoints | None = None
     flagged: list[str] = field(default_factory=list)  # ids of the key's cases
     ledger: list[LedgerEntry] = field(default_factory=list)
+
+    @property
+    def lists_cases(self) -> bool:
+        """Whether the result says which of the key's cases it flags, and not just how many."""
+        return self.kind in _KINDS_THAT_LIST_CASES
 
 
 class Placing(Value, frozen=True, kw_only=True):
@@ -90,7 +96,7 @@ class Placing(Value, frozen=True, kw_only=True):
     p_guessing: float | None = None  # how often guessing would look as good
     counts: Counts
     metrics: Metrics
-    held_out: Part | None = None
+    held_out: Breakdown | None = None
     criteria: Metrics  # what was weighed, from 0 to 1
 
     @property

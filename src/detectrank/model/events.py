@@ -13,20 +13,22 @@ Scores = NDArray[Any]  # any real type: scores are ranked as they were given
 
 
 @dataclass(frozen=True)
-class Weights:
+class SampleWeights:
     """What rows count for. A row may stand for several events, each with its own weight."""
 
-    mass: Floats  # the sum of the events' weights
-    summed_squares: Floats | None = None  # None where each row is one event
+    weight_sum: Floats  # the sum of the events' weights
+    squared_weights: Floats | None = None  # None where each row is one event
 
     @cached_property
-    def squares(self) -> Floats:
-        """The sum of the events' squared weights, which sets how much the row's mass varies."""
-        return self.mass**2 if self.summed_squares is None else self.summed_squares
+    def squared_weight_sum(self) -> Floats:
+        """The sum of the events' squared weights, which sets how much the row's weight varies."""
+        return self.weight_sum**2 if self.squared_weights is None else self.squared_weights
 
-    def __getitem__(self, rows: Ints) -> "Weights":
-        squares = None if self.summed_squares is None else self.summed_squares.take(rows)
-        return Weights(self.mass.take(rows), squares)
+    def __getitem__(self, rows: Ints) -> "SampleWeights":
+        squared_weight_sum = (
+            None if self.squared_weights is None else self.squared_weights.take(rows)
+        )
+        return SampleWeights(self.weight_sum.take(rows), squared_weight_sum)
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Events:
 
     attack: Bools
     scores: dict[str, Scores]
-    weights: Weights | None = None
+    weights: SampleWeights | None = None
     category: Coded | None = None
     group: Coded | None = None
 

@@ -1,11 +1,14 @@
 """What every saved result has in common."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec import Struct
 
 from detectrank.version import __version__
+
+if TYPE_CHECKING:
+    import polars as pl
 
 FORMAT = 2  # it differs from format 1 in that a count of false alarms may be null
 
@@ -32,12 +35,18 @@ class Result(Struct, frozen=True, kw_only=True, tag_field="command"):
 
     # The model knows nothing of output formats: the package root plugs the renderer in.
     render: ClassVar[Callable[[Any, str], str]]
+    tabulate: ClassVar[Callable[[Any], Any]]
 
     def to_json(self) -> str:
         return self.render("json")
 
     def to_csv(self) -> str:
         return self.render("csv")
+
+    def to_frame(self) -> "pl.DataFrame":
+        """Return the rows of `to_csv` as a Polars frame; its `to_pandas` gives a pandas one."""
+        frame: pl.DataFrame = self.tabulate()
+        return frame
 
     def to_markdown(self) -> str:
         return self.render("markdown")

@@ -1,6 +1,6 @@
 """Scenarios, and the metrics that they weigh."""
 
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.model.result import Value
 
 # The five metrics of the expert panel, with the headings of its consensus table.
@@ -11,21 +11,8 @@ PANEL_METRICS = {
     "informedness": "Informedness",
     "markedness": "Markedness",
 }
-# Every metric that a scenario may weigh. More is better for each.
-RANKING_METRICS = (*PANEL_METRICS, "specificity", "npv", "accuracy", "mcc", "cid", "f2", "f0_5")
-
 # What is weighed in a metric's place where true negatives mean nothing.
 STAND_INS = {"informedness": "f2", "markedness": "f0_5"}
-
-_METRIC_SPELLINGS = {
-    **{fold(metric): metric for metric in RANKING_METRICS},
-    **dict.fromkeys(("sensitivity", "tpr", "truepositiverate", "detectionrate"), "recall"),
-    **dict.fromkeys(("ppv", "positivepredictivevalue"), "precision"),
-    **dict.fromkeys(("fmeasure", "fscore", "f1score", "f1measure"), "f1"),
-    **dict.fromkeys(("bookmakerinformedness", "youden", "youdenindex"), "informedness"),
-    "tnr": "specificity",
-    "f0.5": "f0_5",
-}
 
 
 class Scenario(Value, frozen=True):
@@ -80,16 +67,21 @@ PRESETS = {
 }
 
 _SCENARIO_SPELLINGS = {
-    **{fold(name): name for name in PRESETS},
+    **{normalise(name): name for name in PRESETS},
     "hightenedcritical": "heightened-critical",  # as the study's files spell it
 }
 
 
-def metric_name(text: str) -> str:
-    """Return our name for a metric in any usual spelling; any other criterion keeps its own."""
-    return _METRIC_SPELLINGS.get(fold(text), text.strip())
-
-
 def scenario_name(text: str) -> str:
     """Return our name for a preset scenario in any usual spelling; any other keeps its own."""
-    return _SCENARIO_SPELLINGS.get(fold(text), text.strip())
+    return _SCENARIO_SPELLINGS.get(normalise(text), text.strip())
+
+
+def study_heading(criterion: str) -> str:
+    """Return a criterion's name as the study's tables and the questionnaire print it."""
+    return PANEL_METRICS.get(criterion, criterion)
+
+
+def study_title(scenario: str) -> str:
+    """Return a scenario's name as the study's tables and the questionnaire print it."""
+    return scenario.replace("-", " ").title() if scenario in PRESETS else scenario

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from detectrank.model.arrays import Bools
@@ -41,12 +41,11 @@ class ScoredScan:
     table: MatchTable
     settings: list[ScanSetting]
     unread: list[str]  # the cases in files that it could not read
-    problem_codes: list[Problem]
-    problems: list[str] = field(default_factory=list)  # the same, once a command has worded them
+    problems: list[Problem]
 
     @property
     def incomplete(self) -> bool:
-        return any(problem.incomplete for problem in self.problem_codes)
+        return any(problem.incomplete for problem in self.problems)
 
     @property
     def ledger(self) -> list[LedgerEntry]:
@@ -76,5 +75,4 @@ class ScoredScans:
     scans: list[ScoredScan]
     inputs: list[Input]
     groups: list[str] | None  # one per case, where a group column was asked for
-    note_codes: list[Note]
-    notes: list[str] = field(default_factory=list)  # the same, once a command has worded them
+    notes: list[Note]

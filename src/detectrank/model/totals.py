@@ -6,13 +6,14 @@ from typing import NamedTuple
 class Total(NamedTuple):
     """The sum of some cases' weights, and of their squares."""
 
-    mass: float
-    squares: float
+    weight_sum: float
+    squared_weight_sum: float
 
     @property
     def size(self) -> float:
         """The number of equally weighted cases that would tell as much (Kish, 1965)."""
-        return self.mass * (self.mass / self.squares) if self.squares else 0.0
+        total, squared = self
+        return total * (total / squared) if squared else 0.0
 
 
 class Totals(NamedTuple):

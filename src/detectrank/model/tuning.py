@@ -11,7 +11,7 @@ from detectrank.model.scan import KeySummary
 from detectrank.model.verdict import Verdict
 
 
-class Objective(Value, frozen=True):
+class ObjectiveSummary(Value, frozen=True):
     name: str  # cost, max-fpr, min-recall, cid, informedness or f1
     target: float | None = None
     miss_cost: float | None = None
@@ -49,7 +49,7 @@ class Point(Value, frozen=True, kw_only=True):
     intervals: Intervals = field(default_factory=dict)  # of what to expect on new data
 
 
-class Stretch(Value, frozen=True):
+class SlopeRange(Value, frozen=True):
     """The slopes at which a setting costs least; no `slope_to` means no upper end.
 
     Flagging nothing and flagging everything need no tool.
@@ -76,16 +76,16 @@ class TunedTool(Value, frozen=True, kw_only=True):
     saving_against_everything: float | None = None
     auc: float | None = None
     lower_is_suspicious: bool = False
-    is_hard: bool = False  # it says yes or no, and so has no threshold to set
+    yes_or_no: bool = False  # it says yes or no, and so has no threshold to set
     unjudged: int = 0  # findings
     problems: list[str] = field(default_factory=list)
     incomplete: bool = False
-    hull: list[Stretch] = field(default_factory=list)
+    hull: list[SlopeRange] = field(default_factory=list)
     points: list[Point]  # thinned, for a detector with very many
 
 
 class Tuning(Result, frozen=True, kw_only=True, tag="tune"):
-    objective: Objective
+    objective: ObjectiveSummary
     slope: float | None
     base_rate: float | None
     events: float | None = None
@@ -96,5 +96,5 @@ class Tuning(Result, frozen=True, kw_only=True, tag="tune"):
     tools: list[TunedTool]
     flag_nothing: Point
     flag_everything: Point | None  # no option where true negatives mean nothing
-    envelope: list[Stretch] = field(default_factory=list)
+    envelope: list[SlopeRange] = field(default_factory=list)
     key: KeySummary | None = None

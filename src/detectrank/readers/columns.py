@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.readers.column_names import CWE
 from detectrank.readers.cwes import cwes_in
 from detectrank.readers.tables.table import InputTable
@@ -28,8 +28,8 @@ def optional_text(table: InputTable, *spellings: str) -> list[str | None]:
 def one_spelling(labels: Sequence[str | None]) -> list[str | None]:
     """Return labels with those that differ only in case or spacing spelled as most are."""
     counts = Counter(filter(None, labels))
-    usual = {fold(label): label for label, _ in reversed(counts.most_common())}
-    spelled = {label: usual[fold(label)] for label in counts}
+    usual = {normalise(label): label for label, _ in reversed(counts.most_common())}
+    spelled = {label: usual[normalise(label)] for label in counts}
     return [spelled.get(label or "") for label in labels]
 
 

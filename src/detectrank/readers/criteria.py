@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from detectrank import limits
+from detectrank.methods.metrics import RANKING_METRICS, metric_name
 from detectrank.model.arrays import Floats
-from detectrank.model.names import fold
-from detectrank.model.scenario import RANKING_METRICS, Criterion, metric_name
+from detectrank.model.names import normalise
+from detectrank.model.scenario import Criterion
 from detectrank.readers.source import Source
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import read_table
@@ -29,7 +30,7 @@ def read_criteria(source: Source, tools: Sequence[str]) -> list[Criterion]:
     names = table.names(naming, unique=True)
     taken = np.array([metric_name(name) in RANKING_METRICS for name in names])
     table.refuse(taken, naming, "is a metric", "Weigh metrics with --weights")
-    words = [fold(word) for word in table.text(direction)]
+    words = [normalise(word) for word in table.text(direction)]
     unknown = np.array([word not in _MAXIMIZE for word in words])
     table.refuse(unknown, direction, "is not a direction", "Write min or max")
     maximize = np.array([_MAXIMIZE[word] for word in words])

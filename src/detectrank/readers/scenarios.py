@@ -9,9 +9,10 @@ import numpy as np
 
 from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
-from detectrank.model.names import fold
+from detectrank.methods.metrics import RANKING_METRICS, metric_name
+from detectrank.model.names import normalise
 from detectrank.model.result import Input, Result
-from detectrank.model.scenario import PRESETS, RANKING_METRICS, Scenario, metric_name, scenario_name
+from detectrank.model.scenario import PRESETS, Scenario, scenario_name
 from detectrank.readers.saved import read_saved
 from detectrank.readers.source import Source, open_source
 from detectrank.readers.tables.header import has
@@ -100,7 +101,9 @@ def _from_mapping(
 
 
 def _known(heading: str, criteria: Collection[str]) -> str | None:
-    name = {fold(each): each for each in criteria}.get(fold(heading), metric_name(heading))
+    name = {normalise(each): each for each in criteria}.get(
+        normalise(heading), metric_name(heading)
+    )
     return name if name in criteria or name in RANKING_METRICS else None
 
 

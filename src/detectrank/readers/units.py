@@ -11,7 +11,7 @@ from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
 from detectrank.model.arrays import Floats
 from detectrank.model.efficiency import UnitColumn
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.readers.source import Source
 from detectrank.readers.tables.cells import to_numbers
 from detectrank.readers.tables.header import has
@@ -38,7 +38,7 @@ class Units:
 def choose_columns(inputs: Names, outputs: Names, less_is_better: Names = ()) -> list[UnitColumn]:
     """Return the columns that the options name, each option a list or names split by commas."""
     spent, achieved, unwanted = map(_split, (inputs, outputs, less_is_better))
-    wanted = [name for name in achieved if fold(name) not in map(fold, unwanted)]
+    wanted = [name for name in achieved if normalise(name) not in map(normalise, unwanted)]
     if not spent:
         raise InputError("no input is named", "List what the units spend with --inputs")
     if not wanted:
@@ -48,9 +48,9 @@ def choose_columns(inputs: Names, outputs: Names, less_is_better: Names = ()) ->
     columns += [UnitColumn(name, "output", "input") for name in unwanted]
     columns += [UnitColumn(name, "output", "output") for name in wanted]
     limits.UNIT_COLUMNS.check(len(columns))
-    folded = [fold(column.name) for column in columns]
+    folded = [normalise(column.name) for column in columns]
     for column in columns:
-        if folded.count(fold(column.name)) > 1:
+        if folded.count(normalise(column.name)) > 1:
             cause = f"the column {quoted(column.name)} is named twice"
             raise InputError(cause, "Name each column once, as an input or as an output")
     return columns
@@ -147,6 +147,6 @@ def _naming_column(table: InputTable, used: Sequence[UnitColumn]) -> str | None:
     columns = [each for each in table.columns if each not in table.unnamed or has_words(each)]
     figures = {column.name for column in used}
     spare = [each for each in columns if each not in figures]
-    called = [each for each in spare if fold(each) in ("name", "unit")]
+    called = [each for each in spare if normalise(each) in ("name", "unit")]
     first = [each for each in spare if each == columns[0]]
     return next(iter(called or first or filter(has_words, spare)), None)

@@ -4,6 +4,7 @@ import random
 import pytest
 
 from tests.scanning import KEY_HEADER, sarif, score
+from tests.scanning import problems as worded_problems
 
 
 @pytest.fixture
@@ -12,7 +13,7 @@ def problems(write):
         rows = (f"c{n},{file},{line},89,true\n" for n, (file, line) in enumerate(cases))
         key = write("key.csv", KEY_HEADER + "kept,kept.py,1,89,true\n" + "".join(rows))
         report = sarif(("kept.py", 1, 89), *((file, line, 89) for file, line in findings))
-        return score(write("r.sarif", report), key).scans[0].problems
+        return worded_problems(score(write("r.sarif", report), key).scans[0])
 
     return problems
 
@@ -70,4 +71,4 @@ def test_the_benchmarks_own_keys_are_not_out_of_date(shared, options):
     assert rows
     for row in rows:
         (scan,) = score(real / row["report"], real / row["key"], **options).scans
-        assert "out of date" not in str(scan.problems)
+        assert "out of date" not in str(worded_problems(scan))

@@ -2,7 +2,7 @@ import pytest
 
 from detectrank import InputError
 from detectrank.methods.matching.where.paths import KeyFiles
-from tests.scanning import KEY_HEADER, flagged, sarif, score
+from tests.scanning import KEY_HEADER, flagged, problems, sarif, score
 
 KEY = ["app.py", "src/app.py", "src/db/users.py", "src/db/orders.py", "src/web/users.py"]
 
@@ -50,4 +50,4 @@ def test_an_ambiguous_path_that_would_change_a_count_is_named(write):
     assert not flagged(score(report, key, accept_unmatched=True))
     anchored = score(write("r.sarif", sarif(("util.py", 1, 89), ("a/util.py", 1, 89))), key)
     assert flagged(anchored) == ["a"]
-    assert "'util.py' is ambiguous" in anchored.scans[0].problems[0]
+    assert "'util.py' is ambiguous" in problems(anchored.scans[0])[0]

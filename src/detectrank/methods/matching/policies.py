@@ -6,14 +6,12 @@ The `owasp` figures are those of the readers in OWASP's BenchmarkUtils (commit e
 
 from dataclasses import dataclass, field
 
-from detectrank.errors import InputError, listed, quoted
 from detectrank.methods.matching.how_many import AnyNumber, HowMany, OneToOne
 from detectrank.methods.matching.weaknesses import ByCwe, ToolAdjustment
 from detectrank.methods.matching.what import What
 from detectrank.methods.matching.where.index import Where
 from detectrank.methods.matching.where.numbered_tests import NumberedTests
 from detectrank.methods.matching.where.places import LineRule
-from detectrank.model.names import fold
 
 
 @dataclass(frozen=True)
@@ -74,9 +72,3 @@ POLICIES = {
         complete_key=True,
     ),
 }
-
-
-def policy_named(name: str) -> Policy:
-    if fold(name) not in POLICIES:
-        raise InputError(f"there is no matching policy {quoted(name)}", f"Use {listed(POLICIES)}")
-    return POLICIES[fold(name)]

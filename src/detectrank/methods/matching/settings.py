@@ -11,7 +11,7 @@ import numpy as np
 from detectrank.methods.matching.how_many import HowMany
 from detectrank.methods.matching.unjudged import RowsToMark
 from detectrank.model.matches import Grade, MatchTable
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.model.scored import ScanSetting
 
 # The words that tools use, from the least to the most. Those of one level are equals.
@@ -25,7 +25,9 @@ _LEVELS = (
     "critical, very high, confirmed, scariest",
     "blocker",
 )
-_RANKS = {fold(word): rank for rank, words in enumerate(_LEVELS, 1) for word in words.split(", ")}
+_RANKS = {
+    normalise(word): rank for rank, words in enumerate(_LEVELS, 1) for word in words.split(", ")
+}
 # Burp and ZAP write this over the grade of what a person dismissed. A floor that dropped such a
 # finding would credit the tool with that person's work.
 _DISMISSED = "false positive"
@@ -33,7 +35,7 @@ _DISMISSED = "false positive"
 
 def rank(word: str | None) -> int:
     """Return the level of a severity or confidence. An unknown word is below them all."""
-    return _RANKS.get(fold(_plain(word)), 0)
+    return _RANKS.get(normalise(_plain(word)), 0)
 
 
 def _reaches(word: str | None, floor: int) -> bool:

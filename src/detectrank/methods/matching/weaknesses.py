@@ -8,7 +8,7 @@ from typing import ClassVar
 from detectrank.methods.matching.cwe import is_weakness, related
 from detectrank.methods.matching.what import Subject
 from detectrank.model.matches import Match
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.model.scan import Case, Finding, RuleEntry, ToolRun
 
 
@@ -79,7 +79,7 @@ class ByCwe:
 
 def _is_tool(tool: str | None, name: str) -> bool:
     """Tell whether a report's tool is the one named: "Semgrep OSS" is "semgrep"."""
-    return fold(tool or "").startswith(fold(name))
+    return normalise(tool or "").startswith(normalise(name))
 
 
 class Weaknesses:

@@ -8,25 +8,25 @@ from math import sqrt
 
 import numpy as np
 
-from detectrank.methods.intervals import TAIL, Interval, Z
+from detectrank.methods.inference.intervals import TAIL, Interval, Z
 from detectrank.methods.parallel import each
 from detectrank.methods.roc.ranked import rank_rows
-from detectrank.methods.roc.steps import Block, rows_ahead_and_through
+from detectrank.methods.roc.steps import StepBlock, rows_ahead_and_through
 from detectrank.model.arrays import Floats
 from detectrank.model.events import Events, Scores
 from detectrank.model.totals import Total, Totals
 
 
-def placement_moments(block: Block, totals: Totals) -> Floats:
+def placement_moments(block: StepBlock, totals: Totals) -> Floats:
     """Return this block's share of the sums of placements and of their squares, for each class."""
-    mass, squares = block.mass, block.squares
-    placement = 1 - (mass.fp + mass.fp_ahead) / (2 * totals.benign.mass)
-    weighted = (squares.tp - squares.tp_ahead) * placement
+    weight_sum, squared_weight_sum = block.weight_sum, block.squared_weight_sum
+    placement = 1 - (weight_sum.fp + weight_sum.fp_ahead) / (2 * totals.benign.weight_sum)
+    weighted = (squared_weight_sum.tp - squared_weight_sum.tp_ahead) * placement
     # Each step raises the placement of the benign events behind it, and by half that of its ties.
-    ahead = mass.tp_ahead / totals.attacks.mass
-    rise = (mass.tp - mass.tp_ahead) / totals.attacks.mass
-    behind = (totals.benign.squares - squares.fp) * rise
-    tied = (squares.fp - squares.fp_ahead) * rise
+    ahead = weight_sum.tp_ahead / totals.attacks.weight_sum
+    rise = (weight_sum.tp - weight_sum.tp_ahead) / totals.attacks.weight_sum
+    behind = (totals.benign.squared_weight_sum - squared_weight_sum.fp) * rise
+    tied = (squared_weight_sum.fp - squared_weight_sum.fp_ahead) * rise
     first = (behind + tied / 2).sum()
     second = (behind * (2 * ahead + rise) + tied * (ahead + rise / 4)).sum()
     return np.array([[weighted.sum(), (weighted * placement).sum()], [first, second]])
@@ -35,7 +35,8 @@ def placement_moments(block: Block, totals: Totals) -> Floats:
 def variance(moments: Floats, auc: float, totals: Totals) -> float:
     """Return the AUC's variance from the summed moments; NaN with one event in a class."""
     return sum(
-        max(0.0, float(second - 2 * auc * first + auc**2 * total.squares)) * _scale(total)
+        max(0.0, float(second - 2 * auc * first + auc**2 * total.squared_weight_sum))
+        * _scale(total)
         for (first, second), total in zip(moments, totals, strict=True)
     )
 
@@ -50,9 +51,9 @@ def covariance(events: Events, lower: dict[str, bool], totals: Totals) -> Floats
     for side, (member, total) in enumerate(zip(members, totals, strict=True)):
         rows = np.array([both[side] for both in placements])
         weights = None if events.weights is None else events.weights[member.nonzero()[0]]
-        rows -= np.average(rows, 1, None if weights is None else weights.mass, keepdims=True)
+        rows -= np.average(rows, 1, None if weights is None else weights.weight_sum, keepdims=True)
         if weights is not None:
-            rows *= np.sqrt(weights.squares)
+            rows *= np.sqrt(weights.squared_weight_sum)
         matrix += rows @ rows.T * _scale(total)
     # The last digits of a sum depend on the order of the rows: keep about eleven.
     fraction, exponent = np.frexp(matrix)
@@ -74,7 +75,7 @@ def interval(auc: float, variance: float, totals: Totals) -> Interval:
 
 
 def _scale(total: Total) -> float:
-    return total.size / (total.size - 1) / total.mass**2 if total.size > 1 else float("nan")
+    return total.size / (total.size - 1) / total.weight_sum**2 if total.size > 1 else float("nan")
 
 
 def _placements(events: Events, scores: Scores, lower_is_suspicious: bool) -> list[Floats]:
@@ -84,7 +85,7 @@ def _placements(events: Events, scores: Scores, lower_is_suspicious: bool) -> li
         (rows, own), (_, other) = classes[side], classes[1 - side]
         ahead, through = rows_ahead_and_through(other.keys, own.keys)
         shares = np.empty(len(rows))
-        shares[rows] = (other.mass(ahead) + other.mass(through)) / (2 * other.total)
+        shares[rows] = (other.weight_sum(ahead) + other.weight_sum(through)) / (2 * other.total)
         return shares
 
     classes = each(

@@ -7,7 +7,7 @@ import numpy as np
 
 from detectrank.methods.parallel import WORTH_A_THREAD, each
 from detectrank.model.arrays import Bools, Floats, Ints
-from detectrank.model.events import Scores, Weights
+from detectrank.model.events import SampleWeights, Scores
 
 _PIECE_ROWS = 1 << 15
 
@@ -17,30 +17,34 @@ class Ranked:
     """One class. Its keys ascend: they are the scores, flipped where high ones are suspicious."""
 
     keys: Scores
-    weights: Weights | None = None
+    weights: SampleWeights | None = None
 
-    def mass(self, rows: Ints) -> Floats:
+    def weight_sum(self, rows: Ints) -> Floats:
         """Return the weight of the first so many rows."""
-        return rows.astype(float) if self.weights is None else self._running_mass.take(rows)
+        return rows.astype(float) if self.weights is None else self._running_weights.take(rows)
 
-    def squares(self, rows: Ints) -> Floats:
+    def squared_weight_sum(self, rows: Ints) -> Floats:
         return rows.astype(float) if self.weights is None else self._running_squares.take(rows)
 
     @property
     def total(self) -> float:
-        return float(len(self.keys) if self.weights is None else self._running_mass[-1])
+        return float(len(self.keys) if self.weights is None else self._running_weights[-1])
 
     @property
-    def total_squares(self) -> float:
+    def squared_total(self) -> float:
         return float(len(self.keys) if self.weights is None else self._running_squares[-1])
 
     @cached_property
-    def _running_mass(self) -> Floats:
-        return np.cumulative_sum(self.weights.mass if self.weights else [], include_initial=True)
+    def _running_weights(self) -> Floats:
+        return np.cumulative_sum(
+            self.weights.weight_sum if self.weights else [], include_initial=True
+        )
 
     @cached_property
     def _running_squares(self) -> Floats:
-        return np.cumulative_sum(self.weights.squares if self.weights else [], include_initial=True)
+        return np.cumulative_sum(
+            self.weights.squared_weight_sum if self.weights else [], include_initial=True
+        )
 
 
 def flip(values: Scores, lower_is_suspicious: bool) -> Scores:
@@ -51,7 +55,7 @@ def flip(values: Scores, lower_is_suspicious: bool) -> Scores:
 
 
 def rank(
-    attack: Bools, scores: Scores, weights: Weights | None, lower_is_suspicious: bool
+    attack: Bools, scores: Scores, weights: SampleWeights | None, lower_is_suspicious: bool
 ) -> list[Ranked]:
     """Return the attacks and the benign events, ranked.
 
@@ -68,7 +72,7 @@ def rank(
 
 
 def rank_rows(
-    member: Bools, scores: Scores, weights: Weights | None, lower_is_suspicious: bool
+    member: Bools, scores: Scores, weights: SampleWeights | None, lower_is_suspicious: bool
 ) -> tuple[Ints, Ranked]:
     """Return the order of one class's rows, and the class ranked."""
     members = member.nonzero()[0]

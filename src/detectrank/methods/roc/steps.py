@@ -51,22 +51,22 @@ class Steps:
 
 
 @dataclass(frozen=True)
-class Block:
+class StepBlock:
     """Steps with their keys, counted in weights and in squared weights."""
 
     keys: Scores
-    mass: Steps
-    squares: Steps
+    weight_sum: Steps
+    squared_weight_sum: Steps
 
-    def __getitem__(self, index: Ints) -> "Block":
-        return Block(self.keys[index], self.mass[index], self.squares[index])
+    def __getitem__(self, index: Ints) -> "StepBlock":
+        return StepBlock(self.keys[index], self.weight_sum[index], self.squared_weight_sum[index])
 
     @classmethod
-    def joined(cls, blocks: list["Block"]) -> "Block":
+    def joined(cls, blocks: list["StepBlock"]) -> "StepBlock":
         return cls(
             np.concatenate([block.keys for block in blocks]),
-            Steps.joined([block.mass for block in blocks]),
-            Steps.joined([block.squares for block in blocks]),
+            Steps.joined([block.weight_sum for block in blocks]),
+            Steps.joined([block.squared_weight_sum for block in blocks]),
         )
 
 
@@ -78,7 +78,7 @@ def block_bounds(attacks: Ranked) -> list[tuple[int, int]]:
 
 
 @dataclass(frozen=True)
-class Places:
+class StepRows:
     """Where steps lie among the rows of each class."""
 
     keys: Scores
@@ -92,14 +92,14 @@ class Places:
         return Steps(tp[:-1], tp[1:], benign(self.ahead), benign(self.through))
 
 
-def find_places(attacks: Ranked, benign: Ranked, start: int, stop: int) -> Places:
+def find_step_rows(attacks: Ranked, benign: Ranked, start: int, stop: int) -> StepRows:
     """Return the places of the steps at the attacks' rows from `start` to `stop`."""
     keys = attacks.keys[start:stop]
     opens = np.ones(len(keys) + 1, dtype=bool)
     np.not_equal(keys[1:], keys[:-1], out=opens[1:-1])
     edges = opens.nonzero()[0]
     keys = keys.take(edges[:-1])
-    return Places(keys, edges + start, *rows_ahead_and_through(benign.keys, keys))
+    return StepRows(keys, edges + start, *rows_ahead_and_through(benign.keys, keys))
 
 
 def rows_ahead_and_through(ranked: Scores, keys: Scores) -> tuple[Ints, Ints]:

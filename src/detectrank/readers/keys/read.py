@@ -8,7 +8,7 @@ from msgspec import structs
 
 from detectrank.errors import InputError, listed, quoted
 from detectrank.model.locations import tidy_path, under_root
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.model.scan import Case, Key
 from detectrank.readers.input_file import InputFile
 from detectrank.readers.keys.formats import BUILT_IN
@@ -96,7 +96,7 @@ def _with_unique_ids(rows: list[Case], title: str) -> list[Case]:
 
 def _field(case: Case, name: str, title: str) -> str:
     values = {"category": case.category, "file": case.file, "project": case.project, "id": case.id}
-    if fold(name) not in values:
+    if normalise(name) not in values:
         cause = f"there is no column {quoted(name)}"
         raise InputError(cause, f"Group by one of {listed(values)}", file=title)
-    return values[fold(name)] or case.id
+    return values[normalise(name)] or case.id

@@ -4,7 +4,7 @@ import numpy as np
 
 from detectrank.errors import quoted
 from detectrank.model.locations import benchmark_test
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.model.scan import Case, Key
 from detectrank.readers import column_names as names
 from detectrank.readers.columns import cwe_column, line_column, one_spelling, optional_text
@@ -27,10 +27,10 @@ def read(input_file: InputFile, group: str | None = None) -> Key:
         remedy = "Write true or false in it for each row that you have judged"
         raise table.error("no row is marked", remedy, column=table.column(*names.VULNERABLE))
     groups = None
-    if group is not None and (table.find(group) or fold(group) not in Case.__struct_fields__):
+    if group is not None and (table.find(group) or normalise(group) not in Case.__struct_fields__):
         cells = one_spelling(table.text(table.column(group)))
         # A case with no group stands alone, and one with no category has that of its CWE.
-        fallback = "category" if fold(group) == "category" else "id"
+        fallback = "category" if normalise(group) == "category" else "id"
         groups = [cells[row] or getattr(rows[row], fallback) for row in marked]
     return Key(
         source.name,

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from detectrank import limits
 from detectrank.errors import InputError, quoted
+from detectrank.methods.metrics import metric_name
 from detectrank.model.judgments import SCALES, ExpertId, Scale
-from detectrank.model.names import fold
-from detectrank.model.scenario import metric_name
+from detectrank.model.names import normalise
 from detectrank.readers.source import Source
 from detectrank.readers.tables.table import InputTable
 
@@ -64,7 +64,7 @@ def ratio_of(a: str, b: str, preferred: str, intensity: str, scale: Scale) -> fl
             "b", f"{quoted(a)} is compared with itself", "Name two different criteria"
         )
     side = {criterion_key(a): 1, criterion_key(b): -1}.get(criterion_key(preferred))
-    equal = side is None and fold(preferred) in _EQUAL
+    equal = side is None and normalise(preferred) in _EQUAL
     if preferred and side is None and not equal:
         cause = f"{quoted(preferred)} names neither {quoted(a)} nor {quoted(b)}"
         raise AnswerError("preferred", cause, "Write one of them, or 'equal'")
@@ -97,7 +97,7 @@ def rating(cell: str) -> float:
 @lru_cache(maxsize=4096)
 def criterion_key(name: str) -> str:
     """Return what all spellings of a criterion have in common."""
-    return fold(metric_name(name))
+    return normalise(metric_name(name))
 
 
 @lru_cache(maxsize=4096)

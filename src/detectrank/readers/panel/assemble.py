@@ -10,10 +10,11 @@ import numpy as np
 
 from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
+from detectrank.methods.metrics import metric_name
 from detectrank.model.arrays import Bools
 from detectrank.model.judgments import Judgments
-from detectrank.model.names import fold
-from detectrank.model.scenario import PANEL_METRICS, PRESETS, metric_name
+from detectrank.model.names import normalise
+from detectrank.model.scenario import PANEL_METRICS, PRESETS
 from detectrank.readers.panel.answers import Response, criterion_key, expert_key, unordered
 
 _DIGITS = re.compile("[0-9]+")
@@ -34,7 +35,7 @@ def assemble(responses: list[Response], order: Sequence[str] | None, fill: bool)
     limits.CRITERIA.check(len(names))
     groups: dict[str, list[Response]] = defaultdict(list)
     for response in sorted(responses, key=lambda response: places[response.expert]):
-        groups[fold(response.scenario)].append(response)
+        groups[normalise(response.scenario)].append(response)
     asked = {key: set(map(criterion_key, criteria_of(group))) for key, group in groups.items()}
     pairs = sum(len(groups[key]) * len(keys) * (len(keys) - 1) // 2 for key, keys in asked.items())
     limits.JUDGMENTS.check(pairs)
@@ -53,7 +54,7 @@ def criteria_of(responses: Iterable[Response]) -> set[str]:
 
 def _in_order(spellings: Iterable[str], first: Iterable[str]) -> dict[str, str]:
     """Return one spelling for each folded name: those in `first`, then the rest by the alphabet."""
-    names = {fold(name): name for name in sorted(set(spellings), reverse=True)}
+    names = {normalise(name): name for name in sorted(set(spellings), reverse=True)}
     places = {criterion_key(name): place for place, name in enumerate(first)}
     return dict(
         sorted(

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from detectrank.errors import listed, quoted
 from detectrank.model.judgments import ExpertId
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.readers.panel.answers import (
     EXPERT,
     Answers,
@@ -36,7 +36,7 @@ def familiarity_in(table: InputTable, columns: list[str], criteria: Collection[s
     if 0 < len(unrated) < len(criteria):
         raise table.error(f"there is no familiarity column for {listed(unrated)}", "Add one")
     if not unrated:  # a question on familiarity with something else, such as the tools, is apart
-        columns = [c for c in columns if subjects[c] != c or "familiar" not in fold(c)]
+        columns = [c for c in columns if subjects[c] != c or "familiar" not in normalise(c)]
     if repeated := table.repeated.intersection(columns):
         raise table.error("this column is there twice", "Remove one", column=min(repeated))
     least, most = FAMILIARITY
@@ -59,7 +59,7 @@ def read_familiarity(
     keys = set(map(criterion_key, criteria))
 
     def is_rating(heading: str) -> bool:
-        return "familiar" in fold(heading) or criterion_key(heading) in keys
+        return "familiar" in normalise(heading) or criterion_key(heading) in keys
 
     def is_header(cells: list[str]) -> bool:
         return sum(map(bool, cells)) > 1 and any(map(is_rating, cells))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from detectrank import limits
 from detectrank.errors import InputError, quoted
 from detectrank.model.judgments import ExpertId, Scale
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.model.scenario import scenario_name
 from detectrank.readers.panel.answers import (
     EXPERT,
@@ -68,7 +68,7 @@ def read_form(table: InputTable, scale: Scale, stem: str | None) -> Answers:
             for row, given in enumerate(ratios)
         ]
     criteria = {name for asked in questions.values() for each in asked for name in each.pair}
-    rated = [column for column in table.columns if "familiar" in fold(column)]
+    rated = [column for column in table.columns if "familiar" in normalise(column)]
     rated = [column for column in rated if not _pair(_heading(column))]
 
     def familiarity() -> dict[ExpertId, float]:
@@ -83,7 +83,7 @@ def _questions(table: InputTable) -> dict[str, list[_Question]]:
     """Return each scenario's pairs. An intensity goes by its number, or else by its place."""
     headings = list(map(_heading, table.columns))
     intensities = {
-        h.column: h for h in headings if _HOW_MUCH.search(fold(h.words)) and not _pair(h)
+        h.column: h for h in headings if _HOW_MUCH.search(normalise(h.words)) and not _pair(h)
     }
     by_number = defaultdict(list)
     for heading in intensities.values():
@@ -94,7 +94,7 @@ def _questions(table: InputTable) -> dict[str, list[_Question]]:
     for heading, following in zip(headings, [*headings[1:], None], strict=True):
         if not (pair := _pair(heading)):
             continue
-        scenario = scenarios.setdefault(fold(heading.scenario), heading.scenario)
+        scenario = scenarios.setdefault(normalise(heading.scenario), heading.scenario)
         key = (scenario, unordered(*pair))
         if key in seen or heading.column in table.repeated:
             raise table.error("this pair is asked twice", "Remove one", column=heading.column)
@@ -107,7 +107,7 @@ def _questions(table: InputTable) -> dict[str, list[_Question]]:
         columns = {"b": heading.column, "preferred": heading.column, "intensity": partner.column}
         questions[scenario].append(_Question(pair, columns))
     for column, heading in intensities.items():
-        if "familiar" not in fold(column) and (heading.scenario in questions or not questions):
+        if "familiar" not in normalise(column) and (heading.scenario in questions or not questions):
             remedy = "Head its pair's column like '1. Recall vs. Precision - Best Effort'"
             raise table.error("this intensity belongs to no pair", remedy, column=column)
     return questions
@@ -117,7 +117,7 @@ def _partner(pair: _Heading, alike: list[_Heading], following: _Heading | None) 
     """Return a pair's intensity column, given those that have the same number."""
     if not pair.number:
         return following
-    ours = [each for each in alike if fold(each.scenario) == fold(pair.scenario)] or alike
+    ours = [each for each in alike if normalise(each.scenario) == normalise(pair.scenario)] or alike
     return ours[0] if len(ours) == 1 else following if following in ours else None
 
 

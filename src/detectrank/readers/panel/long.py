@@ -5,7 +5,7 @@ from functools import cache, partial
 from detectrank import limits
 from detectrank.errors import InputError, quoted
 from detectrank.model.judgments import ExpertId, Scale
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.model.scenario import scenario_name
 from detectrank.readers.panel.answers import (
     EXPERT,
@@ -52,7 +52,7 @@ def read_long(table: InputTable, scale: Scale, stem: str | None) -> Answers:
         expert, scenario = expert_id(name), scenario_name(scenario)
         places: dict[Pair, int] = {}
         response = Response(expert, scenario, {}, partial(error, places))
-        return responses.setdefault((expert_key(expert), fold(scenario)), (response, places))
+        return responses.setdefault((expert_key(expert), normalise(scenario)), (response, places))
 
     for row, (name, scenario, a, b, preferred, intensity) in enumerate(rows):
         response, places = response_of(name, scenario)

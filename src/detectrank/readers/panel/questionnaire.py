@@ -8,7 +8,7 @@ import msgspec
 
 from detectrank.errors import InputError, quoted
 from detectrank.model.judgments import SCALES, Scale
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.model.scenario import scenario_name
 from detectrank.readers.panel.answers import (
     AnswerError,
@@ -62,7 +62,7 @@ def read_questionnaire(source: Source, scale: Scale | None) -> Answers:
     seen = set()
     for number, answer in enumerate(saved.answers, 1):
         scenario, pair = scenario_name(answer.scenario), (answer.a, answer.b)
-        if (key := (fold(scenario), unordered(*pair))) in seen:
+        if (key := (normalise(scenario), unordered(*pair))) in seen:
             cause = f"{quoted(answer.a)} against {quoted(answer.b)} is repeated"
             raise source.error(cause, "Keep one answer", f"answer {number}")
         seen.add(key)

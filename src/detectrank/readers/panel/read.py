@@ -10,7 +10,7 @@ from typing import Any
 from detectrank import limits
 from detectrank.errors import quoted
 from detectrank.model.judgments import Scale
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.progress import track
 from detectrank.readers.panel.answers import Answers, expert_key
 from detectrank.readers.panel.assemble import criteria_of
@@ -100,7 +100,7 @@ def _read(
     if table is None and (matrix := read_matrix(source, stem)):
         return matrix
     table = table or read_table(source, _is_header, _LAYOUTS)
-    read = read_long if is_long(list(map(fold, table.columns))) else read_form
+    read = read_long if is_long(list(map(normalise, table.columns))) else read_form
     return read(table, scale or "1-5", stem)
 
 

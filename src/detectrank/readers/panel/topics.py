@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from detectrank.errors import InputError, quoted
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.readers.source import open_source
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import read_table
@@ -36,9 +36,9 @@ def read_topics(
         meanings = list(given.values()) if isinstance(given, Mapping) else [""] * len(names)
     topics: dict[str, tuple[str, str]] = {}
     for name, meaning in zip(map(our_name, names), meanings, strict=True):
-        if not fold(name) or fold(name) in topics:
+        if not normalise(name) or normalise(name) in topics:
             file = os.fspath(given) if is_file(given) else None
-            cause = f"the {kind} {quoted(name)} is {'repeated' if fold(name) else 'nameless'}"
+            cause = f"the {kind} {quoted(name)} is {'repeated' if normalise(name) else 'nameless'}"
             raise InputError(cause, f"Give each {kind} a name of its own", file=file)
-        topics[fold(name)] = name, meaning
+        topics[normalise(name)] = name, meaning
     return dict(topics.values())

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from detectrank.errors import InputError
 from detectrank.model.arrays import Bools
-from detectrank.model.events import Events, Scores, Weights
+from detectrank.model.events import Events, SampleWeights, Scores
 from detectrank.readers.scores.labels import Labelling
 from detectrank.readers.scores.weights import NOT_NEGATIVE, check_weight_range
 
@@ -22,13 +22,28 @@ def read_arrays(
     values = _numbers("scores", scores, len(attack))
     if weights is None:
         return Events(attack, {"": values})
-    mass = _numbers("weights", weights, len(attack)).astype(float, copy=False)
-    if (least := mass.min()) < 0:
-        raise InputError("it is a negative weight", NOT_NEGATIVE, place=f"weights[{mass.argmin()}]")
-    check_weight_range(mass.max(), InputError)
+    weight_sum = _numbers("weights", weights, len(attack)).astype(float, copy=False)
+    if (least := weight_sum.min()) < 0:
+        raise InputError(
+            "it is a negative weight", NOT_NEGATIVE, place=f"weights[{weight_sum.argmin()}]"
+        )
+    check_weight_range(weight_sum.max(), InputError)
     if least == 0:
-        attack, values, mass = (column[mass > 0] for column in (attack, values, mass))
-    return Events(attack, {"": values}, Weights(mass, mass if weights_are_counts else None))
+        attack, values, weight_sum = (
+            column[weight_sum > 0] for column in (attack, values, weight_sum)
+        )
+    return Events(
+        attack, {"": values}, SampleWeights(weight_sum, weight_sum if weights_are_counts else None)
+    )
+
+
+def read_predictions(
+    labels: ArrayLike, predictions: ArrayLike, labelling: Labelling
+) -> tuple[Bools, Bools]:
+    """Return which events are attacks and which are flagged. Both are in the labels' coding."""
+    true, predicted = _column("labels", labels), _column("predictions", predictions)
+    attack = _attacks(np.concatenate([true, predicted]), labelling)
+    return attack[: len(true)], attack[len(true) :]
 
 
 def _column(name: str, given: ArrayLike) -> Scores:

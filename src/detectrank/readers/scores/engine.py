@@ -36,11 +36,13 @@ def select(native: Any, roles: ColumnRoles) -> nw.LazyFrame[Any]:
 def counted(rows: nw.LazyFrame[Any], keys: Sequence[str], as_counts: bool) -> pl.DataFrame:
     """Return the mass and the squares for each distinct value of the keys: the one reduction."""
     if "weight" in rows.collect_schema():
-        mass, squares = nw.col("weight").sum(), nw.col("square").sum()
+        weight_sum, squared_weight_sum = nw.col("weight").sum(), nw.col("square").sum()
         rows = rows.with_columns(square=nw.col("weight") * (1 if as_counts else nw.col("weight")))
-        return fetch(rows.group_by(*keys).agg(mass=mass, squares=squares))
-    counts = fetch(rows.group_by(*keys).agg(mass=nw.len()))
-    return counts.cast({"mass": pl.Float64}).with_columns(squares="mass")
+        return fetch(
+            rows.group_by(*keys).agg(weight_sum=weight_sum, squared_weight_sum=squared_weight_sum)
+        )
+    counts = fetch(rows.group_by(*keys).agg(weight_sum=nw.len()))
+    return counts.cast({"weight_sum": pl.Float64}).with_columns(squared_weight_sum="weight_sum")
 
 
 @dataclass(frozen=True, eq=False)

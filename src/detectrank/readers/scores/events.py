@@ -8,7 +8,7 @@ import polars as pl
 
 from detectrank.errors import quoted
 from detectrank.model.arrays import Bools
-from detectrank.model.events import Coded, Events, Weights
+from detectrank.model.events import Coded, Events, SampleWeights
 from detectrank.readers.scores.labels import plain
 from detectrank.readers.tables.cells import tidy
 
@@ -31,12 +31,15 @@ class AttackLabels:
 def to_events(rows: pl.DataFrame, meaning: AttackLabels, detectors: Mapping[str, str]) -> Events:
     """Return rows that have a label, the detectors' columns, and maybe mass and squares."""
     weights = None
-    if "mass" in rows.columns:
+    if "weight_sum" in rows.columns:
         # Sums of fractions depend on their order, so the order must not be the file's.
-        rows = rows.filter(pl.col("mass") > 0).sort("mass", "squares")
-        mass, squares = rows["mass"].to_numpy(), rows["squares"].to_numpy()
-        if not (mass == 1).all() or not (squares == 1).all():
-            weights = Weights(mass, squares)
+        rows = rows.filter(pl.col("weight_sum") > 0).sort("weight_sum", "squared_weight_sum")
+        weight_sum, squared_weight_sum = (
+            rows["weight_sum"].to_numpy(),
+            rows["squared_weight_sum"].to_numpy(),
+        )
+        if not (weight_sum == 1).all() or not (squared_weight_sum == 1).all():
+            weights = SampleWeights(weight_sum, squared_weight_sum)
     category = "label" if "category" not in rows.columns and meaning.names_attacks else "category"
     return Events(
         meaning.of(rows["label"]),

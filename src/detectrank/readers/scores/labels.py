@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from detectrank.errors import InputError, listed
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 
 _ATTACK_WORDS = (
     "1 t yes y positive pos attack malicious malware anomaly anomalous abnormal intrusion "
@@ -77,7 +77,7 @@ def plain(label: str) -> str:
     try:
         return repr(float(label.replace(",", ".")) + 0.0).removesuffix(".0")
     except ValueError:
-        word = fold(label).removesuffix(".")
+        word = normalise(label).removesuffix(".")
         return {"true": "1", "false": "0"}.get(word, word)
 
 

@@ -61,7 +61,8 @@ def read_scores(
     if "weight" in rows.columns:
         weight = pl.col("weight")
         rows = rows.with_columns(
-            mass=weight, squares=weight if options.weights_are_counts else weight**2
+            weight_sum=weight,
+            squared_weight_sum=weight if options.weights_are_counts else weight**2,
         )
     return _table(to_events(rows, meaning, detectors), meaning)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from detectrank import limits
-from detectrank.errors import listed
+from detectrank.model.notes import Note
 from detectrank.readers.scores.labels import Labelling, plain, usual_meaning
 from detectrank.readers.tables.cells import nameless
 from detectrank.readers.tables.header import IsHeader, has
@@ -37,7 +37,7 @@ class ColumnRoles:
     context: dict[str, str]  # those of label, category, weight and group that are there
     detectors: list[str]
     worded: list[str]
-    notes: list[str]
+    notes: list[Note]
 
 
 def find_roles(table: InputTable, options: ScoreOptions) -> ColumnRoles:
@@ -65,9 +65,7 @@ def find_roles(table: InputTable, options: ScoreOptions) -> ColumnRoles:
     ignored = [] if options.score else [name for name in textual if name not in worded]
     detectors = [name for name in candidates if name not in ignored]
     limits.TOOLS.check(len(detectors), table.source.label)
-    notes = (
-        [f"Not read as scores, since they hold no numbers: {listed(ignored)}."] if ignored else []
-    )
+    notes = [Note("not-scores", {"columns": ignored})] if ignored else []
     return ColumnRoles(table, context, detectors, worded, notes)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from detectrank import limits
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.readers.source import Source
 from detectrank.readers.tables.cells import tidy, to_numbers
 from detectrank.readers.tables.table import ROW, InputTable
@@ -22,14 +22,14 @@ _TOTAL = re.compile(r"(grand)?totals?:?|sum:?")
 
 def has(*columns: str | Sequence[str]) -> IsHeader:
     """Return a test for a header with all these columns, each given as one name or several."""
-    wanted = [{fold(name) for name in ([c] if isinstance(c, str) else c)} for c in columns]
+    wanted = [{normalise(name) for name in ([c] if isinstance(c, str) else c)} for c in columns]
     return lambda cells: all(not spellings.isdisjoint(cells) for spellings in wanted)
 
 
 def find_header(rows: Iterable[Sequence[str | None]], is_header: IsHeader) -> int | None:
     """Return the index of the first row that passes the test."""
     for index, row in enumerate(islice(rows, SEARCHED_ROWS)):
-        if is_header([fold(cell or "") for cell in row[: limits.COLUMNS.most]]):
+        if is_header([normalise(cell or "") for cell in row[: limits.COLUMNS.most]]):
             return index
     return None
 
@@ -70,7 +70,9 @@ def without_clutter(table: InputTable) -> InputTable:
 
 def _ends_in_totals(frame: pl.DataFrame) -> bool:
     """Tell a row of totals from a tool or unit called Total: one of its cells is a sum."""
-    if frame.height < 2 or not any(_TOTAL.fullmatch(fold(cell or "")) for cell in frame.row(-1)):
+    if frame.height < 2 or not any(
+        _TOTAL.fullmatch(normalise(cell or "")) for cell in frame.row(-1)
+    ):
         return False
     columns = (to_numbers(column, ".").to_numpy() for column in frame)
     with np.errstate(all="ignore"):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from detectrank.errors import listed
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.readers.source import PARQUET_START, ZIP_START, Source
 from detectrank.readers.tables.delimited import read_delimited
 from detectrank.readers.tables.header import IsHeader
@@ -54,11 +54,11 @@ def _find(source: Source, is_header: IsHeader) -> InputTable | None:
 
 def _with_rest(first: InputTable, is_header: IsHeader) -> InputTable:
     """Return the files of a glob as one table."""
-    ours = [fold(name) for name in first.columns]
+    ours = [normalise(name) for name in first.columns]
     parts = []
     for source in (first.source, *first.source.rest):
         part = _find(source, is_header)
-        theirs = {fold(name): name for name in part.columns} if part else {}
+        theirs = {normalise(name): name for name in part.columns} if part else {}
         if part is None or sorted(theirs) != sorted(ours):
             cause = f"its columns are not those of the glob's first file ({listed(first.columns)})"
             raise source.error(cause, "Narrow the glob")

@@ -11,7 +11,7 @@ import polars as pl
 
 from detectrank.errors import InputError, listed, quoted
 from detectrank.model.arrays import Bools, Floats
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.readers.source import Source
 from detectrank.readers.tables.cells import (
     decimal_marks,
@@ -70,7 +70,7 @@ class InputTable:
     def find(self, *spellings: str) -> str | None:
         """Return the column with the first of these names, whatever its case and spacing."""
         for spelling in spellings:
-            found = [column for column in self.columns if fold(column) == fold(spelling)]
+            found = [column for column in self.columns if normalise(column) == normalise(spelling)]
             if len(found) > 1 and spelling in found and spelling not in self.repeated:
                 return spelling
             if len(found) > 1 or self.repeated.intersection(found):

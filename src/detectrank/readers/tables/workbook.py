@@ -9,7 +9,7 @@ import polars as pl
 
 from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
-from detectrank.model.names import fold
+from detectrank.model.names import normalise
 from detectrank.readers.source import Source, cached_per_source
 from detectrank.readers.tables.header import IsHeader, find_header, under_header, without_clutter
 from detectrank.readers.tables.table import ROW, InputTable
@@ -66,7 +66,7 @@ def _column_number(letters: str) -> int:
 def _candidates(source: Source, names: list[str]) -> list[str]:
     if source.sheet is None:
         return names
-    chosen = [name for name in names if fold(name) == fold(source.sheet)]
+    chosen = [name for name in names if normalise(name) == normalise(source.sheet)]
     if not chosen:
         cause = f"there is no sheet {quoted(source.sheet)}"
         raise source.error(cause, f"The sheets are {listed(names)}")

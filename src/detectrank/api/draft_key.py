@@ -1,0 +1,80 @@
+"""A draft answer key, from what the tools found."""
+
+from pathlib import Path
+from typing import Unpack
+
+from detectrank.api.argument_types import type_checked
+from detectrank.errors import InputError
+from detectrank.evidence.options import FindingOptions
+from detectrank.evidence.scans.draft import findings_to_mark
+from detectrank.evidence.scans.reports import (
+    check_tolerance,
+    open_reports,
+    read_reports,
+    with_project,
+)
+from detectrank.files import write_files
+from detectrank.methods.matching.pooling import merge
+from detectrank.model.arguments import FilePath, TableInput
+from detectrank.model.scan import Draft
+from detectrank.render.draft import draft_csv
+from detectrank.render.notes import worded
+
+
+@type_checked
+def draft_key(
+    reports: TableInput, *, line_tolerance: int = 0, **options: Unpack[FindingOptions]
+) -> Draft:
+    """Return the tools' findings, merged into rows for a person to mark true or false.
+
+    Parameters
+    ----------
+    reports
+        Scanner reports: a path, ``"NAME=PATH"``, a data frame, or a list or mapping of those.
+    line_tolerance
+        Merge findings of related CWEs that are up to this many lines apart.
+
+    Examples
+    --------
+    >>> findings = [
+    ...     {"tool": "a", "file": "app.py", "line": 7, "cwe": 89},
+    ...     {"tool": "b", "file": "app.py", "line": 7, "cwe": 89},
+    ... ]
+    >>> [row.found_by for row in detectrank.draft_key(findings).rows]
+    ['a + b']
+    """
+    check_tolerance(line_tolerance)
+    opened = open_reports(reports, options.get("sheet"))
+    read = [with_project(each) for each in read_reports(opened)]
+    findings, left_out = findings_to_mark(read, options)
+    notes = list(map(worded, left_out))
+    if not findings:
+        cause = "no finding has both a place and a CWE, so there is nothing to mark"
+        raise InputError(cause, " ".join(notes), file=read[0].source.label)
+    return Draft(merge(findings, line_tolerance), notes)
+
+
+@type_checked
+def write_draft(draft: Draft, out: FilePath) -> None:
+    """Write a draft key as CSV.
+
+    Parameters
+    ----------
+    draft
+        The result of `draft_key`.
+    out
+        A new file. One that is there may hold hours of marking, and is never written over.
+
+    Examples
+    --------
+    >>> draft = detectrank.draft_key([{"file": "app.py", "line": 7, "cwe": 89}])
+    >>> detectrank.write_draft(draft, "draft.csv")
+    """
+    path = Path(out).expanduser()
+    if path.is_file():
+        raise InputError(
+            "this file exists, and may hold marks", "Choose another name", file=str(out)
+        )
+    if path.suffix.lower() in (".xlsx", ".xls"):
+        raise InputError("a draft is written as CSV", "End its name in .csv", file=str(out))
+    write_files([(out, draft_csv(draft))])

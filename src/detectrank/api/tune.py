@@ -1,0 +1,210 @@
+"""`tune`: the best setting of each tool for one objective."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import inf
+from typing import Literal, Unpack
+
+import numpy as np
+from msgspec import structs
+
+from detectrank.api import checks
+from detectrank.api.argument_types import type_checked
+from detectrank.api.inputs import in_words, loaded_inputs, sentences
+from detectrank.errors import InputError, quoted
+from detectrank.evidence.inputs import Request
+from detectrank.evidence.options import InputOptions, group_of
+from detectrank.methods.dataset import ToolOutcomes
+from detectrank.methods.inference.bootstrap import ResamplingPlan
+from detectrank.methods.metric_options import MetricOptions
+from detectrank.methods.metrics import Confusion
+from detectrank.methods.tuning.choice import Candidate, candidate
+from detectrank.methods.tuning.objectives import Objective
+from detectrank.methods.tuning.tune import notes, tuning_of, with_confidence
+from detectrank.model.arguments import TableInput
+from detectrank.model.tuning import Tuning
+
+Maximize = Literal["cid", "informedness", "f1"]
+
+_GIVE_BASE_RATE = "Give the share of your events that are attacks"
+
+
+@type_checked
+def tune(
+    *inputs: TableInput,
+    miss_cost: float | None = None,
+    false_alarm_cost: float | None = None,
+    base_rate: float | None = None,
+    max_fpr: float | None = None,
+    min_recall: float | None = None,
+    confidence: float = 0.95,
+    maximize: Maximize | None = None,
+    events: float | None = None,
+    seed: int = 0,
+    **options: Unpack[InputOptions],
+) -> Tuning:
+    """Return each tool's best setting, which tool wins there, and how sure that is.
+
+    Give one objective: both costs, `max_fpr`, `min_recall` or `maximize`.
+
+    Parameters
+    ----------
+    *inputs
+        What `compare` takes, or tables of rates.
+    miss_cost
+        What one missed attack costs.
+    false_alarm_cost
+        What one false alarm costs.
+    base_rate
+        The share of your own events that are attacks. Costs need it, except where true negatives
+        mean nothing: there the counts are costed as they are.
+    max_fpr
+        Catch the most with at most this false-positive rate.
+    min_recall
+        Raise the fewest false alarms with at least this recall.
+    confidence
+        How sure it must be that a target holds on new data. 0 takes the data at face value.
+    maximize
+        Make this metric as high as it can be.
+    events
+        Also give alarms, misses and money per this many events.
+    seed
+        The seed for resampling.
+
+    Examples
+    --------
+    >>> rates = [
+    ...     {"tool": "ids", "setting": "A", "fpr": 0.10, "fnr": 0.30},
+    ...     {"tool": "ids", "setting": "B", "fpr": 0.25, "fnr": 0.15},
+    ... ]
+    >>> result = detectrank.tune(rates, miss_cost=400, false_alarm_cost=200, base_rate=0.2)
+    >>> result.tools[0].best.setting, round(result.tools[0].best.cost, 2)
+    ('A', 40.0)
+    """
+    objective = _objective(miss_cost, false_alarm_cost, base_rate, max_fpr, min_recall, maximize)
+    _check_confidence(confidence)
+    confidence = float(confidence) if objective.has_target else 0.0
+    checks.check_number("--events", events, 1, 1e18)
+    events = None if events is None else float(events)
+    if events is not None and base_rate is None:
+        raise InputError("--events needs --base-rate", _GIVE_BASE_RATE)
+    plan = checks.plan_of(ResamplingPlan.replicates, seed)
+    metrics = MetricOptions(
+        base_rate=base_rate, max_fpr=max_fpr, min_recall=min_recall, confidence=confidence
+    )
+    loaded = loaded_inputs(inputs, Request(options=options, metrics=metrics, for_tuning=True))
+    objective = _as_it_applies(objective, loaded.tools, events)
+    at_face_value = [candidate(tool, objective) for tool in loaded.tools]
+    tools = with_confidence(at_face_value, confidence)
+    if all(t.best is None for t in at_face_value) and all(t.can_show_target for t in tools):
+        raise _unmet(tools, objective)
+    result = tuning_of(
+        loaded.datasets, tools, objective, confidence=confidence, events=events, plan=plan
+    )
+    return structs.replace(
+        result,
+        tools=[
+            structs.replace(tuned, problems=sentences(tool.problems))
+            for tuned, tool in zip(result.tools, loaded.tools, strict=True)
+        ],
+        group=group_of(options),
+        key=loaded.key,
+        inputs=loaded.provenance(),
+        notes=in_words([*loaded.notes, *notes(tools)]),
+    )
+
+
+def _objective(
+    miss_cost: float | None,
+    false_alarm_cost: float | None,
+    base_rate: float | None,
+    max_fpr: float | None,
+    min_recall: float | None,
+    maximize: str | None,
+) -> Objective:
+    checks.check_base_rate(base_rate)
+    for option, rate in (("--max-fpr", max_fpr), ("--min-recall", min_recall)):
+        checks.check_number(option, rate, 0, 1)
+    has_costs = miss_cost is not None or false_alarm_cost is not None
+    if has_costs + sum(each is not None for each in (max_fpr, min_recall, maximize)) != 1:
+        remedy = (
+            "Give --miss-cost and --false-alarm-cost with --base-rate, or --max-fpr, "
+            "or --min-recall, or --maximize"
+        )
+        raise InputError("tune needs exactly one objective", remedy)
+    if max_fpr is not None:
+        return Objective("max-fpr", base_rate, float(max_fpr))
+    if min_recall is not None:
+        return Objective("min-recall", base_rate, float(min_recall))
+    if maximize is not None:
+        return Objective(maximize, base_rate)
+    return Objective(
+        "cost", base_rate, costs=checks.costs_of(miss_cost, false_alarm_cost, base_rate)
+    )
+
+
+def _check_confidence(confidence: float) -> None:
+    checks.check_number("--confidence", confidence)
+    if confidence is None or not 0 <= confidence < 1:
+        remedy = "Give a fraction below 1, such as 0.95, or 0 to take the data at face value"
+        raise InputError(f"--confidence is {confidence}", remedy)
+
+
+def _as_it_applies(
+    objective: Objective, tools: Sequence[ToolOutcomes], events: float | None
+) -> Objective:
+    """Return the objective for these tools, and refuse one that they cannot be tuned for."""
+    counts = [tool.operating_points()[1] for tool in tools]
+    every = Confusion.joined(counts)
+    if np.isnan(every.tn).all():
+        objective = _as_counted(objective, every, events)
+    elif objective.costs and objective.base_rate is None:
+        cause = "costs need --base-rate, since a benchmark's share of attacks is not yours"
+        raise InputError(cause, f"{_GIVE_BASE_RATE}, such as 0.001")
+    for tool, own in zip(tools, counts, strict=True):
+        _check_tunable(tool, own, objective)
+    return objective
+
+
+def _as_counted(objective: Objective, counts: Confusion, events: float | None) -> Objective:
+    """Return the objective without a base rate, which takes true negatives to apply."""
+    if events is not None:
+        cause = "--events needs true negatives, and these inputs have none that mean anything"
+        raise InputError(cause, "Leave it out: the counts are taken as they are")
+    if objective.costs and np.ptp(counts.tp + counts.fn):
+        cause = "these counts have no tn and differ in tp + fn, so their costs cannot be compared"
+        raise InputError(cause, "Count every tool on the same cases, or add tn")
+    return replace(
+        objective,
+        base_rate=None,
+        costs=objective.costs and replace(objective.costs, base_rate=None),
+    )
+
+
+def _check_tunable(evidence: ToolOutcomes, counts: Confusion, objective: Objective) -> None:
+    name, file = quoted(evidence.name), evidence.origin
+    if np.isnan(counts.fp + counts.recall).any():
+        cause = f"{name} has no recall or no false-positive rate to tune"
+        raise InputError(cause, "Give vulnerable and safe cases (tp, fn, fp and tn)", file=file)
+    needs_fpr = (
+        objective.name not in ("cost", "min-recall", "f1") or objective.base_rate is not None
+    )
+    if needs_fpr and np.isnan(counts.fpr).any():
+        cause = f"{name} has no false-positive rate, as it has no true negatives that mean anything"
+        remedy = "Tune for costs, --min-recall or --maximize f1, on inputs that need no base rate"
+        raise InputError(cause, remedy, file=file)
+    if not evidence.is_counted and objective.name in ("cid", "f1") and objective.base_rate is None:
+        cause = f"from rates alone, {objective.name} needs --base-rate"
+        raise InputError(cause, _GIVE_BASE_RATE, file=file)
+
+
+def _unmet(tools: list[Candidate], objective: Objective) -> InputError:
+    counts = Confusion.joined([tool.counts for tool in tools])
+    if objective.name == "min-recall":
+        option, remedy = "--min-recall", f"The highest recall of any is {counts.recall.max():.6g}"
+    else:
+        least = counts.fpr[counts.tp > 0].min(initial=inf)
+        option, remedy = "--max-fpr", f"The lowest rate that catches anything is {least:.6g}"
+        remedy = remedy if least < inf else "None of them catches anything"
+    files = ", ".join(dict.fromkeys(tool.evidence.origin for tool in tools))
+    return InputError(f"no setting meets {option} {objective.target:g}", remedy, file=files)

@@ -1,0 +1,1 @@
+"""Counts and rates, whose cases are unknown."""

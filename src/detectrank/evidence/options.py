@@ -1,0 +1,162 @@
+"""How inputs are to be read. Each option is declared here once, for Python and the command line."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypedDict, get_args
+
+from detectrank.model.arguments import ColumnName, ColumnNames, FilePath, Labels, TableInput
+
+DEFAULT_LABEL = "label"
+
+
+@dataclass(frozen=True)
+class Option:
+    """What the signatures, the docstrings and --help say of an option."""
+
+    help: str
+    default: object = None
+    heading: str | None = None  # under which --help lists it
+    value: str | None = None  # what --help calls its value
+    typed_as: object = None  # its type on the command line, where that is not Python's
+
+
+def _of_reports(
+    text: str, default: object = None, value: str | None = None, typed_as: object = None
+) -> Option:
+    return Option(text, default, "Scanner reports", value, typed_as)
+
+
+def _of_scores(
+    text: str, default: object = None, value: str | None = None, typed_as: object = None
+) -> Option:
+    return Option(text, default, "Score tables", value, typed_as)
+
+
+class SheetOptions(TypedDict, total=False):
+    sheet: Annotated[
+        str | None, Option("The sheet to read, where an input is a workbook.", value="NAME")
+    ]
+
+
+class FindingOptions(SheetOptions, total=False):
+    """What a report's findings are taken to be."""
+
+    rule_map: Annotated[
+        TableInput | None,
+        _of_reports(
+            "A table of rule and cwe, for rules that carry no CWE or the wrong one.",
+            value="FILE",
+            typed_as=FilePath,
+        ),
+    ]
+    without_dismissed: Annotated[
+        bool, _of_reports("Leave out the findings that a person dismissed or suppressed.", False)
+    ]
+
+
+class MatchingOptions(FindingOptions, total=False):
+    """How findings are matched to the cases of a key."""
+
+    truth: Annotated[
+        TableInput | None,
+        _of_reports(
+            "The answer key, or scores' labels. Give each project's key as PROJECT=PATH.",
+            value="FILE",
+            typed_as=list[FilePath],
+        ),
+    ]
+    match: Annotated[
+        Literal["owasp", "related", "exact", "realvuln"] | None,
+        _of_reports("When a finding flags a case. The default is the policy that suits the key."),
+    ]
+    line_tolerance: Annotated[
+        int | None,
+        _of_reports(
+            "How many lines outside a case's range still match. The default is 0; 10 for realvuln."
+        ),
+    ]
+    complete_key: Annotated[
+        bool,
+        _of_reports(
+            "The key lists every vulnerability: any finding outside its cases is a false alarm.",
+            False,
+        ),
+    ]
+
+
+class ReportOptions(MatchingOptions, total=False):
+    accept_unmatched: Annotated[
+        bool, _of_reports("Score a report even if it cannot be matched to the key.", False)
+    ]
+
+
+class ScoreTableOptions(TypedDict, total=False):
+    """What the columns of a score table mean."""
+
+    label: Annotated[ColumnName, _of_scores("The column of labels.", DEFAULT_LABEL, "COLUMN", str)]
+    positive: Annotated[
+        Labels | None,
+        _of_scores(
+            "The label that means attack, where it is not a usual one.", None, "LABEL", list[str]
+        ),
+    ]
+    negative: Annotated[
+        Labels | None,
+        _of_scores(
+            "The label that means benign; every other then means attack.", None, "LABEL", list[str]
+        ),
+    ]
+    score: Annotated[
+        ColumnName | ColumnNames | None,
+        _of_scores(
+            "The columns of scores. By default: all but id, label, category and weight.",
+            value="COLUMN",
+            typed_as=list[str],
+        ),
+    ]
+    threshold: Annotated[
+        float | Mapping[str, float] | None,
+        _of_scores(
+            "Flag scores from this value up. A detector may have its own, as NAME=VALUE.",
+            value="VALUE",
+            typed_as=list[str],
+        ),
+    ]
+    lower_is_suspicious: Annotated[
+        bool | ColumnNames, _of_scores("Low scores are the suspicious ones.", False, None, bool)
+    ]
+    lower_for: Annotated[
+        ColumnNames | None,
+        _of_scores(
+            "Low scores are the suspicious ones for this detector.", None, "COLUMN", list[str]
+        ),
+    ]
+    weights_are_counts: Annotated[
+        bool, _of_scores("A row's weight is the number of events that it stands for.", False)
+    ]
+
+
+class InputOptions(ReportOptions, ScoreTableOptions, total=False):
+    """The options of every command that takes any kind of evidence."""
+
+    group: Annotated[
+        ColumnName | None,
+        Option(
+            "The column whose groups (hosts, days, projects) are resampled whole.",
+            value="COLUMN",
+            typed_as=str,
+        ),
+    ]
+
+
+def declared(options: type) -> dict[str, tuple[Any, Option]]:
+    """Return the type and the description of each option in one of the classes above."""
+    return {name: get_args(hint) for name, hint in options.__annotations__.items()}
+
+
+def label_of(options: InputOptions) -> str:
+    return str(options.get("label", DEFAULT_LABEL))
+
+
+def group_of(options: InputOptions) -> str | None:
+    return None if (group := options.get("group")) is None else str(group)

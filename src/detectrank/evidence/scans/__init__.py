@@ -1,0 +1,1 @@
+"""Scanner reports, matched to an answer key."""

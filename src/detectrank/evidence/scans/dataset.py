@@ -1,0 +1,155 @@
+"""Scanners matched to a key, as a dataset."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+from msgspec import structs
+
+from detectrank.methods.counting import count, count_outcomes, with_strays
+from detectrank.methods.dataset import Choices, Dataset, Subset, ToolOutcomes, ToolSetting
+from detectrank.methods.inference.bootstrap import has_enough_cases
+from detectrank.methods.inference.targets import group_sizes
+from detectrank.methods.matching.new_findings import new_unjudged
+from detectrank.methods.metric_options import MetricOptions
+from detectrank.methods.metrics import Confusion
+from detectrank.methods.plain_values import breakdowns_of
+from detectrank.model.arrays import Bools, Ints
+from detectrank.model.evaluation import Tool
+from detectrank.model.outcomes import OutcomeCounts
+from detectrank.model.points import Setting
+from detectrank.model.scored import ScanSetting, ScoredScan, ScoredScans
+from detectrank.model.totals import Total, Totals
+
+
+@dataclass(frozen=True)
+class KeyCases:
+    """The cases of a key as arrays, and what they can tell."""
+
+    scored: ScoredScans
+
+    @cached_property
+    def vulnerable(self) -> Bools:
+        return np.array([case.vulnerable for case in self.scored.cases])
+
+    @cached_property
+    def group(self) -> Ints | None:
+        groups = self.scored.groups
+        return None if groups is None else np.unique(groups, return_inverse=True)[1]
+
+    @property
+    def lists_every_place(self) -> bool:
+        """Whether every counted false alarm lies on a case, which true negatives take."""
+        return not (self.scored.key.complete or self.scored.key.pooled)
+
+    @property
+    def has_true_negatives(self) -> bool:
+        return self.lists_every_place and not self.vulnerable.all()
+
+    @property
+    def has_false_alarms(self) -> bool:
+        return self.has_true_negatives or not self.lists_every_place
+
+    def outcomes(
+        self, settings: Sequence[ScanSetting], owners: Sequence[int], subset: Ints | None = None
+    ) -> OutcomeCounts:
+        """Return a column for each setting. Those with one owner are settings of one tool."""
+        flagged = [each.flagged for each in settings]
+        outcomes = count_outcomes(self.vulnerable, flagged, None, subset, self.group)
+        outcomes = with_strays(outcomes, [each.stray_alarms for each in settings], owners)
+        return replace(outcomes, knows_fp=self.has_false_alarms, knows_tn=self.has_true_negatives)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scanner(ToolOutcomes):
+    kind = "scanner"
+
+    scan: ScoredScan
+    cases: KeyCases
+
+    def at(self, setting: Setting) -> ScanSetting:
+        return next(each for each in self.scan.settings if each.name == setting)
+
+    def operating_points(self) -> tuple[list[Setting], Confusion]:
+        if self.choices:
+            return self.choices.settings, count(self.choices.outcomes)
+        return [self.reported], count(self.cases.outcomes(self.scan.settings, [0]))
+
+    @property
+    def may_choose(self) -> bool:
+        """On few cases it stays as it was run, which is a fair setting that nobody chose."""
+        return self.choices is not None and has_enough_cases(self.choices.outcomes)
+
+    def independent_cases(self) -> tuple[float, float] | None:
+        group = self.cases.group
+        return None if group is None else group_sizes(self.cases.vulnerable, None, group)
+
+    def to_mark(self, setting: Setting) -> frozenset[Hashable]:
+        return self.at(setting).unjudged if self.cases.scored.key.pooled else frozenset()
+
+    def outside_false_alarms(self, project: str) -> float:
+        return self.at(self.reported).strays[project]
+
+    def newly_unjudged(self, before: Tool) -> dict[str, int]:
+        scan, key = self.scan, self.cases.scored.key
+        return new_unjudged(before.ledger, scan.ledger, scan.unjudged_by_rule, key.complete)
+
+    def with_details(self, figures: Tool, options: MetricOptions) -> Tool:
+        settings = []
+        if self.choices:
+            names, counts = self.operating_points()
+            settings = breakdowns_of(list(map(str, names)), counts, options)
+        flagged = compress(self.cases.scored.cases, self.at(self.reported).flagged.tolist())
+        return structs.replace(
+            figures,
+            version=self.scan.version,
+            findings=self.scan.findings,
+            settings=settings,
+            flagged=[case.id for case in flagged],
+            ledger=self.scan.ledger,
+        )
+
+
+def scans_dataset(scored: ScoredScans) -> Dataset:
+    cases = KeyCases(scored)
+    tools = [_scanner(scan, cases) for scan in scored.scans]
+    places = [(case.category, case.project) for case in scored.cases]
+    subsets = sorted(set(places), key=lambda place: (place[0], place[1] or ""))
+    numbers = {place: number for number, place in enumerate(subsets)}
+    subset = np.array([numbers[place] for place in places])
+
+    def outcomes_at(columns: Sequence[ToolSetting]) -> OutcomeCounts:
+        settings = [tools[tool].at(setting) for tool, setting in columns]
+        return cases.outcomes(settings, [tool for tool, _ in columns], subset)
+
+    kinds = {(case.category, case.vulnerable) for case in scored.cases}
+    both_in_each = len(kinds) == 2 * len({category for category, _ in kinds})
+    sizes = (float(np.count_nonzero(member)) for member in (cases.vulnerable, ~cases.vulnerable))
+    return Dataset(
+        tools=tools,
+        outcomes_at=outcomes_at,
+        totals=Totals(*(Total(size, size) for size in sizes)),
+        has_true_negatives=cases.has_true_negatives,
+        has_false_alarms=cases.has_false_alarms,
+        subsets=[Subset(*each) for each in subsets],
+        has_owasp_score=cases.lists_every_place and (scored.key.policy == "owasp" or both_in_each),
+    )
+
+
+def _scanner(scan: ScoredScan, cases: KeyCases) -> Scanner:
+    choices = None
+    if len(scan.settings) > 1:
+        outcomes = cases.outcomes(scan.settings, [0] * len(scan.settings))
+        choices = Choices([each.name for each in scan.settings], outcomes)
+    return Scanner(
+        name=scan.name,
+        origin=cases.scored.key.name,
+        reported=scan.settings[0].name,
+        choices=choices,
+        problems=scan.problems,
+        unjudged=scan.unjudged,
+        scan=scan,
+        cases=cases,
+    )

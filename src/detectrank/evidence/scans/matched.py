@@ -1,0 +1,176 @@
+"""Scanner reports scored against an answer key."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from operator import attrgetter
+
+import msgspec
+from msgspec import structs
+
+from detectrank.errors import InputError, listed, quoted
+from detectrank.evidence.options import MatchingOptions
+from detectrank.evidence.scans.reports import (
+    Report,
+    by_tool,
+    check_tolerance,
+    read_reports,
+    with_project,
+)
+from detectrank.methods.matching import checks
+from detectrank.methods.matching.matcher import Matcher
+from detectrank.methods.matching.policies import POLICIES, Policy
+from detectrank.methods.matching.projects import projects_of
+from detectrank.methods.matching.settings import settings_of
+from detectrank.methods.matching.unjudged import RowsToMark
+from detectrank.methods.matching.where.index import KeyIndex, UnplacedCaseError
+from detectrank.model.locations import shown_url
+from detectrank.model.matches import MatchTable
+from detectrank.model.notes import Note, Problem
+from detectrank.model.scan import Key, KeySummary
+from detectrank.model.scored import ScoredScan, ScoredScans
+from detectrank.progress import track
+from detectrank.readers.keys.read import read_key
+from detectrank.readers.rule_map import rule_maps
+from detectrank.readers.source import Source, named_inputs, open_source
+
+
+def match_reports(
+    reports: Sequence[tuple[str | None, Source]],
+    options: MatchingOptions,
+    group: str | None = None,
+) -> tuple[ScoredScans, Key, Policy]:
+    """Return what each tool flags, with the key and the policy that were used.
+
+    Problems and notes are codes. It is for the caller to refuse a problem that is blocking.
+    """
+    truth, own_map, sheet = options.get("truth"), options.get("rule_map"), options.get("sheet")
+    without_dismissed = options.get("without_dismissed", False)
+    given = [] if truth is None else named_inputs(truth)
+    keys = [(project, open_source(each, sheet)) for project, each in given]
+    maps = [] if own_map is None else [open_source(own_map, sheet)]
+    with ThreadPoolExecutor(1) as hashing:
+        roles = (("report", reports), ("key", keys), ("rule map", [(None, m) for m in maps]))
+        inputs = [hashing.submit(s.provenance, role) for role, each in roles for _, s in each]
+        read = read_reports(reports)
+        if not keys:
+            remedy = "Add --truth KEY; detectrank key draft makes one from the reports"
+            raise reports[0][1].error("a scanner's report is scored against an answer key", remedy)
+        key = read_key(keys, group)
+        policy = _policy(options, key)
+        index = _index(key, policy)
+        rule_map = rule_maps(maps)
+        tools = by_tool([_assigned(report, index) for report in read])
+        scans = [
+            _matched(name, tools[name], Matcher(index, policy, rule_map, without_dismissed))
+            for name in track(tools, "Matching findings")
+        ]
+    to_mark = RowsToMark([scan.table for scan in scans])
+    scored = ScoredScans(
+        key=KeySummary(
+            key.name,
+            _digest(key),
+            policy.name,
+            policy.line_tolerance,
+            policy.complete_key,
+            key.pooled,
+            counts_dismissed=not without_dismissed,
+        ),
+        cases=[structs.replace(c, url=shown_url(c.url)) if c.url else c for c in key.cases],
+        scans=[
+            replace(s, settings=settings_of(s.table, policy.how_many, len(key.cases), to_mark))
+            for s in scans
+        ],
+        inputs=[each.result() for each in inputs],
+        groups=key.groups,
+        notes=list(_notes(key, policy, tools)),
+    )
+    return scored, key, policy
+
+
+def _policy(options: MatchingOptions, key: Key) -> Policy:
+    policy = POLICIES[options.get("match") or key.policy]
+    if (tolerance := options.get("line_tolerance")) is not None:
+        check_tolerance(tolerance)
+        policy = replace(policy, where=policy.where.with_tolerance(tolerance))
+    return replace(policy, complete_key=True) if options.get("complete_key") else policy
+
+
+def _index(key: Key, policy: Policy) -> KeyIndex:
+    try:
+        return KeyIndex(key, policy.where)
+    except UnplacedCaseError as error:
+        cause = "the owasp policy needs cases that are named BenchmarkTest and a number"
+        raise InputError(cause, "Use --match related or exact", file=key.name) from error
+
+
+def _assigned(report: Report, index: KeyIndex) -> Report:
+    """Return a report with the projects that it is for."""
+    if index.projects == [None]:
+        return report
+    report = with_project(report)
+    projects: Sequence[str | None] = report.projects
+    if (named := projects[0]) is None:
+        lone = len(index.projects) == 1
+        projects = index.projects if lone else projects_of(report.runs, report.source.label, index)
+    elif named not in index.projects:
+        projects = named.split("+")
+    if unknown := [project for project in projects if project not in index.projects]:
+        cause = f"the key has no project {quoted(unknown[0])}"
+    elif not projects:
+        cause = "its paths do not show which project it is for"
+    else:
+        return replace(report, projects=projects)
+    remedy = f"Write TOOL@PROJECT=PATH, with one of {listed(index.projects)}"
+    raise report.source.error(cause, remedy)
+
+
+def _matched(name: str, reports: list[Report], matcher: Matcher) -> ScoredScan:
+    """Return one tool's match table and problems. Its settings need the other tools' tables."""
+    index = matcher.index
+    by_projects = defaultdict(list)
+    for report in reports:
+        by_projects[tuple(report.projects)].append(report)
+    tables = []
+    problems: list[Problem] = []
+    unread: set[int] = set()
+    for projects, some in by_projects.items():
+        matched = matcher.add([run for report in some for run in report.runs], projects)
+        tables.append(matched.table)
+        only = projects if len(projects) < len(index.projects) else ()
+        for problem in checks.problems(matched, index, matcher.policy):
+            problems.append(replace(problem, projects=only, file=some[0].source.label))
+        unread.update(*(p.cases.members for p in checks.unread_places(matched) if p.cases))
+    covered = {project for projects in by_projects for project in projects}
+    if missing := [project for project in index.projects if project not in covered]:
+        values, file = {"tool": name, "projects": missing}, reports[0].source.label
+        problems.append(
+            Problem("missing-projects", values, blocking=True, incomplete=True, file=file)
+        )
+    versions = {report.version for report in reports}
+    return ScoredScan(
+        name=name,
+        version=versions.pop() if len(versions) == 1 else None,
+        table=MatchTable.joined(tables),
+        settings=[],
+        unread=[index.cases[each].id for each in sorted(unread)],
+        problems=problems,
+    )
+
+
+def _digest(key: Key) -> str:
+    return hashlib.sha256(msgspec.json.encode(sorted(key.cases, key=attrgetter("id")))).hexdigest()
+
+
+def _notes(key: Key, policy: Policy, tools: dict[str, list[Report]]) -> Iterator[Note]:
+    if key.pooled:
+        yield Note("drafted-key")
+    if key.unmarked:
+        yield Note("unmarked-rows", {"rows": len(key.unmarked)})
+    if all(case.vulnerable for case in key.cases):
+        yield Note("no-safe-cases", {"complete": policy.complete_key})
+    for name, reports in tools.items():
+        if max(Counter(each for report in reports for each in report.projects).values()) > 1:
+            yield Note("reports-pooled", {"tool": name, "reports": len(reports)})

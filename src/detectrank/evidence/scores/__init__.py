@@ -1,0 +1,1 @@
+"""Detectors' scores on labelled events."""

@@ -1,0 +1,143 @@
+"""Tables of scores and of labels among a command's inputs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from detectrank.errors import InputError, listed
+from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request, unused_name
+from detectrank.evidence.options import InputOptions, group_of, label_of
+from detectrank.evidence.scores.cutoffs import Cutoffs, several
+from detectrank.evidence.scores.dataset import scores_dataset
+from detectrank.model.names import normalise
+from detectrank.model.notes import Note
+from detectrank.readers.reports.formats import is_report
+from detectrank.readers.scores.labels import Labelling
+from detectrank.readers.scores.read import read_scores
+from detectrank.readers.scores.roles import ColumnRoles, ScoreOptions, find_roles
+from detectrank.readers.source import named_inputs, open_source
+from detectrank.readers.tables.header import IsHeader, has
+from detectrank.readers.tables.read import read_table
+from detectrank.readers.tables.table import InputTable
+
+NamedTable = tuple[str | None, ColumnRoles]
+
+
+def headers(request: Request) -> Sequence[IsHeader]:
+    return [_columns(request.options).is_header()]
+
+
+def accepts(given: GivenInput, request: Request) -> bool:
+    return given.table is not None
+
+
+def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) -> None:
+    columns, cutoffs = _columns(request.options), Cutoffs.of(request)
+    tables = []
+    for given in inputs:
+        assert given.table is not None
+        loaded.record(given.source, "table")
+        tables.append((given.name, find_roles(given.table, columns)))
+    if loaded.key is None:  # with no report to score, the truth can only be labels
+        tables += _label_tables(loaded, tables, request.options, columns)
+    names = _detector_names(tables)
+    if tables:
+        _add_datasets(loaded, tables, names, columns, cutoffs, request)
+    _check_options([name for own in names for name in own], columns, cutoffs)
+
+
+def _columns(options: InputOptions) -> ScoreOptions:
+    return ScoreOptions(
+        label=label_of(options),
+        labelling=Labelling.of(options.get("positive"), options.get("negative")),
+        score=several(options.get("score")),
+        group=group_of(options),
+        weights_are_counts=options.get("weights_are_counts", False),
+    )
+
+
+def _label_tables(
+    loaded: LoadedInputs, tables: Sequence[NamedTable], options: InputOptions, columns: ScoreOptions
+) -> list[NamedTable]:
+    if (truth := options.get("truth")) is None:
+        return []
+    sources = [open_source(each, options.get("sheet")) for _, each in named_inputs(truth)]
+    for source in filter(is_report, sources):
+        raise source.error("this is a report, not a key", "Give the key after --truth")
+    if sources and all("label" in roles.context for _, roles in tables):
+        loaded.notes.append(Note("truth-unused"))
+        return []
+    found: list[NamedTable] = []
+    for source in sources:
+        loaded.record(source, "labels")
+        table = read_table(source, has("id", columns.label), f"the columns id and {columns.label}")
+        found.append((None, replace(find_roles(table, columns), detectors=[])))
+    return found
+
+
+def _add_datasets(
+    loaded: LoadedInputs,
+    tables: Sequence[NamedTable],
+    detectors: Sequence[list[str]],
+    columns: ScoreOptions,
+    cutoffs: Cutoffs,
+    request: Request,
+) -> None:
+    for wanted in columns.score:
+        if not any(roles.table.find(wanted) for _, roles in tables):
+            tables[0][1].table.column(wanted)  # refuses it
+    names = dict(zip((roles.table for _, roles in tables), detectors, strict=True))
+    labelled = [roles for _, roles in tables if "label" in roles.context]
+    others = [roles for _, roles in tables if "label" not in roles.context]
+    if others and len(labelled) != 1:
+        raise _no_labels(others[0].table, columns.label, len(labelled))
+    for roles in labelled:
+        origins = {
+            n: each.table.source.name for each in (roles, *others) for n in names[each.table]
+        }
+        if not origins:
+            remedy = "Name one with --score, or add a file of scores with the same ids"
+            raise roles.table.error("there is no column of scores", remedy)
+        scores = read_scores(roles, others, list(origins), columns)
+        loaded.datasets.append(scores_dataset(scores.events, origins, cutoffs, request.metrics))
+        loaded.notes.append(Note("attack-labels", {"labels": scores.attack_labels}))
+    loaded.notes += [note for _, roles in tables for note in roles.notes]
+
+
+def _detector_names(tables: Sequence[NamedTable]) -> list[list[str]]:
+    """Return each table's detectors: by column, with the given name or the file's where needed."""
+    times = Counter(column for name, roles in tables if not name for column in roles.detectors)
+    taken: set[str] = set()
+    named = []
+    for name, roles in tables:
+        own = []
+        for column in roles.detectors:
+            prefix = name or (Path(roles.table.source.name).stem if times[column] > 1 else None)
+            alone = len(roles.detectors) == 1
+            own.append(
+                unused_name(
+                    column if not prefix else prefix if alone else f"{prefix} {column}", taken
+                )
+            )
+        named.append(own)
+    return named
+
+
+def _no_labels(table: InputTable, label: str, labelled: int) -> InputError:
+    if labelled:
+        return table.error("its ids could be those of several labelled tables", "Give only one")
+    if table.find("vulnerable"):
+        return table.error("this is an answer key", "Give it after --truth, with the reports")
+    cause = f"there is no column {label!r} among {listed(table.columns, 12)}"
+    return table.error(cause, "Name it with --label, or add a file with id and label")
+
+
+def _check_options(detectors: list[str], columns: ScoreOptions, cutoffs: Cutoffs) -> None:
+    """Refuse options that would silently do nothing."""
+    named = (*cutoffs.thresholds, *cutoffs.lower)
+    if unknown := [name for name in named if normalise(name) not in map(normalise, detectors)]:
+        remedy = f"The detectors are {listed(detectors)}" if detectors else "Give a score table"
+        raise InputError(f"there is no detector {listed(unknown)}", remedy)
+    if not detectors and (cutoffs.threshold is not None or columns.score):
+        raise InputError("--threshold and --score are for score tables", "Leave them out")

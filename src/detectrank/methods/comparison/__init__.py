@@ -1,0 +1,1 @@
+"""Datasets of tools to their figures and rankings."""

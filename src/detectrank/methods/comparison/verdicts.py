@@ -1,0 +1,105 @@
+"""How sure one scenario's ranking is."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from operator import attrgetter
+
+import numpy as np
+from msgspec import structs
+
+from detectrank.methods import ranking
+from detectrank.methods.comparison.resampled import ResampledTool, SettingEstimate
+from detectrank.methods.counting import totals
+from detectrank.methods.inference import certainty
+from detectrank.methods.inference.bootstrap import has_enough_cases
+from detectrank.methods.inference.intervals import percentile
+from detectrank.methods.inference.unjudged import could_overtake
+from detectrank.methods.inference.verdict import Contest, Decision, decide, more_needed
+from detectrank.methods.metrics import Confusion
+from detectrank.methods.ranking import ScenarioScorer
+from detectrank.model.evaluation import (
+    Placing,
+)
+from detectrank.model.verdict import Verdict
+
+
+def with_certainty(
+    placings: list[Placing],
+    tools: Sequence[ResampledTool],
+    estimates: Sequence[SettingEstimate],
+    scorer: ScenarioScorer,
+    order: list[int],
+) -> tuple[list[Placing], Decision]:
+    enough = [has_enough_cases(each.outcomes) for each in tools]
+    draws, at_setting = (
+        Confusion.stack(
+            certainty.unless_trivial(own, estimate.counts)
+            for estimate in estimates
+            if (own := of(estimate))
+        )
+        for of in (attrgetter("scored_draws"), attrgetter("draws"))
+    )
+    own = Confusion.stack(each.reported.draws for each in tools if each.reported.draws)
+    shown = np.array([bool(placing.above_chance) for placing in placings])
+    standings = certainty.replicate_standings(draws, [at_setting, own], shown, order[0])
+    merit, scores = replace(scorer, standings=standings).merit(draws), scorer.scores(draws)
+    shares, spans = ranking.win_shares(merit), certainty.rank_intervals(ranking.ranks(merit))
+    placings = [
+        structs.replace(
+            placing,
+            p_best=float(shares[at]),
+            rank_interval=(min(spans[at][0], placing.rank), max(spans[at][1], placing.rank)),
+            score_interval=percentile(scores[:, at], placing.score) if enough[at] else None,
+        )
+        for at, placing in enumerate(placings)
+    ]
+    fixed = scorer.on_fixed_scale
+    contest = Contest(
+        order=order,
+        scores=fixed.scores(Confusion.stack(estimate.scored for estimate in estimates)),
+        draws=scores if fixed is scorer else fixed.scores(draws),
+        draws_at_setting=fixed.scores(at_setting),
+        has_enough_cases=enough,
+        merit=merit,
+    )
+    return placings, decide(contest)
+
+
+def verdict_of(decision: Decision, tools: Sequence[ResampledTool], leader: int) -> Verdict:
+    if decision.rival is None:
+        return Verdict(decision.outcome)
+    pair = [tools[at].outcomes for at in (leader, decision.rival)]
+    groups = min(each.group_total for each in pair)
+    cases = min(sum(total.size for total in totals(each)) for each in pair)
+    return Verdict(
+        decision.outcome,
+        tools[decision.rival].name,
+        more_cases=None if groups else more_needed(decision.growth, cases),
+        more_groups=more_needed(decision.growth, groups) if groups else None,
+        tied_with=[tools[at].name for at in decision.equals],
+        negligible_lead=decision.is_negligible,
+    )
+
+
+def unjudged_rival(
+    tools: Sequence[ResampledTool],
+    estimates: Sequence[SettingEstimate],
+    scorer: ScenarioScorer,
+    order: list[int],
+) -> int | None:
+    """Return the best tool that marking the unjudged findings could put first, at any setting."""
+    leader, *others = order
+    own = tools[leader].evidence.to_mark(estimates[leader].setting)
+    for rival in others:
+        evidence, estimate = tools[rival].evidence, estimates[rival]
+        if not own and not evidence.to_mark(evidence.reported):
+            continue
+        settings, counts = [estimate.setting], estimate.counts[None]
+        if estimate.held_out:
+            settings, counts = evidence.operating_points()
+        extra = {name: values[[leader, rival]] for name, values in scorer.extra.items()}
+        duel = replace(scorer, extra=extra, standings=None)
+        to_mark = list(map(evidence.to_mark, settings))
+        if could_overtake(estimates[leader].counts, own, counts, to_mark, duel.merit):
+            return rival
+    return None

@@ -1,0 +1,82 @@
+"""Tools used together: a case is flagged when at least so many of them flag it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from math import comb
+
+import numpy as np
+
+from detectrank.methods.counting import count
+from detectrank.methods.inference.bootstrap import ResamplingPlan
+from detectrank.methods.inference.crossfit import Folds, folds_of, split
+from detectrank.methods.metrics import Confusion
+from detectrank.model.arrays import Floats
+from detectrank.model.outcomes import ATTACK, STRAY, OutcomeCounts
+
+_MOST_WORK = 10**8  # ensembles times outcome counts
+_MOST_ENSEMBLES = 5000
+_REPEATS = 3
+_CELLS_AT_ONCE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    members: tuple[int, ...]
+    needed: int
+
+
+def quorums(outcomes: OutcomeCounts, size: int) -> range:
+    """Return the numbers of votes that can be judged.
+
+    Nobody knows whether two tools' stray false alarms coincide, so with strays only "any" can.
+    """
+    return range(1, 2 if (outcomes.kind == STRAY).any() else size + 1)
+
+
+def count_ensembles(
+    outcomes: OutcomeCounts, ensembles: Sequence[Ensemble], weight_sum: Floats | None = None
+) -> Confusion:
+    """Return the counts of ensembles of one size."""
+    by_tool = np.ascontiguousarray(outcomes.flags.T).view(np.uint8)
+    members = np.array([ensemble.members for ensemble in ensembles])
+    needed = np.array([[ensemble.needed] for ensemble in ensembles], dtype=np.uint8)
+    step = max(1, _CELLS_AT_ONCE // len(outcomes.weight_sum))
+    batches = []
+    for start in range(0, len(ensembles), step):
+        batch = slice(start, start + step)
+        flags = by_tool[members[batch]].sum(1, dtype=np.uint8) >= needed[batch]
+        batches.append(count(replace(outcomes, flags=flags.T), weight_sum))
+    return Confusion.joined(batches)
+
+
+def fold_ensembles(
+    outcomes: OutcomeCounts, tools: Sequence[int], size: int, plan: ResamplingPlan
+) -> tuple[list[Ensemble], Folds]:
+    """Return every ensemble of a size, with folds for choosing among them."""
+    needs = quorums(outcomes, size)
+    ensembles = [
+        Ensemble(members, needed) for members in combinations(tools, size) for needed in needs
+    ]
+    held_out = count_ensembles(outcomes, ensembles, split(outcomes, plan, _REPEATS))
+    return ensembles, folds_of(held_out.map(lambda cells: cells[0].sum(0)), held_out)
+
+
+def most_tools(outcomes: OutcomeCounts) -> int:
+    """Return among how many tools every triple can be tried in reasonable time."""
+    most_ensembles = min(_MOST_ENSEMBLES, _MOST_WORK // len(outcomes.weight_sum))
+    return max(
+        tools for tools in range(4, 30) if tools == 4 or 3 * comb(tools, 3) <= most_ensembles
+    )
+
+
+def overlap(outcomes: OutcomeCounts) -> tuple[Floats, Floats, float]:
+    """Return the attacks that each pair both catch, that each alone catches, and that all miss."""
+    rows = outcomes.kind == ATTACK
+    flags, weight_sum = outcomes.flags[rows].astype(float), outcomes.weight_sum[rows]
+    catchers = flags.sum(1)
+    return (
+        (flags.T * weight_sum) @ flags,
+        (weight_sum * (catchers == 1)) @ flags,
+        float(weight_sum[catchers == 0].sum()),
+    )

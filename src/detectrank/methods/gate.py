@@ -1,0 +1,90 @@
+"""Whether a tool got worse than it was, or lies outside a bound."""
+
+from math import isclose
+
+from detectrank.methods.metrics import Confusion, defined
+from detectrank.model.evaluation import Tool
+from detectrank.model.gate import FALSE_ALARMS, Check, GatedTool
+
+_ROUNDING = 1e-12
+
+
+def has_same_class_sizes(tool: Tool, old: Tool) -> bool:
+    sizes = [
+        (each.tp + each.fn, 0 if each.tn is None else (each.fp or 0) + each.tn)
+        for each in (old.counts, tool.counts)
+    ]
+    return all(map(isclose, *sizes))
+
+
+def checks_against(
+    tool: Tool, old: Tool | None, tolerance: float, base_rate: float | None
+) -> list[Check]:
+    """Check recall, and those metrics that count false alarms and that the cases can give."""
+    if old is None:
+        return []
+    # Format 1 has an FPR where true negatives mean nothing, and 0 for an unknown count.
+    has_negatives = all(each.metrics.get("fpr") is not None for each in (old, tool))
+    has_alarms = all(each.counts.fp is not None for each in (old, tool))
+    has_attacks = bool(old.counts.tp or old.counts.fn)
+    before, now = (
+        Confusion.of(c.tp, c.fp if has_alarms else None, c.fn, c.tn if has_negatives else None)
+        for c in (old.counts, tool.counts)
+    )
+    checked: dict[str, float | None] = {"specificity": None}
+    if has_attacks:
+        checked = {"recall": None, "informedness": None, "f1": base_rate if has_negatives else None}
+    made = []
+    for name, rate in checked.items():
+        bound, value = (defined(each.at(rate).metric(name)) for each in (before, now))
+        if bound is not None:
+            passed = _at_least(value, bound - tolerance)
+            made.append(Check(name, "baseline", bound, value, passed, rate))
+    if has_alarms and not (has_negatives or old.counts.tp or tool.counts.tp):
+        bound, value = float(before.fp), float(now.fp)  # F1 is 0 however many there are
+        passed = _at_least(bound * (1 + tolerance), value)
+        made.append(Check(FALSE_ALARMS, "baseline", bound, value, passed))
+    return made
+
+
+def check_of_bound(tool: Tool, metric: str, against: str, bound: float) -> Check:
+    """Check a metric against a floor or a ceiling."""
+    value, sign = tool.metrics[metric], 1 if against == "floor" else -1
+    passed = value is not None and _at_least(sign * value, sign * bound)
+    return Check(metric, against, float(bound), value, passed)
+
+
+def gated(
+    tool: Tool,
+    old: Tool | None,
+    vulnerable: set[str],
+    made: list[Check],
+    unjudged: dict[str, int],
+    strict: bool,
+) -> GatedTool:
+    now = set(tool.flagged)
+    before = set(old.flagged) if old else now
+    lost, new_false_alarms = (before - now) & vulnerable, now - before - vulnerable
+    # Only a key's cases are listed: of a detector's events, and of strays, there are just counts.
+    then = old.counts if old else tool.counts
+    alarms, earlier_alarms = tool.counts.fp, then.fp
+    more_alarms = alarms is not None and earlier_alarms is not None and alarms > earlier_alarms
+    slipped = lost or new_false_alarms or unjudged or more_alarms or tool.counts.tp < then.tp
+    return GatedTool(
+        name=tool.name,
+        passed=all(check.passed for check in made) and not (strict and slipped),
+        counts=tool.counts,
+        baseline_counts=old.counts if old else None,
+        checks=made,
+        lost=sorted(lost),
+        gained=sorted((now - before) & vulnerable),
+        new_false_alarms=sorted(new_false_alarms),
+        cleared_false_alarms=sorted(before - now - vulnerable),
+        new_unjudged=unjudged,
+        problems=tool.problems,
+        incomplete=tool.incomplete,
+    )
+
+
+def _at_least(value: float | None, bound: float) -> bool:
+    return value is not None and value >= bound - _ROUNDING

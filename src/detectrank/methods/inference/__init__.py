@@ -1,0 +1,1 @@
+"""How sure a figure or a choice is: resampling, intervals, tests and verdicts."""

@@ -1,0 +1,162 @@
+"""The stratified, paired bootstrap.
+
+It is the Bayesian bootstrap (Rubin, 1981): each case gets a random exponential weight, so all the
+cases of one outcome get one gamma weight and the cost does not grow with their number. Half a case
+is added to each cell of each confusion matrix (Jeffreys' prior), so an empty cell still varies.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+import numpy as np
+
+from detectrank.methods.counting import known, sampled_classes, totals
+from detectrank.methods.metrics import Confusion, ratio
+from detectrank.model.arrays import Floats
+from detectrank.model.outcomes import ATTACK, BENIGN, STRAY, OutcomeCounts
+from detectrank.model.verdict import FEWEST_CASES, FEWEST_GROUPS
+
+_BATCH = 40
+_MOST_DRAWN_ROWS = 3000
+_ROWS, _PRIOR, _GROUPS, _WIDENING, _STRAYS = range(5)
+
+
+class Branch(IntEnum):
+    """The uses that draw from a plan apart from its main bootstrap. Their numbers seed them."""
+
+    TUNED_SETTING = 0
+    CHOICE_OF_SETTING = 100
+    OWN_METRICS = 101
+    CATEGORIES = 102
+    ENSEMBLES = 103
+
+
+@dataclass(frozen=True)
+class ResamplingPlan:
+    """How many replicates to draw, and from which stream of random numbers."""
+
+    replicates: int = 1000
+    seed: tuple[int, ...] = (0,)
+
+    def branch(self, number: int) -> "ResamplingPlan":
+        """Return a plan whose draws are independent of this one's."""
+        return replace(self, seed=(*self.seed, number + 1))
+
+    def generator(self, purpose: int = 0) -> np.random.Generator:
+        return np.random.default_rng((*self.seed, 0, purpose + 1))
+
+
+def resample(outcomes: OutcomeCounts, plan: ResamplingPlan) -> Confusion:
+    """Return each column's counts in each replicate. Columns that are alike stay alike."""
+    numbers: dict[bytes, int] = {}
+    copies = [numbers.setdefault(flags.tobytes(), len(numbers)) for flags in outcomes.flags.T]
+    flags = outcomes.flags[:, np.unique(copies, return_index=True)[1]]
+    cells = np.hstack([flags, ~flags]).astype(float)
+    prior = plan.generator(_PRIOR).standard_gamma(0.5, (2, plan.replicates, cells.shape[1]))
+    counts = []
+    for kind, total in zip((ATTACK, BENIGN), totals(outcomes), strict=True):
+        draws = _cell_draws(outcomes, kind, cells, plan)
+        draws += prior[kind] * (
+            total.squared_weight_sum / total.weight_sum if total.weight_sum else 1
+        )
+        flagged, passed = np.split(draws, 2, axis=1)
+        if outcomes.knows_tn:
+            rate = widened(flagged / (flagged + passed), outcomes, plan).clip(0, 1)
+            counts += [rate * total.weight_sum, (1 - rate) * total.weight_sum]
+        else:  # the key lists what was found, so how many cases each class has is luck too
+            can_occur = kind == BENIGN or total.weight_sum > 0
+            counts += [widened(c, outcomes, plan).clip(0) * can_occur for c in (flagged, passed)]
+    tp, fn, fp, tn = counts
+    if (is_stray := outcomes.kind == STRAY).any():
+        shape = plan.replicates, is_stray.sum()
+        strays = plan.generator(_STRAYS).standard_gamma(outcomes.weight_sum[is_stray], shape)
+        fp += strays @ flags[is_stray]
+    return known(outcomes, *(each[:, copies] for each in (tp, fp, fn, tn)))
+
+
+def row_weights(outcomes: OutcomeCounts, plan: ResamplingPlan) -> Iterator[Floats]:
+    """Yield each row's weight in each replicate, a batch of replicates at a time."""
+    sizes = [min(_BATCH, plan.replicates - start) for start in range(0, plan.replicates, _BATCH)]
+    if outcomes.groups is not None:
+        generator = plan.generator(_GROUPS)
+        for size in sizes:
+            yield generator.standard_exponential((size, outcomes.groups.shape[0])) @ outcomes.groups
+        return
+    generator = plan.generator(_ROWS)
+    scale = np.nan_to_num(ratio(outcomes.squared_weight_sum, outcomes.weight_sum))
+    shape = np.nan_to_num(ratio(outcomes.weight_sum, scale)).round(9)
+    for size in sizes:
+        weights = generator.standard_gamma(shape, (size, len(shape)))
+        weights *= scale
+        yield weights
+
+
+def widened(draws: Floats, outcomes: OutcomeCounts, plan: ResamplingPlan) -> Floats:
+    """Return draws from groups spread as Student's t: few groups understate their own variance."""
+    if outcomes.groups is None:
+        return draws
+    groups = max(group_count(outcomes), 2)
+    stretch = np.sqrt((groups + 1) / plan.generator(_WIDENING).chisquare(groups - 1, len(draws)))
+    centre = np.median(draws, axis=0)
+    wider: Floats = centre + (draws - centre) * stretch[:, None]
+    return wider
+
+
+def has_enough_cases(outcomes: OutcomeCounts) -> bool:
+    """Tell whether resampling these cases means anything."""
+    if outcomes.groups is not None and group_count(outcomes) < FEWEST_GROUPS - 1e-9:
+        return False
+    sizes = (totals(outcomes)[kind].size for kind in sampled_classes(outcomes))
+    return all(size >= FEWEST_CASES - 1e-9 for size in sizes)
+
+
+def group_count(outcomes: OutcomeCounts) -> float:
+    """Return how many equally large groups the class with fewer of them amounts to."""
+    return min(
+        float(weight_sum.sum() ** 2 / (weight_sum**2).sum()) for weight_sum in _by_group(outcomes)
+    )
+
+
+def largest_group(outcomes: OutcomeCounts) -> float:
+    """Return the greatest share of a class that one group holds."""
+    return max(float(weight_sum.max() / weight_sum.sum()) for weight_sum in _by_group(outcomes))
+
+
+def _by_group(outcomes: OutcomeCounts) -> Iterator[Floats]:
+    for kind in sampled_classes(outcomes):
+        yield outcomes.groups @ (outcomes.kind == kind).astype(float)
+
+
+def _cell_draws(outcomes: OutcomeCounts, kind: int, cells: Floats, plan: ResamplingPlan) -> Floats:
+    """Return the weight of one class in each cell, in each replicate."""
+    rows = outcomes.kind == kind
+    cells = cells[rows]
+    if outcomes.groups is not None:
+        from scipy.sparse import csr_array
+
+        by_cell = replace(outcomes, groups=csr_array(outcomes.groups[:, rows] @ cells))
+        return np.vstack(list(row_weights(by_cell, plan)))
+    own = replace(
+        outcomes,
+        weight_sum=outcomes.weight_sum[rows],
+        squared_weight_sum=outcomes.squared_weight_sum[rows],
+    )
+    if len(cells) > _MOST_DRAWN_ROWS:
+        return _limit_draws(own, cells, plan.branch(kind))
+    return np.vstack([weights @ cells for weights in row_weights(own, plan.branch(kind))])
+
+
+def _limit_draws(outcomes: OutcomeCounts, cells: Floats, plan: ResamplingPlan) -> Floats:
+    """Draw the cells' sums directly, where each is a sum of very many rows.
+
+    They get their exact covariance, and their gamma shape by Wilson and Hilferty's (1931) cube.
+    """
+    mean = outcomes.weight_sum @ cells
+    covariance = (cells.T * outcomes.squared_weight_sum) @ cells
+    values, vectors = np.linalg.eigh(covariance)
+    root = vectors * np.sqrt(values.clip(0)) @ vectors.T
+    deviation = plan.generator(_ROWS).standard_normal((plan.replicates, len(mean))) @ root
+    base = 1 - ratio(covariance.diagonal(), 9 * mean**2) + ratio(deviation, 3 * mean)
+    draws: Floats = mean * np.nan_to_num(base).clip(0) ** 3
+    return draws

@@ -1,0 +1,76 @@
+"""Choosing a setting without scoring it on the cases that chose it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from detectrank.methods.counting import count
+from detectrank.methods.inference.bootstrap import ResamplingPlan, group_count
+from detectrank.methods.metrics import Confusion, ratio
+from detectrank.model.arrays import Floats, Ints
+from detectrank.model.outcomes import STRAY, OutcomeCounts
+
+FOLDS = 5
+REPEATS = 10
+
+Merit = Callable[[Confusion], Floats | Ints]  # more is better; of equals, the first column wins
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The best column on all cases, and what choosing like that achieves on unseen cases."""
+
+    column: int
+    seen: Confusion
+    unseen: Confusion  # the mean over the repeats
+    repeats: Confusion
+
+
+@dataclass(frozen=True)
+class Folds:
+    """Each column's counts on all cases, and within and without each fold of each repeat."""
+
+    whole: Confusion
+    held_out: Confusion
+    training: Confusion
+
+    def choose(self, merit: Merit) -> Choice:
+        column = int(merit(self.whole).argmax())
+        chosen = merit(self.training).argmax(-1)[..., None]
+        repeats = self.held_out.map(lambda cells: np.take_along_axis(cells, chosen, -1).sum((1, 2)))
+        unseen = repeats.map(lambda cells: cells.mean().round(9))
+        return Choice(column, self.whole[column], unseen, repeats)
+
+
+def can_fold(outcomes: OutcomeCounts) -> bool:
+    """Tell whether a group can be held out and still leave both classes to choose by."""
+    return outcomes.groups is None or group_count(outcomes) > 1 + 1e-9
+
+
+def cross_validate(outcomes: OutcomeCounts, plan: ResamplingPlan) -> Folds:
+    """Return the folds of repeated cross-validation."""
+    return folds_of(count(outcomes), count(outcomes, split(outcomes, plan)))
+
+
+def folds_of(whole: Confusion, held_out: Confusion) -> Folds:
+    training = (all_ - part for all_, part in zip(whole.cells, held_out.cells, strict=True))
+    return Folds(whole, held_out, Confusion(*(cells.clip(0) for cells in training)))
+
+
+def split(outcomes: OutcomeCounts, plan: ResamplingPlan, repeats: int = REPEATS) -> Floats:
+    """Return each row's weight in each fold of each repeat. A group stays in one fold."""
+    generator = plan.generator()
+    cases = (
+        np.nan_to_num(ratio(outcomes.weight_sum**2, outcomes.squared_weight_sum)).round().clip(1)
+    )
+    assigned = generator.multinomial(
+        cases.astype(np.int64), [1 / FOLDS] * FOLDS, (repeats, len(cases))
+    )
+    weight_sum: Floats = assigned.swapaxes(1, 2) * (outcomes.weight_sum / cases)
+    if outcomes.groups is None:
+        return weight_sum
+    turns = np.arange(outcomes.groups.shape[0]) % FOLDS
+    members = [generator.permutation(turns) == np.arange(FOLDS)[:, None] for _ in range(repeats)]
+    by_group = np.array([member.astype(float) @ outcomes.groups for member in members])
+    return np.where(outcomes.kind == STRAY, weight_sum, by_group)

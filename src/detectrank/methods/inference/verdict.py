@@ -1,0 +1,88 @@
+"""Whether a leader is a clear winner, from the scores of every bootstrap replicate."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil, floor, log10
+from statistics import NormalDist
+
+import numpy as np
+
+from detectrank.methods.inference.intervals import TAIL
+from detectrank.model.arrays import Floats, Ints
+from detectrank.model.verdict import CLEAR_SHARE, NEGLIGIBLE_LEAD, Outcome
+
+_POWER = 0.8
+_MOST_GROWTH = 30  # nobody gathers more than this many times the data to settle a lead
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contest:
+    """Tools in the last axis, and replicates in the first. A greater score is better."""
+
+    order: Sequence[int]  # best first
+    scores: Floats
+    draws: Floats  # these include the luck of choosing a setting
+    draws_at_setting: Floats  # these take each tool's setting as given
+    has_enough_cases: Sequence[bool]
+    merit: Floats | Ints | None = None  # what ranks each replicate, where its scores do not
+
+
+@dataclass(frozen=True)
+class Decision:
+    outcome: Outcome
+    rival: int | None = None
+    equals: Sequence[int] = ()  # the tools that are shown to be as good as the leader
+    is_negligible: bool = False  # the lead over the rival is no reason to choose
+    growth: float | None = None  # by what factor the data must grow to settle a close contest
+
+
+def decide(contest: Contest) -> Decision:
+    """Return how sure the first tool's lead is.
+
+    Tools are tied when the whole interval of the lead is negligible. A clear winner leads by more
+    than that, and comes first in nearly every replicate.
+    """
+    leader, *others = contest.order
+    if not others:
+        return Decision("alone")
+    merit = contest.draws if contest.merit is None else contest.merit
+    threats = (merit >= merit[:, [leader]]).sum(0)
+    rival = max(others, key=lambda tool: threats[tool])
+    if not (contest.has_enough_cases[leader] and contest.has_enough_cases[rival]):
+        return Decision("few", rival)
+    margin = NEGLIGIBLE_LEAD * abs(contest.scores[leader])
+    equals = [tool for tool in others if _is_level(contest, leader, tool, margin)]
+    rest = [tool for tool in others if tool not in equals]
+    leads = contest.scores[leader] - contest.scores
+    if rest:
+        rival = max(rest, key=lambda tool: (threats[tool], -leads[tool]))
+        ahead = merit[:, [leader, *equals]].max(-1) > merit[:, rest].max(-1)
+        if leads[rival] <= margin:
+            return Decision("close", rival, equals, is_negligible=bool(abs(leads[rival]) <= margin))
+        if ahead.mean() < CLEAR_SHARE or leads[rest].min() <= margin:
+            spread = float((contest.draws[:, leader] - contest.draws[:, rival]).std())
+            return Decision("close", rival, equals, growth=_growth(float(leads[rival]), spread))
+    if equals:
+        return Decision("tied", equals[0], equals, is_negligible=True)
+    return Decision("clear", rival)
+
+
+def more_needed(growth: float | None, present: float) -> int | None:
+    """Return how many more cases or groups that growth is, rounded up to two figures."""
+    if growth is None:
+        return None
+    more = max(present * (growth - 1), 1)
+    unit = 10 ** max(floor(log10(more)) - 1, 0)
+    return int(ceil(more / unit) * unit)
+
+
+def _is_level(contest: Contest, one: int, other: int, margin: float) -> bool:
+    lead = contest.draws_at_setting[:, one] - contest.draws_at_setting[:, other]
+    return bool(np.abs(np.quantile(lead, [TAIL, 1 - TAIL])).max() <= margin)
+
+
+def _growth(lead: float, spread: float) -> float | None:
+    """Return by what factor the data must grow to show a true lead of this size, 4 times in 5."""
+    needed = NormalDist().inv_cdf(CLEAR_SHARE) + NormalDist().inv_cdf(_POWER)
+    growth = max((needed * spread / lead) ** 2, 1.25)
+    return growth if growth <= _MOST_GROWTH else None

@@ -1,0 +1,1 @@
+"""Datasets of tools to each one's best setting for an objective."""

@@ -1,0 +1,127 @@
+"""A whole tuning, from each tool's recommended setting to the result."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from msgspec import structs
+
+from detectrank.methods.cost import without_tool
+from detectrank.methods.dataset import Dataset
+from detectrank.methods.inference import crossfit, targets
+from detectrank.methods.inference.bootstrap import ResamplingPlan
+from detectrank.methods.tuning.choice import Candidate, held_to_target
+from detectrank.methods.tuning.objectives import Objective
+from detectrank.methods.tuning.points import CostModel, slope_ranges
+from detectrank.methods.tuning.resampling import TuningDraws, resample
+from detectrank.methods.tuning.winner import winner_of
+from detectrank.model.notes import Note
+from detectrank.model.points import FLAG_EVERYTHING, FLAG_NOTHING
+from detectrank.model.tuning import ObjectiveSummary, TunedTool, Tuning
+
+_WITHOUT_TOOL = FLAG_NOTHING, FLAG_EVERYTHING
+
+
+def with_confidence(tools: Sequence[Candidate], confidence: float) -> list[Candidate]:
+    """Return the tools at settings whose target holds on new data, whichever of them wins."""
+    if not confidence:
+        return list(tools)
+    risk = float(targets.risk_of_each(confidence, len(tools)))
+    return [held_to_target(tool, risk) if tool.evidence.is_counted else tool for tool in tools]
+
+
+def tuning_of(
+    datasets: Sequence[Dataset],
+    tools: Sequence[Candidate],
+    objective: Objective,
+    *,
+    confidence: float,
+    events: float | None,
+    plan: ResamplingPlan,
+) -> Tuning:
+    """Return the figures of a tuning. Its inputs, notes and problems are left to be added."""
+    resampled = _resampled(datasets, tools, plan)
+    found = winner_of(tools, resampled, objective)
+    cost_model = CostModel(objective.base_rate, objective.costs, events)
+    tuned = [
+        _tuned(tool, resampled.get(tool.evidence.name), found.p_best, cost_model) for tool in tools
+    ]
+    ends = without_tool(tools[0].counts[0])
+    nothing, *everything = cost_model.points(_WITHOUT_TOOL[: len(ends.tp)], ends, False)
+    return Tuning(
+        objective=ObjectiveSummary(
+            objective.name,
+            target=objective.target if objective.has_target else None,
+            miss_cost=objective.costs.miss if objective.costs else None,
+            false_alarm_cost=objective.costs.false_alarm if objective.costs else None,
+            confidence=confidence,
+        ),
+        slope=objective.costs.slope if objective.costs else None,
+        base_rate=objective.base_rate,
+        events=events,
+        winners=found.winners,
+        verdict=found.verdict,
+        tools=tuned,
+        flag_nothing=nothing,
+        flag_everything=next(iter(everything), None),
+        envelope=slope_ranges([(each.evidence.name, each.settings, each.counts) for each in tools]),
+    )
+
+
+def notes(tools: Sequence[Candidate]) -> Iterator[Note]:
+    choices = (each for tool in tools if (each := tool.evidence.choices))
+    if not all(crossfit.can_fold(each.outcomes) for each in choices):
+        yield Note("none-held-out")
+
+
+def _resampled(
+    datasets: Sequence[Dataset], tools: Sequence[Candidate], plan: ResamplingPlan
+) -> dict[str, TuningDraws]:
+    by_name = {tool.evidence.name: tool for tool in tools}
+    found: dict[str, TuningDraws] = {}
+    in_order = sorted(datasets, key=lambda dataset: min(e.name for e in dataset.tools))
+    for number, dataset in enumerate(in_order):
+        own = [by_name[evidence.name] for evidence in dataset.tools]
+        found |= resample(dataset, own, plan.branch(number), plan)
+    return found
+
+
+def _tuned(
+    tool: Candidate, draws: TuningDraws | None, p_best: dict[str, float], cost_model: CostModel
+) -> TunedTool:
+    evidence, costs = tool.evidence, cost_model.costs
+    if tool.best is None:  # with no setting to recommend, no workload is promised
+        cost_model = replace(cost_model, events=None)
+    points = cost_model.points(tool.settings, tool.counts, evidence.is_counted)
+    best, face_value = (None if at is None else points[at] for at in (tool.best, tool.face_value))
+    held_out, savings = None, []
+    if costs:  # using no tool is always an option
+        ends = without_tool(tool.counts[0])
+        points += cost_model.points(_WITHOUT_TOOL[: len(ends.tp)], ends, evidence.is_counted)
+    if (end := tool.cheaper_without) is not None:
+        best = points[len(tool.settings) + end]
+    elif best and draws:
+        if draws.on_new_data:
+            best = cost_model.with_intervals(best, draws.on_new_data)
+        if draws.held_out:
+            (held_out,) = cost_model.points([""], draws.held_out[None], True)
+    if costs and best:
+        savings = (costs.of(ends) - (best.cost or 0)).tolist()
+    against_nothing, against_everything, *_ = *savings, None, None
+    return TunedTool(
+        name=evidence.name,
+        best=best,
+        face_value=face_value and structs.replace(face_value, workload=None),
+        sample_size=tool.sample_size,
+        sample_needed=tool.sample_needed,
+        held_out=held_out,
+        p_best=p_best.get(evidence.name),
+        saving_against_nothing=against_nothing,
+        saving_against_everything=against_everything,
+        auc=evidence.own_metrics().get("auc"),
+        lower_is_suspicious=evidence.lower_is_suspicious,
+        yes_or_no=evidence.yes_or_no,
+        unjudged=evidence.unjudged or 0,
+        incomplete=evidence.incomplete,
+        hull=slope_ranges([(evidence.name, tool.settings, tool.counts)]),
+        points=points,
+    )

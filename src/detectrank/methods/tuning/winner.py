@@ -1,0 +1,100 @@
+"""Which tool wins a tuning, and how sure that is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from detectrank.methods.cost import without_tool
+from detectrank.methods.inference.unjudged import could_overtake
+from detectrank.methods.inference.verdict import Contest, decide, more_needed
+from detectrank.methods.metrics import Confusion
+from detectrank.methods.ranking import win_shares
+from detectrank.methods.tuning.choice import Candidate
+from detectrank.methods.tuning.objectives import Objective
+from detectrank.methods.tuning.resampling import TuningDraws
+from detectrank.model.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class TuningVerdict:
+    winners: list[str]
+    verdict: Verdict | None  # None where no tool is worth using
+    p_best: dict[str, float] = field(default_factory=dict)
+
+
+def winner_of(
+    tools: Sequence[Candidate], resampled: Mapping[str, TuningDraws], objective: Objective
+) -> TuningVerdict:
+    """Return the best of the tools that have a setting to recommend, and how sure that is."""
+    best = {tool.evidence.name: tool.counts[tool.best] for tool in tools if tool.best is not None}
+    if not best:
+        return TuningVerdict([], Verdict("few"))
+    names = list(best)
+    counts = Confusion.stack(best[name] for name in names)
+    merit, scores = objective.merit(counts), objective.score(counts)
+    order = np.lexsort((-scores, -merit)).tolist()
+    leader = next(tool for tool in tools if tool.evidence.name == names[order[0]])
+    if rival := _unjudged_rival(leader, tools):
+        return TuningVerdict([], Verdict("unjudged", rival))
+    if leader.cheaper_without is not None:
+        return TuningVerdict([], None)
+    # Settings of equal cost are equally good, whatever else tells them apart.
+    tops = np.isfinite(merit) if objective.costs else merit == merit.max()
+    winners = [names[at] for at in order if tops[at]]
+    if rival := _better_if_shown(leader, tools):
+        return TuningVerdict(winners, Verdict("close", rival))
+    if len(names) == 1:
+        return TuningVerdict(winners, Verdict("alone"))
+    if not all(name in resampled for name in names):
+        return TuningVerdict(winners, Verdict("few", names[order[1]]))
+    draws = [resampled[name] for name in names]
+    doubted = (each.as_leader if at == order[0] else each.as_rival for at, each in enumerate(draws))
+    contest = Contest(
+        order=order,
+        scores=scores,
+        draws=objective.score(Confusion.stack(doubted)),
+        draws_at_setting=objective.score(Confusion.stack(each.at_setting for each in draws)),
+        has_enough_cases=[each.has_enough_cases for each in draws],
+    )
+    is_first = contest.draws == contest.draws.max(-1, keepdims=True)
+    shares = dict(zip(names, win_shares(is_first.astype(np.int64)).tolist(), strict=True))
+    return TuningVerdict(winners, _verdict(contest, names, draws), shares)
+
+
+def _verdict(contest: Contest, names: list[str], draws: list[TuningDraws]) -> Verdict:
+    decision = decide(contest)
+    rival = contest.order[1] if decision.rival is None else decision.rival
+    scarcer = min(draws[contest.order[0]], draws[rival], key=lambda each: each.cases)
+    more = more_needed(decision.growth, scarcer.groups or scarcer.cases)
+    return Verdict(
+        decision.outcome,
+        names[rival],
+        more_cases=None if scarcer.groups else more,
+        more_groups=more if scarcer.groups else None,
+        tied_with=[names[tool] for tool in decision.equals],
+        negligible_lead=decision.is_negligible,
+    )
+
+
+def _better_if_shown(leader: Candidate, tools: Sequence[Candidate]) -> str | None:
+    """Return a tool that is not shown to meet the target, but would win at face value."""
+    unproven = [tool for tool in tools if tool.best is None and tool.face_value is not None]
+    at_best = leader.best if leader.face_value is None else leader.face_value
+    counts = [leader.counts[at_best], *(tool.counts[tool.face_value] for tool in unproven)]
+    first = int(leader.objective.score(Confusion.stack(counts)).argmax())
+    return unproven[first - 1].evidence.name if first else None
+
+
+def _unjudged_rival(leader: Candidate, tools: Sequence[Candidate]) -> str | None:
+    """Return a tool that marks on the unjudged findings could put first, at any setting."""
+    first = leader.counts[leader.best]
+    own = leader.evidence.to_mark(leader.settings[leader.best or 0])
+    rivals = [tool for tool in tools if tool is not leader]
+    if leader.cheaper_without is not None:
+        first, own, rivals = without_tool(first)[0], frozenset(), list(tools)
+    for rival in rivals:
+        theirs = list(map(rival.evidence.to_mark, rival.settings))
+        if could_overtake(first, own, rival.counts, theirs, leader.objective.merit):
+            return rival.evidence.name
+    return None

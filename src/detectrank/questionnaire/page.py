@@ -1,0 +1,72 @@
+"""The questionnaire: one page with its own style and script."""
+
+import hashlib
+from collections.abc import Mapping
+
+import msgspec
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from detectrank.methods.ahp import random_index
+from detectrank.model.judgments import SCALES, AskedScale
+from detectrank.model.scenario import study_heading, study_title
+from detectrank.questionnaire.wording import FAMILIARITY, METRICS, SCENARIOS, STRENGTHS, Words
+
+
+def questionnaire(
+    criteria: Mapping[str, str],
+    scenarios: Mapping[str, str],
+    scale: AskedScale,
+    cr_limit: float,
+    title: str | None,
+) -> str:
+    """Return the page. Each criterion and scenario comes with its meaning, which may be empty."""
+    setup = {
+        "criteria": [
+            {
+                "name": name,
+                "label": study_heading(name),
+                **_explained(name, meaning)._asdict(),
+            }
+            for name, meaning in criteria.items()
+        ],
+        "scenarios": [
+            {
+                "name": name,
+                "label": study_title(name),
+                "story": story or SCENARIOS.get(name, ""),
+            }
+            for name, story in scenarios.items()
+        ],
+        "title": title or "What matters to you in a security tool?",
+        "pairs": _pairs(len(criteria)),
+        "scale": scale,
+        "steps": SCALES[scale],
+        "limit": cr_limit,
+        "randomIndex": random_index(len(criteria)),
+    }
+    # Browsers share one store among local files: answers to other questions must stay apart.
+    setup["key"] = f"detectrank-{hashlib.sha256(msgspec.json.encode(setup)).hexdigest()[:16]}"
+    templates = Environment(
+        loader=PackageLoader("detectrank.questionnaire"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return templates.get_template("page.html").render(
+        setup=setup, familiarity=FAMILIARITY, strengths=STRENGTHS[scale]
+    )
+
+
+def _explained(name: str, meaning: str) -> Words:
+    return Words(meaning) if meaning else METRICS.get(name, Words(""))
+
+
+def _pairs(size: int) -> list[tuple[int, int]]:
+    """Return every pair, round the ring and then across it.
+
+    Each criterion comes first about as often as second, and the first `size` pairs link them all,
+    so that consistency can be shown from then on.
+    """
+    ring = [(first, (first + gap) % size) for gap in range(1, size) for first in range(size)]
+    return ring[: size * (size - 1) // 2]

@@ -1,0 +1,26 @@
+"""Notes and problems in words. Each subject has a module with the `WORDS` for its codes."""
+
+from detectrank.errors import listed
+from detectrank.model.notes import Note, Problem
+from detectrank.render.notes import rankings, scans, scores
+
+WORDS = rankings.WORDS | scans.WORDS | scores.WORDS
+
+
+def worded(note: Note) -> str:
+    return WORDS[note.code](**note.values)
+
+
+def cause(problem: Problem) -> str:
+    where = f"in {listed(problem.projects)}, " if problem.projects else ""
+    return where + worded(problem)
+
+
+def remedy(problem: Problem) -> str:
+    """Return what to do about a problem that stops the work."""
+    return f"{scans.REMEDIES[problem.code]}; --accept-unmatched scores it as it is"
+
+
+def sentence(problem: Problem) -> str:
+    clause = cause(problem)
+    return f"{clause[0].upper()}{clause[1:]}."

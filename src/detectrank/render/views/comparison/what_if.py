@@ -1,0 +1,82 @@
+"""What the page needs to rank the tools again under other weights, base rates and costs."""
+
+from typing import Any
+
+from detectrank.methods.metrics import RANKING_METRICS
+from detectrank.model.evaluation import Evaluation, Placing, Ranking, Tool
+from detectrank.model.scenario import PANEL_METRICS
+from detectrank.render.document import Control, Section
+from detectrank.render.views.comparison.answers import known_false_alarms
+from detectrank.render.views.comparison.settings import setting_of
+from detectrank.render.views.costs import Option, costs_control
+from detectrank.render.words import heading, setting_words, shown_names
+
+
+def other_weights(result: Evaluation) -> Section:
+    def data() -> dict[str, Any]:
+        scenarios = [_scenario(result, ranking) for ranking in result.rankings]
+        return {
+            "method": result.method,
+            "isProduct": result.method != "wsm" and result.format > 1,
+            "baseRate": result.base_rate or result.common_base_rate,
+            "scenarios": scenarios,
+        }
+
+    return Section(
+        "Try your own weights", [Control("weights", data)] if len(result.tools) > 1 else []
+    )
+
+
+def other_costs(result: Evaluation) -> Section:
+    names = shown_names(result.tools)
+    tools = [tool for tool in result.tools if tool.metrics["informedness"] is not None]
+    control = costs_control(
+        lambda: {names[tool.name]: _options(tool) for tool in tools}, result.base_rate
+    )
+    return Section("Try your own costs", [control] if tools else [])
+
+
+def _scenario(result: Evaluation, ranking: Ranking) -> dict[str, Any]:
+    names, defined = shown_names(result.tools), ranking.order[0].metrics
+    others = {name: 0.0 for name in PANEL_METRICS if defined[name] is not None}
+    return {
+        "name": ranking.scenario,
+        "criteria": [
+            {"name": name, "label": heading(name), "weight": weight}
+            for name, weight in ((others if result.presets else {}) | ranking.weights).items()
+        ],
+        "tieBreak": ranking.tie_break,
+        "tools": [
+            {
+                "label": names[placing.tool],
+                "setting": setting_of(result, placing),
+                "rank": placing.rank,
+                "standing": placing.standing or int(bool(placing.above_chance)),
+                "aboveChance": placing.above_chance,
+                "counts": _counts(placing),
+                "others": [
+                    each for each in placing.criteria.items() if each[0] not in RANKING_METRICS
+                ],
+            }
+            for placing in ranking.order
+        ],
+    }
+
+
+def _counts(placing: Placing) -> tuple[float | None, ...]:
+    """Return the counts that the tool was scored on."""
+    scored = placing.held_out or placing
+    counts, metrics = scored.counts, scored.metrics
+    quiet = None if metrics["fpr"] is None else counts.tn
+    return counts.tp, known_false_alarms(counts, metrics), counts.fn, quiet
+
+
+def _options(tool: Tool) -> list[Option]:
+    if (curve := tool.curve) and not tool.yes_or_no:
+        return [
+            (setting_words(None, threshold, tool.lower_is_suspicious), curve.fpr[at], curve.tpr[at])
+            for at in curve.hull
+            if (threshold := curve.threshold[at]) is not None
+        ]
+    settings = [(part.name, part.metrics) for part in tool.settings] or [("", tool.metrics)]
+    return [(name, metrics["fpr"], metrics["recall"]) for name, metrics in settings]

@@ -1,0 +1,207 @@
+"""What a tuning says."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import asdict
+
+from detectrank.model.tuning import Point, TunedTool, Tuning
+from detectrank.render.document import DASH, Document, Record, Section, Table, Text, amount, percent
+from detectrank.render.views.tuning import figures
+from detectrank.render.views.tuning.decision import decision
+from detectrank.render.views.tuning.sentences import interval, terms, with_interval
+from detectrank.render.views.tuning.settings import (
+    best_first,
+    goal_of,
+    is_as_counted,
+    other_costs,
+    setting_of,
+    without_tool,
+)
+from detectrank.render.words import (
+    CELLS,
+    cells,
+    figure,
+    heading,
+    notes_section,
+    roll_call,
+    shown_names,
+)
+
+_FEW_STRETCHES = 12
+_TOOLS_IN_DECISION = 2
+
+
+def document(result: Tuning) -> Document:
+    # A result in format 1 has no verdict to lead with, and shows its tables at once.
+    is_brief = result.format > 1
+    is_many = len(result.tools) > _TOOLS_IN_DECISION
+    sections = [
+        decision(result),
+        Section("Each tool at its best", list(_best(result)), is_brief and not is_many),
+        Section("Counts and intervals", list(_counts_and_intervals(result)), is_brief),
+        Section(f"Per {amount(result.events)} events", list(_workload(result)), is_brief),
+        Section("The trade-off", list(figures.trade_off(result))),
+        Section("What each setting costs", list(figures.costs(result))),
+        other_costs(result),
+        Section("Savings", list(_savings(result)), is_brief),
+        Section(
+            "Which setting costs least, by slope",
+            list(_slopes(result)),
+            is_brief or len(result.envelope) > _FEW_STRETCHES,
+        ),
+        Section("Method", [Text(note, "note") for note in _method(result)], is_brief),
+        notes_section(result),
+    ]
+    records = [_record(result, tool) for tool in result.tools]
+    return Document("Tuning", sections, records, roll_call(result.tools))
+
+
+def _method(result: Tuning) -> Iterator[str]:
+    if said := terms(result):
+        yield said
+    if result.format == 1:  # it has the rest among its notes
+        return
+    bests = [tool.best for tool in result.tools if tool.best]
+    if any(tool.held_out for tool in result.tools):
+        yield (
+            "Each setting was chosen on these data, which flatters it. The held-out figures come "
+            "from cross-validation: cases that did not choose the setting. A tool with one setting "
+            "has none."
+        )
+    if any(best.intervals for best in bests):
+        yield "Each range is a 95% interval of what the recommended setting does on new data."
+    if result.base_rate is None and not is_as_counted(result) and any(b.counts for b in bests):
+        yield "Precision, F1 and C_ID are at the data's share of attacks; --base-rate sets yours."
+
+
+def _heading(name: str) -> str:
+    return heading("recall" if name == "tpr" else name)
+
+
+def _shown(point: Point | None, name: str) -> str:
+    value = getattr(point, name) if point else None
+    if name in ("cost", "fpr"):
+        return amount(value) if name == "cost" else percent(value, 2)
+    return figure("recall" if name == "tpr" else name, value)
+
+
+def _figures(result: Tuning, *more: str) -> list[str]:
+    """Return the names of the figures to tabulate: both rates, and what the objective judges."""
+    names = ["tpr", "fpr", *more, goal_of(result)]
+    if is_as_counted(result):
+        names = ["precision" if name == "fpr" else name for name in names]
+    return list(dict.fromkeys(names))
+
+
+def _best(result: Tuning) -> Iterator[Table]:
+    names, shown = shown_names(result.tools), _figures(result, "precision")
+    points = [(names[tool.name], tool, tool.best) for tool in best_first(result) if tool.best]
+    rows = [
+        [name, setting_of(tool, best) or DASH, *(_shown(best, each) for each in shown)]
+        for name, tool, best in points
+    ]
+    if result.objective.name == "cost":
+        rows += [
+            ["(no tool)", setting_of(None, end), *(_shown(end, each) for each in shown)]
+            for end in without_tool(result)
+        ]
+    if rows:
+        yield Table(["Tool", "Setting", *map(_heading, shown)], rows, left=(0, 1))
+
+
+def _counts_and_intervals(result: Tuning) -> Iterator[Table]:
+    names, tools, shown = shown_names(result.tools), best_first(result), _figures(result)
+    columns = ["Tool", *map(_heading, shown)]
+    met = [(names[tool.name], tool.best) for tool in tools if tool.best]
+    if rows := [[name, *cells(best.counts)] for name, best in met if best.counts]:
+        yield Table(["Tool", *CELLS], rows, "Counts in these data")
+    if rows := [
+        [names[t.name], *(_shown(t.held_out, n) for n in shown)] for t in tools if t.held_out
+    ]:
+        yield Table(columns, rows, "Held out: on cases that did not choose the setting")
+    rows = [
+        [name, *(interval(n, best.intervals[n]) if n in best.intervals else DASH for n in shown)]
+        for name, best in met
+        if best.intervals
+    ]
+    if rows:
+        yield Table(columns, rows, "95% intervals")
+    rows = [
+        [names[tool.name], setting_of(tool, point) or DASH, *(_shown(point, n) for n in shown)]
+        for tool in tools
+        if (point := tool.face_value)
+    ]
+    if rows:
+        title = "At face value, with no promise for new data"
+        yield Table(["Tool", "Setting", *columns[1:]], rows, title, left=(0, 1))
+
+
+def _workload(result: Tuning) -> Iterator[Table]:
+    names = shown_names(result.tools)
+    points = [(names[tool.name], tool.best) for tool in best_first(result) if tool.best]
+    points += [(f"({end.setting})", end) for end in without_tool(result) if points]
+    shown = "alarms", "caught", "false_alarms", "misses", "cost"
+    rows = [
+        [name, *(with_interval(getattr(work, each), work.intervals.get(each)) for each in shown)]
+        for name, point in points
+        if (work := point.workload)
+    ]
+    if rows:
+        yield Table(["Tool", "Alarms", "Caught", "False alarms", "Missed", "Cost"], rows)
+
+
+def _savings(result: Tuning) -> Iterator[Table]:
+    if result.objective.name != "cost":
+        return
+    names, ends = shown_names(result.tools), without_tool(result)
+    columns = ["Tool", "Against flagging nothing", "Against flagging everything"][: len(ends) + 1]
+    rows = [
+        [names[t.name], amount(t.saving_against_nothing), amount(t.saving_against_everything)]
+        for t in best_first(result)
+    ]
+    yield Table(columns, [row[: len(columns)] for row in rows])
+
+
+def _slopes(result: Tuning) -> Iterator[Text | Table]:
+    if result.slope is not None:
+        yield Text(
+            f"Indifference slope: {amount(result.slope)}. One more point of false-positive rate is "
+            "worth it only if it gains more than that many points of recall.",
+            "note",
+        )
+    names, tools = shown_names(result.tools), {tool.name: tool for tool in result.tools}
+    rows = [
+        [
+            names[each.tool] if each.tool else "(no tool)",
+            setting_of(tools.get(each.tool or ""), each) or DASH,
+            amount(each.slope_from),
+            "and up" if each.slope_to is None else amount(each.slope_to),
+            percent(each.tpr),
+            percent(each.fpr, 2),
+        ]
+        for each in result.envelope
+    ]
+    if rows:
+        yield Text("Slope = (1 - base rate) x false-alarm cost / (base rate x miss cost).", "note")
+        yield Table(["Tool", "Setting", "From slope", "To", "Recall", "FPR"], rows, left=(0, 1))
+
+
+def _record(result: Tuning, tool: TunedTool) -> Record:
+    record: Record = {
+        "tool": tool.name,
+        "winner": tool.name in result.winners,
+        "incomplete": tool.incomplete,
+    }
+    if best := tool.best:
+        record |= {
+            name: value
+            for name, value in asdict(best).items()
+            if name not in ("counts", "workload", "intervals")
+        }
+        record |= asdict(best.counts) if best.counts else {}
+        for name, (low, high) in best.intervals.items():
+            record |= {f"{name}_low": low, f"{name}_high": high}
+        if best.workload:
+            work = asdict(best.workload)
+            record |= {f"{name}_per_events": work[name] for name in work if name != "intervals"}
+    return record

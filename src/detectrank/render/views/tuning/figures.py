@@ -1,0 +1,105 @@
+"""The charts of a tuning, and what each shows."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from detectrank.model.tuning import Point, TunedTool, Tuning
+from detectrank.render.charts import curves, rows
+from detectrank.render.charts.curves import MOST_CURVES, Spot, Trace
+from detectrank.render.charts.parts import MOST_TOOLS, Spec
+from detectrank.render.document import Chart, amount
+from detectrank.render.views.curves import curve_charts
+from detectrank.render.views.tuning.settings import (
+    best_first,
+    is_as_counted,
+    is_worth_using,
+    without_tool,
+)
+from detectrank.render.words import file_stem, only_first, shown_names
+
+_MOST_COST_CURVES = 4
+
+
+def trade_off(result: Tuning) -> Iterator[Chart]:
+    names, tools = shown_names(result.tools), [tool for tool in best_first(result) if tool.hull]
+    if not tools:
+        return
+    drawn = tools[:MOST_CURVES]
+    roc, *of_curves = curve_charts(
+        lambda: [_trace(tool, names[tool.name]) for tool in drawn],
+        *_guide(result, tools[0].best),
+        only_first(MOST_CURVES, len(tools)),
+    )
+    yield roc
+    yield from of_curves if any(map(_thresholds, drawn)) else ()
+
+
+def costs(result: Tuning) -> Iterator[Chart]:
+    if result.objective.name != "cost" or is_as_counted(result):
+        return
+    names, tools = shown_names(result.tools), best_first(result)
+    ends = [(f"({end.setting})", end.cost or 0) for end in without_tool(result)]
+    options = [
+        (", ".join(filter(None, (names[tool.name], point.setting))), point.cost or 0)
+        for tool in tools
+        for point in (_own(tool) if not _thresholds(tool) else [tool.best] if tool.best else [])
+    ]
+    yield Chart(
+        "costs",
+        "Cost of each choice",
+        "Cheapest first. A detector is at its best threshold."
+        + f" The cheapest {MOST_TOOLS} are drawn." * (len(options + ends) > MOST_TOOLS),
+        partial(rows.costs, options + ends),
+    )
+    without = min(cost for _, cost in ends)
+    detectors = [tool for tool in tools if len(_thresholds(tool)) > 1]
+    for place, tool in enumerate(detectors[:_MOST_COST_CURVES], 1):
+        yield Chart(
+            file_stem("cost", place, tool.name),
+            f"{names[tool.name]}: cost against threshold",
+            f"The dot is the least cost. Using no tool costs {amount(without)}, the dashed line.",
+            partial(_cost_curve, tool, without),
+        )
+
+
+def _own(tool: TunedTool) -> list[Point]:
+    return [point for point in tool.points if is_worth_using(point)]
+
+
+def _thresholds(tool: TunedTool) -> list[Point]:
+    return [point for point in tool.points if point.threshold is not None]
+
+
+def _thinned(tool: TunedTool) -> list[Point]:
+    points = sorted(_thresholds(tool), key=lambda point: (point.fpr or 0, point.tpr))
+    corners = {each.threshold for each in tool.hull} | {tool.best and tool.best.threshold}
+    return curves.thinned(points, [at for at, p in enumerate(points) if p.threshold in corners])
+
+
+def _spot(point: Point) -> Spot:
+    return Spot(point.fpr or 0, point.tpr, point.precision)
+
+
+def _trace(tool: TunedTool, name: str) -> Trace:
+    chosen = _spot(tool.best) if tool.best else None
+    if _thresholds(tool):
+        return Trace(name, chosen, [Spot(0, 0), *map(_spot, _thinned(tool)), Spot(1, 1)])
+    return Trace(name, chosen, others=list(map(_spot, _own(tool))))
+
+
+def _guide(result: Tuning, best: Point | None) -> tuple[list[Spot], str]:
+    objective, target = result.objective.name, result.objective.target or 0
+    if objective == "max-fpr":
+        return [Spot(target, 0), Spot(target, 1)], "The upright line is the limit."
+    if objective == "min-recall":
+        return [Spot(0, target), Spot(1, target)], "The level line is the target."
+    slope = 1 if objective == "informedness" else result.slope
+    line = curves.line_through(_spot(best), slope) if best and slope is not None else []
+    return line, "Every point on the straight indifference line is as good as the winner."
+
+
+def _cost_curve(tool: TunedTool, without: float) -> Spec:
+    points = [(point.threshold or 0, point.cost or 0) for point in _thinned(tool)]
+    best = tool.best
+    least = (best.threshold, best.cost or 0) if best and best.threshold is not None else None
+    return curves.cost_curve(points, least, without)

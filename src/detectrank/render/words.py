@@ -1,0 +1,103 @@
+"""The words and small formats that several views share."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from detectrank.methods.metrics import METRICS
+from detectrank.model.evaluation import Counts
+from detectrank.model.result import Result
+from detectrank.render.document import DASH, Section, Text, amount, decimal, percent, series
+
+INCOMPLETE = " (incomplete)"
+CELLS = ("Caught", "Missed", "False alarms", "Quiet")
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def incomplete(self) -> bool: ...
+    @property
+    def problems(self) -> list[str]: ...
+
+
+def metric_label(metric: str) -> str:
+    return METRICS[metric].label if metric in METRICS else metric
+
+
+def heading(metric: str) -> str:
+    label = "FPR" if metric == "fpr" else metric_label(metric)
+    return label[:1].upper() + label[1:]
+
+
+def figure(metric: str, value: float | None) -> str:
+    return percent(value) if metric in METRICS and METRICS[metric].is_percent else decimal(value)
+
+
+def exact_percent(share: float) -> str:
+    """Return a share that the user chose, as a percentage with all its digits."""
+    return f"{100 * share:g}%"
+
+
+def span(metric: str, interval: tuple[float, float] | None) -> str:
+    return " to ".join(figure(metric, end) for end in interval) if interval else DASH
+
+
+def cells(counts: Counts | None) -> list[str]:
+    """Return counts in the order of CELLS."""
+    if counts is None:
+        return [DASH] * 4
+    return [amount(cell) for cell in (counts.tp, counts.fn, counts.fp, counts.tn)]
+
+
+def setting_words(setting: str | None, threshold: float | None, lower_is_suspicious: bool) -> str:
+    """Return a setting as the user applies it. A threshold is never rounded."""
+    if threshold is None:
+        return setting or ""
+    return f"score {'<=' if lower_is_suspicious else '>='} {threshold!r}".removesuffix(".0")
+
+
+def shown_names(tools: Iterable[Named]) -> dict[str, str]:
+    """Return each tool's name as it is shown: an incomplete scan is marked wherever it appears."""
+    return {tool.name: tool.name + INCOMPLETE * tool.incomplete for tool in tools}
+
+
+def some(names: Sequence[str], most: int = 3, word: str = "and") -> str:
+    """Return a few names in a sentence, and how many more there are."""
+    rest = len(names) - most
+    return series([*names[:most], f"{rest} others"] if rest > 1 else names, word)
+
+
+def roll_call(tools: Sequence[Named]) -> str:
+    """Return the tools' names or, of many, their number."""
+    return series(list(shown_names(tools).values())) if len(tools) < 5 else f"{len(tools)} tools"
+
+
+def only_first(most: int, tools: int) -> str:
+    """Return the end of a caption for a chart that has no room for all the tools."""
+    return f" The best {most} of {tools} tools are drawn." if tools > most else ""
+
+
+def file_stem(kind: str, place: int, name: str) -> str:
+    """Return a chart's name that is safe for a file, whatever a user's `name` holds."""
+    return "-".join([kind, str(place), *re.findall("[a-z0-9]+", name.lower()[:40])])
+
+
+def incomplete_scans(tools: Sequence[Named]) -> list[Text]:
+    names = [tool.name for tool in tools if tool.incomplete]
+    text = f"Incomplete scan by {some(names)}: what was not scanned counts as not flagged."
+    return [Text(text, "warning")] if names else []
+
+
+def warnings(tools: Sequence[Named]) -> list[Text]:
+    """Return the tools' problems, one that several have said once."""
+    having: dict[str, list[str]] = {}
+    for tool, name in zip(tools, shown_names(tools).values(), strict=True):
+        for problem in tool.problems:
+            having.setdefault(problem, []).append(name)
+    return [Text(f"{', '.join(names)}: {problem}", "warning") for problem, names in having.items()]
+
+
+def notes_section(result: Result, *first: str, title: str = "Notes") -> Section:
+    return Section(title, [Text(note, "note") for note in (*first, *result.notes) if note])

@@ -1,9 +1,9 @@
 """A draft answer key, from what the tools found."""
 
-from pathlib import Path
 from typing import Unpack
 
 from detectrank.api.argument_types import type_checked
+from detectrank.api.key_files import check_new_key
 from detectrank.errors import InputError
 from detectrank.evidence.options import FindingOptions
 from detectrank.evidence.scans.draft import findings_to_mark
@@ -70,11 +70,5 @@ def write_draft(draft: Draft, out: FilePath) -> None:
     >>> draft = detectrank.draft_key([{"file": "app.py", "line": 7, "cwe": 89}])
     >>> detectrank.write_draft(draft, "draft.csv")
     """
-    path = Path(out).expanduser()
-    if path.is_file():
-        raise InputError(
-            "this file exists, and may hold marks", "Choose another name", file=str(out)
-        )
-    if path.suffix.lower() in (".xlsx", ".xls"):
-        raise InputError("a draft is written as CSV", "End its name in .csv", file=str(out))
+    check_new_key(out)
     write_files([(out, draft_csv(draft))])

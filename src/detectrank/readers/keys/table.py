@@ -9,18 +9,25 @@ from detectrank.model.scan import Case, Key
 from detectrank.readers import column_names as names
 from detectrank.readers.columns import cwe_column, line_column, one_spelling, optional_text
 from detectrank.readers.input_file import InputFile
+from detectrank.readers.source import Source
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import read_table
 from detectrank.readers.tables.table import ROW, InputTable
 
-_ID = ("id", "case", "case id", *names.TEST)
-_HEADER = has(names.VULNERABLE, names.CWE, (*names.FILE, *names.URL, *_ID))
+ID = ("id", "case", "case id", *names.TEST)
+_HEADER = has(names.VULNERABLE, names.CWE, (*names.FILE, *names.URL, *ID))
+_TRIAGE_MARKS = {
+    "tp": True,
+    "fp": False,
+    **{f"true{gap}positive": True for gap in ("", " ", "-", "_")},
+    **{f"false{gap}positive": False for gap in ("", " ", "-", "_")},
+}
 
 
 def read(input_file: InputFile, group: str | None = None) -> Key:
     source = input_file.source
-    table = read_table(source, _HEADER, "a key's columns: id, file, line, cwe and vulnerable")
-    truths = table.truths(table.column(*names.VULNERABLE))
+    table = key_table(source)
+    truths = marks_of(table)
     rows = cases_of(table, truths)
     marked = [row for row, truth in enumerate(truths) if truth is not None]
     if not marked:
@@ -42,9 +49,18 @@ def read(input_file: InputFile, group: str | None = None) -> Key:
     )
 
 
+def key_table(source: Source) -> InputTable:
+    return read_table(source, _HEADER, "a key's columns: id, file, line, cwe and vulnerable")
+
+
+def marks_of(table: InputTable) -> list[bool | None]:
+    """Return each row's mark, or None where it has none."""
+    return table.truths(table.column(*names.VULNERABLE), also=_TRIAGE_MARKS)
+
+
 def cases_of(table: InputTable, truths: list[bool | None]) -> list[Case]:
     """Return a case for every row, marked or not."""
-    column = table.find(*_ID)
+    column = table.find(*ID)
     ids = table.names(column) if column else [f"row {row}" for row in table.frame[ROW]]
     projects: list[str | None] = [None] * len(table)
     if any(optional_text(table, "project")):

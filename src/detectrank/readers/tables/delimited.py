@@ -34,7 +34,8 @@ def read_delimited(source: Source, is_header: IsHeader) -> InputTable | None:
         return None
     _, above, separator = max(found, key=lambda each: each[:2])
     parse = _parse if source.size == len(source.head) else _scan
-    table = parse(source, text, separator, -above)
+    titles = _top_rows(text, separator)[:-above]
+    table = replace(parse(source, text, separator, -above), titles=titles)
     # Spreadsheets separate by semicolons where the comma is the decimal mark, but not only there.
     return replace(table, usual_mark=None) if separator == ";" else table
 

@@ -65,7 +65,8 @@ def without_clutter(table: InputTable) -> InputTable:
         frame = frame.head(-1)
     empty = {name for name in table.unnamed if tidy(frame[name]).is_null().all()}
     columns = [name for name in table.columns if name not in empty]
-    return replace(table, columns=columns, rows=frame.lazy(), unnamed=table.unnamed - empty)
+    rows, unnamed = frame.lazy(), table.unnamed - empty
+    return replace(table, columns=columns, rows=rows, unnamed=unnamed, with_clutter=table.rows)
 
 
 def _ends_in_totals(frame: pl.DataFrame) -> bool:

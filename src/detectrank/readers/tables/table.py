@@ -1,8 +1,8 @@
 """A table whose cells are converted by the role of their column, never by type inference."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -43,6 +43,8 @@ class InputTable:
     repeated: frozenset[str] = frozenset()  # headings that occur again, as "heading (2)"
     top: pl.LazyFrame | None = None  # the first rows, where `rows` has no quick way to them
     engine_frame: Any = None  # a DuckDB or Spark frame, which `rows` would fetch whole
+    titles: list[list[str]] = field(default_factory=list)  # the rows above the header
+    with_clutter: pl.LazyFrame | None = None  # `rows`, with any comments and totals
 
     @cached_property
     def frame(self) -> pl.DataFrame:
@@ -120,12 +122,13 @@ class InputTable:
             return to_numbers(cells, ".").is_not_null().any()
         return cells.dtype.is_numeric() or cells.dtype == pl.Boolean
 
-    def truths(self, column: str) -> list[bool | None]:
+    def truths(self, column: str, also: Mapping[str, bool] | None = None) -> list[bool | None]:
         """Return a column of true and false in any usual spelling, with None for an empty cell."""
+        known = {**_TRUTHS, **(also or {})}
         words = [word.casefold().rstrip(".") for word in self.text(column)]
-        unknown = np.array([word != "" and word not in _TRUTHS for word in words])
+        unknown = np.array([word != "" and word not in known for word in words])
         self.refuse(unknown, column, "is neither true nor false", "Write true or false")
-        return [_TRUTHS.get(word) for word in words]
+        return [known.get(word) for word in words]
 
     def decimal_mark(self, column: str, whole: bool = False) -> str | None:
         """Return the mark that this column's cells prove, or else the other columns' cells."""

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from dataclasses import replace
 from string import ascii_uppercase
 
 import fastexcel
@@ -27,7 +28,8 @@ def read_workbook(source: Source, is_header: IsHeader) -> InputTable | None:
         raise source.error(f"several sheets fit: {listed(found)}", "Choose one with --sheet")
     for name, index in found.items():
         body = sheets[name].with_columns(pl.int_range(1, pl.len() + 1).alias(ROW)).slice(index + 1)
-        return without_clutter(under_header(source, sheets[name].row(index), body.lazy()))
+        table = without_clutter(under_header(source, sheets[name].row(index), body.lazy()))
+        return replace(table, titles=list(map(list, sheets[name].head(index).fill_null("").rows())))
     return None
 
 

@@ -1,8 +1,6 @@
-"""``detectrank key``"""
+"""``detectrank key draft``"""
 
 import sys
-
-from cyclopts import App
 
 import detectrank
 from detectrank.cli.inputs import NO_FLAGS, FindingFlags
@@ -10,17 +8,8 @@ from detectrank.cli.options import Given, OutFile
 from detectrank.cli.progress_bar import progress_bar
 from detectrank.errors import one_line
 
-key = App(
-    name="key",
-    help="""Draft an answer key for your own code, from what the scanners found in it.
 
-For example:
-  detectrank key draft examples/scanners/bandit.sarif""",
-)
-
-
-@key.command
-def draft(
+def command(
     reports: list[Given],
     /,
     *,

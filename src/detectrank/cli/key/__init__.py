@@ -1,0 +1,20 @@
+"""``detectrank key``: one module for each of its subcommands."""
+
+from importlib import import_module
+
+from cyclopts import App
+
+# Each is the function `command` in the module that is named here.
+_SUBCOMMANDS = {
+    "draft": "draft",
+}
+
+key = App(
+    name="key",
+    help="""Draft an answer key for your own code, from what the scanners found in it.
+
+For example:
+  detectrank key draft examples/scanners/bandit.sarif""",
+)
+for place, (name, module) in enumerate(_SUBCOMMANDS.items()):
+    key.command(import_module(f"{__name__}.{module}").command, name=name, sort_key=place)

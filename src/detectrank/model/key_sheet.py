@@ -1,0 +1,33 @@
+"""A key's table as its user keeps it, to be changed and written back with nothing lost."""
+
+from dataclasses import dataclass, field
+
+from detectrank.model.scan import Case
+
+Cells = dict[str, str]  # by heading; a cell that is not there is empty
+
+
+@dataclass(frozen=True)
+class KeySheet:
+    """Every row and column of a key, as text."""
+
+    columns: list[str]
+    rows: list[Cells]
+    # The user's heading for each of our columns that the key has, such as {"file": "Path"}.
+    headings: dict[str, str] = field(default_factory=dict)
+    titles: list[list[str]] = field(default_factory=list)  # the rows above the header
+    # Comments and totals, by the number of rows that come before them.
+    asides: dict[int, list[Cells]] = field(default_factory=dict)
+
+    def heading(self, column: str) -> str:
+        """Return what this key calls one of our columns, or would call it."""
+        return self.headings.get(column, column)
+
+
+@dataclass(frozen=True)
+class MarkedSheet:
+    """A sheet, and what each of its rows means."""
+
+    sheet: KeySheet
+    cases: list[Case]  # one for each row, with the path as it is written there
+    marks: list[bool | None]  # None where a row is not marked

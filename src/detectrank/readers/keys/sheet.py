@@ -1,0 +1,62 @@
+"""A key that is a table, read whole so that it can be written back."""
+
+from bisect import bisect
+from collections import defaultdict
+
+import polars as pl
+
+from detectrank.model.key_sheet import Cells, KeySheet, MarkedSheet
+from detectrank.readers import column_names as names
+from detectrank.readers.keys.table import ID, cases_of, key_table, marks_of
+from detectrank.readers.source import Source
+from detectrank.readers.tables.table import ROW, InputTable
+
+_SPELLINGS = {
+    "id": ID,
+    "project": ("project",),
+    "category": ("category",),
+    "file": names.FILE,
+    "line": names.LINE,
+    "end_line": names.END_LINE,
+    "url": names.URL,
+    "parameter": names.PARAMETER,
+    "cwe": names.CWE,
+    "vulnerable": names.VULNERABLE,
+    "found_by": ("found by",),
+    "rules": ("rules",),
+    "remark": ("remark", "remarks", "comment", "comments", "note", "notes"),
+}
+_GUARDED = r"^'(\s*[-=+@])"  # as written for spreadsheets, so that it is no formula
+
+
+def read_sheet(source: Source) -> MarkedSheet:
+    """Return all of a key's table, marked or not. One without ids is given those it is known by."""
+    table = key_table(source)
+    marks = marks_of(table)
+    cases = cases_of(table, marks)
+    headings = {ours: name for ours, some in _SPELLINGS.items() if (name := table.find(*some))}
+    columns, rows = table.columns, _cells(table, table.frame)
+    if "id" not in headings:
+        columns, headings["id"] = ["id", *columns], "id"
+    for cells, case in zip(rows, cases, strict=True):
+        cells[headings["id"]] = case.id
+    return MarkedSheet(
+        KeySheet(columns, rows, headings, table.titles, _asides(table)), cases, marks
+    )
+
+
+def _cells(table: InputTable, frame: pl.DataFrame) -> list[Cells]:
+    text = pl.selectors.by_name(table.columns).as_expr().cast(pl.String).fill_null("")
+    return table.collect(frame.lazy().select(text.str.replace(_GUARDED, "$1"))).to_dicts()
+
+
+def _asides(table: InputTable) -> dict[int, list[Cells]]:
+    if table.with_clutter is None:
+        return {}
+    numbers = table.frame[ROW]
+    dropped = table.collect(table.with_clutter.filter(~pl.col(ROW).is_in(numbers.implode())))
+    asides, in_order = defaultdict(list), numbers.to_list()
+    for number, cells in zip(dropped[ROW], _cells(table, dropped), strict=True):
+        if any(cells.values()):
+            asides[bisect(in_order, number)].append(cells)
+    return dict(asides)

@@ -1,0 +1,35 @@
+"""A key's sheet as CSV, with its users' text as they wrote it."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from detectrank.model.key_sheet import Cells, KeySheet
+
+_FORMULA = re.compile(r"\s*[-=+@](?![\d.]*$)")  # a signed number is none
+
+
+def sheet_csv(sheet: KeySheet) -> str:
+    """Return the sheet as CSV. Text that a spreadsheet would run has an apostrophe before it."""
+    buffer = io.StringIO()
+    csv.writer(buffer, lineterminator="\n").writerows(
+        [f"'{cell}" if cell and _FORMULA.match(cell) else cell for cell in row]
+        for row in sheet_lines(sheet)
+    )
+    return buffer.getvalue()
+
+
+def sheet_lines(sheet: KeySheet) -> Iterator[list[str]]:
+    """Yield each line's cells: the titles, the header, and the rows with their comments."""
+    yield from sheet.titles
+    yield sheet.columns
+    for cells in _with_asides(sheet):
+        yield [cells.get(column, "") for column in sheet.columns]
+
+
+def _with_asides(sheet: KeySheet) -> Iterator[Cells]:
+    for index, cells in enumerate(sheet.rows):
+        yield from sheet.asides.get(index, ())
+        yield cells
+    yield from sheet.asides.get(len(sheet.rows), ())

@@ -20,7 +20,7 @@ def context_columns(roles: ColumnRoles) -> dict[str, pl.Expr]:
     """Return the expressions for label, category, group and weight. A bad number becomes null."""
     return {
         role: _number(roles.table, column) if role == "weight" else _name(column)
-        for role, column in roles.context.items()
+        for role, column in roles.counted_by.items()
     }
 
 

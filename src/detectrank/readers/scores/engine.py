@@ -26,7 +26,7 @@ def select(native: Any, roles: ColumnRoles) -> nw.LazyFrame[Any]:
     own = dict(zip(roles.table.columns, map(nw.col, frame.collect_schema()), strict=True))
     columns = {
         role: own[name].cast(nw.Float64 if role == "weight" else nw.String)
-        for role, name in roles.context.items()
+        for role, name in roles.counted_by.items()
     }
     for position, name in enumerate(roles.detectors):
         columns[score_column(position)] = own[name].cast(nw.Float64)

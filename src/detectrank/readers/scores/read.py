@@ -102,7 +102,7 @@ def _table(events: Events | EventStream, meaning: AttackLabels) -> ScoreTable:
 
 
 def _width(roles: ColumnRoles) -> int:
-    return len(roles.detectors) + len(roles.context)
+    return len(roles.detectors) + len(roles.counted_by)
 
 
 def _is_large(roles: ColumnRoles) -> bool:

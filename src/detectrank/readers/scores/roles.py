@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from detectrank import limits
+from detectrank.model.names import normalise
 from detectrank.model.notes import Note
+from detectrank.readers.scores.headings import TIME
 from detectrank.readers.scores.labels import Labelling, plain, usual_meaning
 from detectrank.readers.tables.cells import nameless
 from detectrank.readers.tables.header import IsHeader, has
@@ -34,10 +36,15 @@ class ColumnRoles:
     """Columns by the table's own names. `worded` detectors predict in words, such as "attack"."""
 
     table: InputTable
-    context: dict[str, str]  # those of label, category, weight and group that are there
+    context: dict[str, str]  # those of label, category, weight, group and time that are there
     detectors: list[str]
     worded: list[str]
     notes: list[Note]
+
+    @property
+    def counted_by(self) -> dict[str, str]:
+        """The context that counting needs."""
+        return {role: column for role, column in self.context.items() if role != "time"}
 
 
 def find_roles(table: InputTable, options: ScoreOptions) -> ColumnRoles:
@@ -48,6 +55,8 @@ def find_roles(table: InputTable, options: ScoreOptions) -> ColumnRoles:
         "group": options.group,
     }
     context = {role: found for role, name in names.items() if name and (found := table.find(name))}
+    if time := _time_column(table, options):
+        context["time"] = time
     if options.score:
         candidates = list(dict.fromkeys(filter(None, map(table.find, options.score))))
     else:
@@ -67,6 +76,15 @@ def find_roles(table: InputTable, options: ScoreOptions) -> ColumnRoles:
     limits.TOOLS.check(len(detectors), table.source.label)
     notes = [Note("not-scores", {"columns": ignored})] if ignored else []
     return ColumnRoles(table, context, detectors, worded, notes)
+
+
+def _time_column(table: InputTable, options: ScoreOptions) -> str | None:
+    """Return the column that says when each event happened, by its heading or else its type."""
+    spoken_for = {normalise(name) for name in (options.label, *options.score)}
+    free = {normalise(c): c for c in reversed(table.columns) if normalise(c) not in spoken_for}
+    named = (free[name] for name in map(normalise, TIME) if name in free)
+    typed = (c for c in sorted(free.values()) if table.sample.schema[c] in (pl.Datetime, pl.Date))
+    return next(named, None) or next(typed, None)
 
 
 def _words(table: InputTable, column: str) -> list[str]:

@@ -5,7 +5,7 @@ docs/plugins.md has an example of each.
 """
 
 from detectrank.errors import InputError
-from detectrank.model.scan import Case, Finding, Key, ToolRun
+from detectrank.model.scan import Case, Finding, Key, Package, ToolRun
 from detectrank.readers.cwes import cwes_in
 from detectrank.readers.input_file import InputFile, JsonObject
 from detectrank.readers.registry import KeyFormat, ReportFormat
@@ -18,6 +18,7 @@ __all__ = [
     "JsonObject",
     "Key",
     "KeyFormat",
+    "Package",
     "ReportFormat",
     "ToolRun",
     "cwes_in",

@@ -4,6 +4,20 @@ from dataclasses import dataclass, field
 
 from detectrank.model.result import Value
 
+NO_CATEGORY = "uncategorised"  # of a case that has neither a category nor a CWE
+
+
+class Package(Value, frozen=True, gc=False, omit_defaults=True):
+    """A dependency, named as its ecosystem names it: ``group:artifact`` in Maven."""
+
+    name: str
+    version: str | None = None
+    ecosystem: str | None = None  # the type of its package URL, such as "pypi"
+    version_range: str | None = None  # npm's range of affected versions, where it gives no version
+
+    def __str__(self) -> str:
+        return f"{self.name}@{self.version}" if self.version else self.name
+
 
 class Case(Value, frozen=True, gc=False, omit_defaults=True):
     """One entry of an answer key: a place that is, or is not, vulnerable."""
@@ -18,6 +32,10 @@ class Case(Value, frozen=True, gc=False, omit_defaults=True):
     url: str | None = None
     parameter: str | None = None
     project: str | None = None
+    package: Package | None = None
+    advisories: tuple[str, ...] = ()  # the names of one vulnerability of the package
+    resource: str | None = None  # of a configuration, such as "aws_s3_bucket.logs"
+    checks: tuple[str, ...] = ()  # the rules of configuration scanners that the case is about
 
 
 @dataclass(frozen=True)
@@ -47,6 +65,10 @@ class Finding(Value, frozen=True, gc=False):
     url: str | None = None
     parameter: str | None = None
     sink: tuple[str, int | None] | None = None  # where a flow that starts at `file` ends
+    package: Package | None = None  # the rule is then the id of an advisory
+    aliases: tuple[str, ...] = ()  # the advisory's other ids
+    resource: str | None = None
+    is_check: bool = False  # the rule checks a configuration, and says more than any CWE
 
     def left_out_as(self, without_dismissed: bool) -> str | None:
         """Return the status for which this is not a live finding, if it is not one."""
@@ -76,6 +98,7 @@ class RuleEntry(Value, frozen=True):
     rule: str
     cwes: tuple[int, ...]
     built_in: bool = False
+    category: str | None = None
 
 
 NOT_LIVE = ("suppressed", "passed", "absent")

@@ -20,13 +20,13 @@ _MOST_CODES = 1 << 22
 
 def count_outcomes(
     attack: Bools,
-    columns: Sequence[Bools],
+    columns: Sequence[Bools | Floats],
     weights: SampleWeights | None = None,
     subset: Ints | None = None,
     group: Ints | None = None,
 ) -> OutcomeCounts:
     """Return the distinct outcomes of these cases, in an order that owes nothing to theirs."""
-    codes, size = _codes([attack, *columns], subset)
+    codes, size = _codes([attack, *(bit for column in columns for bit in _bits(column))], subset)
     weight_sum = np.bincount(codes, None if weights is None else weights.weight_sum, size).astype(
         float
     )
@@ -54,21 +54,23 @@ def count_outcomes(
     )
 
 
-def group_matrix(group: Ints, rows: Ints, weights: SampleWeights | None, width: int) -> Any:
+def group_matrix(
+    group: Ints, rows: Ints, weights: SampleWeights | None, width: int, count: int = 0
+) -> Any:
     """Return each group's weight in each row of some outcome counts.
 
     Very many groups are merged into fewer, larger ones, which are as independent as they were.
     """
     from scipy.sparse import csr_array
 
-    count = int(group.max()) + 1
+    count = count or int(group.max()) + 1
     assigned = np.random.default_rng(0).permutation(count)[group] % MOST_GROUPS
     weight_sum = np.ones(len(rows)) if weights is None else weights.weight_sum
     return csr_array((weight_sum, (assigned, rows)), shape=(min(count, MOST_GROUPS), width))
 
 
 def with_strays(
-    outcomes: OutcomeCounts, strays: Sequence[int], owners: Sequence[int]
+    outcomes: OutcomeCounts, strays: Sequence[float], owners: Sequence[int]
 ) -> OutcomeCounts:
     """Return outcome counts with each column's stray false alarms.
 
@@ -82,19 +84,47 @@ def with_strays(
         weight_sum += np.diff(levels, prepend=0).tolist()
     if not flags:
         return outcomes
-    groups = outcomes.groups
-    if groups is not None:  # strays are in no group
-        groups = groups.copy()
-        groups.resize(groups.shape[0], groups.shape[1] + len(weight_sum))
+    return _with_stray_rows(outcomes, np.array(flags), np.array(weight_sum, dtype=float))
+
+
+def with_grouped_strays(
+    outcomes: OutcomeCounts, strays: Floats, owners: Sequence[int]
+) -> OutcomeCounts:
+    """Return outcome counts with each column's strays, given for each of their groups in a row.
+
+    A tool gets one row in each group. Its flags there are each setting's share of the loosest's.
+    """
+    owner_of, flags, weight_sum, group = np.array(owners), [], [], []
+    for owner in np.unique(owner_of):
+        own = strays.T * (owner_of == owner)
+        (having,) = own.any(1).nonzero()
+        most = own[having].max(1)
+        flags.append(own[having] / most[:, None])
+        weight_sum.append(most)
+        group.append(having)
+    if not len(sums := np.concatenate(weight_sum)):
+        return outcomes
+    rows, weights = np.arange(len(sums)), SampleWeights(sums)
+    members = group_matrix(np.concatenate(group), rows, weights, len(rows), outcomes.group_total)
+    return _with_stray_rows(outcomes, np.vstack(flags), sums, members)
+
+
+def _with_stray_rows(
+    outcomes: OutcomeCounts, flags: Bools | Floats, weight_sum: Floats, members: Any = None
+) -> OutcomeCounts:
+    groups, subset, rows = outcomes.groups, outcomes.subset, len(weight_sum)
+    if groups is not None:
+        from scipy.sparse import csr_array, hstack
+
+        in_none = csr_array((groups.shape[0], rows))
+        groups = hstack([groups, in_none if members is None else members], format="csr")
     return replace(
         outcomes,
-        kind=np.append(outcomes.kind, [STRAY] * len(weight_sum)),
+        kind=np.append(outcomes.kind, [STRAY] * rows),
         flags=np.vstack([outcomes.flags, flags]),
         weight_sum=np.append(outcomes.weight_sum, weight_sum),
         squared_weight_sum=np.append(outcomes.squared_weight_sum, weight_sum),
-        subset=None
-        if outcomes.subset is None
-        else np.append(outcomes.subset, [-1] * len(weight_sum)),
+        subset=None if subset is None else np.append(subset, [-1] * rows),
         groups=groups,
     )
 
@@ -117,8 +147,9 @@ def count_by(outcomes: OutcomeCounts, merged: Ints, size: int) -> Confusion:
     sets, flagged = np.append(merged, -1)[subsets], outcomes.flags[:, 0]
 
     def cell(kind: int, is_flagged: bool) -> Floats:
-        rows = (outcomes.kind == kind) & (flagged == is_flagged) & (sets >= 0)
-        return np.bincount(sets[rows], outcomes.weight_sum[rows], size).astype(float)
+        rows = (outcomes.kind == kind) & (sets >= 0)
+        weights = outcomes.weight_sum * (flagged if is_flagged else 1 - flagged)
+        return np.bincount(sets[rows], weights[rows], size).astype(float)
 
     cells = (cell(kind, is_flagged) for is_flagged in (True, False) for kind in (ATTACK, BENIGN))
     return known(outcomes, *cells)
@@ -154,9 +185,8 @@ def sampled_classes(outcomes: OutcomeCounts) -> list[int]:
 
 def is_plain(outcomes: OutcomeCounts) -> bool:
     """Tell whether the cases are independent and weigh the same, as exact formulas assume."""
-    return outcomes.groups is None and np.array_equal(
-        outcomes.weight_sum, outcomes.squared_weight_sum
-    )
+    is_whole = outcomes.flags.dtype == bool and outcomes.groups is None
+    return is_whole and np.array_equal(outcomes.weight_sum, outcomes.squared_weight_sum)
 
 
 def _flagged(outcomes: OutcomeCounts, weight_sum: Floats, kind: int) -> tuple[Floats, Floats]:
@@ -174,6 +204,14 @@ def _rest(total: Floats, flagged: Floats) -> Floats:
     """Return what is not flagged. Fractional weights leave a rounding error where nothing is."""
     rest = total - flagged
     return np.where(rest > 1e-13 * total, rest, 0)
+
+
+def _bits(column: Bools | Floats) -> list[Bools]:
+    """Return flags as they are, and shares of runs as the bits of a number for each share."""
+    if column.dtype == bool:
+        return [column.astype(bool, copy=False)]
+    shares, numbers = np.unique(column, return_inverse=True)
+    return [(numbers >> place & 1).astype(bool) for place in range(len(shares).bit_length())]
 
 
 def _codes(bits: Sequence[Bools], subset: Ints | None) -> tuple[Ints, int]:

@@ -6,12 +6,13 @@ from itertools import combinations
 from math import comb
 
 import numpy as np
+from numpy.typing import NDArray
 
 from detectrank.methods.counting import count
 from detectrank.methods.inference.bootstrap import ResamplingPlan
 from detectrank.methods.inference.crossfit import Folds, folds_of, split
 from detectrank.methods.metrics import Confusion
-from detectrank.model.arrays import Floats
+from detectrank.model.arrays import Bools, Floats
 from detectrank.model.outcomes import ATTACK, STRAY, OutcomeCounts
 
 _MOST_WORK = 10**8  # ensembles times outcome counts
@@ -38,16 +39,37 @@ def count_ensembles(
     outcomes: OutcomeCounts, ensembles: Sequence[Ensemble], weight_sum: Floats | None = None
 ) -> Confusion:
     """Return the counts of ensembles of one size."""
-    by_tool = np.ascontiguousarray(outcomes.flags.T).view(np.uint8)
+    by_tool = np.ascontiguousarray(outcomes.flags.T)
     members = np.array([ensemble.members for ensemble in ensembles])
     needed = np.array([[ensemble.needed] for ensemble in ensembles], dtype=np.uint8)
     step = max(1, _CELLS_AT_ONCE // len(outcomes.weight_sum))
     batches = []
     for start in range(0, len(ensembles), step):
         batch = slice(start, start + step)
-        flags = by_tool[members[batch]].sum(1, dtype=np.uint8) >= needed[batch]
+        flags = _votes_reach(by_tool[members[batch]], needed[batch])
         batches.append(count(replace(outcomes, flags=flags.T), weight_sum))
     return Confusion.joined(batches)
+
+
+def _votes_reach(flags: Bools | Floats, needed: NDArray[np.uint8]) -> Bools | Floats:
+    """Tell, for each ensemble and row, whether enough members flag it; or how likely that is."""
+    if flags.dtype == bool:
+        reached: Bools = flags.view(np.uint8).sum(1, dtype=np.uint8) >= needed
+        return reached
+    too_few = np.arange(needed.max())[:, None, None] < needed
+    chance: Floats = 1 - (_chance_of_votes(flags.swapaxes(0, 1), len(too_few)) * too_few).sum(0)
+    return chance
+
+
+def _chance_of_votes(flags: Bools | Floats, fewer_than: int) -> Floats:
+    """Return the chance of 0, 1, 2... votes from one run each of the tools in the first axis."""
+    chances = np.zeros((fewer_than, *flags.shape[1:]))
+    chances[0] = 1
+    for flagged in flags:
+        moved = chances * flagged
+        chances -= moved
+        chances[1:] += moved[:-1]
+    return chances
 
 
 def fold_ensembles(
@@ -74,9 +96,12 @@ def overlap(outcomes: OutcomeCounts) -> tuple[Floats, Floats, float]:
     """Return the attacks that each pair both catch, that each alone catches, and that all miss."""
     rows = outcomes.kind == ATTACK
     flags, weight_sum = outcomes.flags[rows].astype(float), outcomes.weight_sum[rows]
-    catchers = flags.sum(1)
-    return (
-        (flags.T * weight_sum) @ flags,
-        (weight_sum * (catchers == 1)) @ flags,
-        float(weight_sum[catchers == 0].sum()),
+    both = (flags.T * weight_sum) @ flags
+    np.fill_diagonal(both, weight_sum @ flags)
+    # What all the tools before one miss, and all those after it.
+    before, after = (
+        np.cumulative_prod(1 - each, axis=1, include_initial=True)
+        for each in (flags, flags[:, ::-1])
     )
+    alone = weight_sum @ (flags * before[:, :-1] * after[:, -2::-1])
+    return both, alone, float(weight_sum @ before[:, -1])

@@ -1,5 +1,7 @@
 """Arrays as the plain values of a result."""
 
+from math import isclose
+
 import numpy as np
 
 from detectrank.methods.metric_options import MetricOptions
@@ -7,6 +9,8 @@ from detectrank.methods.metrics import Confusion, defined
 from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import Breakdown, Counts, Metrics
 from detectrank.model.points import Setting
+
+_ROUNDING = 1e-13  # of a sum of means, which may be whole
 
 
 def counts_of(matrix: Confusion) -> Counts:
@@ -48,5 +52,6 @@ def optional(values: Floats) -> list[float | None]:
 
 
 def _count(cell: Floats) -> int | float | None:
-    value = defined(cell)
-    return int(value) if value is not None and value.is_integer() else value
+    if (value := defined(cell)) is None:
+        return None
+    return round(value) if isclose(value, round(value), rel_tol=_ROUNDING) else value

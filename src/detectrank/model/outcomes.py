@@ -1,23 +1,37 @@
 """Cases counted by their outcomes, which is all that resampling needs of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from detectrank.model.arrays import Bools, Floats, Ints
+from numpy.typing import NDArray
+
+from detectrank.model.arrays import Floats, Ints
 
 # A stray is a false alarm on no listed case: where it is not raised, no true negative is earned.
 ATTACK, BENIGN, STRAY = range(3)
 
 
 @dataclass(frozen=True)
+class RunNoise:
+    """How the mean counts of a tool that ran several times could have come out otherwise."""
+
+    columns: list[int]  # the tool's
+    # For each run, for caught and false alarms, and for each column: its share of the mean's error.
+    errors: Floats
+    degrees_of_freedom: int
+
+
+@dataclass(frozen=True)
 class OutcomeCounts:
     """One row for all the cases of one kind that the same columns flag.
 
-    A column is a tool at a setting. The two sums are those of `SampleWeights`.
+    A column is a tool at a setting. The two sums are those of `SampleWeights`. Where a tool
+    ran several times, its flags are the shares of its runs that flag those cases.
     """
 
     kind: Ints
-    flags: Bools
+    flags: NDArray[Any]  # booleans, or shares
     weight_sum: Floats
     squared_weight_sum: Floats
     subset: Ints | None = None  # which category and project the row's cases are in
@@ -26,3 +40,10 @@ class OutcomeCounts:
     knows_fp: bool = True
     knows_tn: bool = True
     place: Ints | None = None  # where one tool's scores put each row, from the most suspicious
+    run_noise: Sequence[RunNoise] = ()
+
+    @property
+    def is_in_group(self) -> NDArray[Any]:
+        """Which rows belong to groups. False alarms on no case may belong to none."""
+        in_group: NDArray[Any] = self.groups.sum(0) > 0
+        return in_group

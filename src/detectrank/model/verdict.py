@@ -13,6 +13,7 @@ NEGLIGIBLE_LEAD = 0.01  # as a share of the leader's score
 # With fewer cases of a class than this, or fewer groups, resampling them tells too little.
 FEWEST_CASES = 10
 FEWEST_GROUPS = 5
+FEWEST_EVEN_GROUPS = 3  # that uneven groups must amount to
 
 Outcome = Literal["clear", "close", "tied", "few", "unjudged", "guessing", "alone"]
 

@@ -66,10 +66,19 @@ def test_nobody_wins_where_nobody_beats_guessing(intervals):
     assert "business-critical:" not in repr(result)
 
 
-def test_uneven_groups_are_named_as_the_reason_for_having_no_intervals():
-    text = said(compared("eight-groups", "eight_groups.csv", group="site"))
-    assert "of the 8 groups, one holds 42%" in text
-    assert "under 5 groups" not in text
+def test_eight_uneven_groups_get_intervals():
+    result = compared("eight-groups", "eight_groups.csv", group="site")
+    assert "recall" in result.tools[0].intervals
+    assert "under 5 groups" not in said(result)
+
+
+def test_a_group_that_outweighs_the_rest_is_named_as_the_reason_for_having_no_intervals():
+    table = pl.DataFrame({"label": [1, 0] * 100, "a": [1, 0] * 100, "b": [1, 0, 0, 0] * 50})
+    result = detectrank.compare(
+        table.with_columns(site=pl.int_range(200).floordiv(10).clip(0, 7)), group="site"
+    )
+    assert outcomes(result) == {"few"}
+    assert "of the 8 groups, one holds 65%" in said(result)
 
 
 def test_false_alarms_outside_the_key_leave_true_negatives_without_meaning():

@@ -2,10 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from detectrank.methods.comparison.resampled import ResampledDataset
-from detectrank.methods.counting import is_plain, totals
+from detectrank.methods.counting import totals
 from detectrank.methods.ensembles import most_tools
-from detectrank.methods.inference.bootstrap import group_count, has_enough_cases, largest_group
+from detectrank.methods.inference.bootstrap import (
+    has_enough_cases,
+    has_enough_groups,
+    largest_group,
+)
 from detectrank.model.evaluation import Ranking
 from detectrank.model.notes import Note
 from detectrank.model.outcomes import OutcomeCounts
@@ -34,7 +40,7 @@ def caveats(
             names += [tool.name for tool in each.tools]
     for shortage, names in shortages.values():
         yield Note("too-little-data", {"why": shortage, "tools": names if datasets[1:] else []})
-    if any(each.outcomes.groups is None and not is_plain(each.outcomes) for each in datasets):
+    if any(_has_weighted_rows(each.outcomes) for each in datasets):
         yield Note("weights-are-observations")
 
 
@@ -71,8 +77,13 @@ def method_notes(
             yield Note("no-paired-auc")
 
 
+def _has_weighted_rows(outcomes: OutcomeCounts) -> bool:
+    is_even = np.array_equal(outcomes.weight_sum, outcomes.squared_weight_sum)
+    return outcomes.groups is None and not is_even
+
+
 def _shortage(outcomes: OutcomeCounts) -> Note:
-    if outcomes.groups is not None and group_count(outcomes) < FEWEST_GROUPS - 1e-9:
+    if not has_enough_groups(outcomes):
         if outcomes.group_total < FEWEST_GROUPS:
             return Note("few-groups")
         sizes = {"groups": outcomes.group_total, "largest": largest_group(outcomes)}

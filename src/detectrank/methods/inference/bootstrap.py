@@ -14,12 +14,12 @@ import numpy as np
 from detectrank.methods.counting import known, sampled_classes, totals
 from detectrank.methods.metrics import Confusion, ratio
 from detectrank.model.arrays import Floats
-from detectrank.model.outcomes import ATTACK, BENIGN, STRAY, OutcomeCounts
-from detectrank.model.verdict import FEWEST_CASES, FEWEST_GROUPS
+from detectrank.model.outcomes import ATTACK, BENIGN, STRAY, OutcomeCounts, RunNoise
+from detectrank.model.verdict import FEWEST_CASES, FEWEST_EVEN_GROUPS, FEWEST_GROUPS
 
 _BATCH = 40
 _MOST_DRAWN_ROWS = 3000
-_ROWS, _PRIOR, _GROUPS, _WIDENING, _STRAYS = range(5)
+_ROWS, _PRIOR, _GROUPS, _WIDENING, _STRAYS, _RUNS = range(6)
 
 
 class Branch(IntEnum):
@@ -52,7 +52,7 @@ def resample(outcomes: OutcomeCounts, plan: ResamplingPlan) -> Confusion:
     numbers: dict[bytes, int] = {}
     copies = [numbers.setdefault(flags.tobytes(), len(numbers)) for flags in outcomes.flags.T]
     flags = outcomes.flags[:, np.unique(copies, return_index=True)[1]]
-    cells = np.hstack([flags, ~flags]).astype(float)
+    cells = np.hstack([flags, 1 - flags]).astype(float)
     prior = plan.generator(_PRIOR).standard_gamma(0.5, (2, plan.replicates, cells.shape[1]))
     counts = []
     for kind, total in zip((ATTACK, BENIGN), totals(outcomes), strict=True):
@@ -68,11 +68,28 @@ def resample(outcomes: OutcomeCounts, plan: ResamplingPlan) -> Confusion:
             can_occur = kind == BENIGN or total.weight_sum > 0
             counts += [widened(c, outcomes, plan).clip(0) * can_occur for c in (flagged, passed)]
     tp, fn, fp, tn = counts
-    if (is_stray := outcomes.kind == STRAY).any():
+    is_stray = outcomes.kind == STRAY
+    if outcomes.groups is not None:  # those in groups were drawn with the benign cases
+        is_stray &= ~outcomes.is_in_group
+    if is_stray.any():
         shape = plan.replicates, is_stray.sum()
         strays = plan.generator(_STRAYS).standard_gamma(outcomes.weight_sum[is_stray], shape)
         fp += strays @ flags[is_stray]
-    return known(outcomes, *(each[:, copies] for each in (tp, fp, fn, tn)))
+    tp, fp, fn, tn = (each[:, copies] for each in (tp, fp, fn, tn))
+    for number, noise in enumerate(outcomes.run_noise):
+        caught, alarms = _run_draws(noise, plan.branch(number).generator(_RUNS), plan.replicates)
+        for cells, change in ((tp, caught), (fn, -caught), (fp, alarms), (tn, -alarms)):
+            cells[:, noise.columns] = (cells[:, noise.columns] + change).clip(0)
+    return known(outcomes, tp, fp, fn, tn)
+
+
+def _run_draws(noise: RunNoise, generator: np.random.Generator, replicates: int) -> Floats:
+    """Return errors of a tool's mean catches and false alarms, spread as Student's t."""
+    freedom = noise.degrees_of_freedom
+    stretch = np.sqrt(freedom / generator.chisquare(freedom, (replicates, 1)))
+    weights = generator.standard_normal((replicates, len(noise.errors))) * stretch
+    draws: Floats = np.tensordot(weights, noise.errors, 1).swapaxes(0, 1)
+    return draws
 
 
 def row_weights(outcomes: OutcomeCounts, plan: ResamplingPlan) -> Iterator[Floats]:
@@ -105,10 +122,18 @@ def widened(draws: Floats, outcomes: OutcomeCounts, plan: ResamplingPlan) -> Flo
 
 def has_enough_cases(outcomes: OutcomeCounts) -> bool:
     """Tell whether resampling these cases means anything."""
-    if outcomes.groups is not None and group_count(outcomes) < FEWEST_GROUPS - 1e-9:
+    if not has_enough_groups(outcomes):
         return False
     sizes = (totals(outcomes)[kind].size for kind in sampled_classes(outcomes))
     return all(size >= FEWEST_CASES - 1e-9 for size in sizes)
+
+
+def has_enough_groups(outcomes: OutcomeCounts) -> bool:
+    """Tell whether any groups are enough to resample, with none that outweighs the rest."""
+    if outcomes.groups is None:
+        return True
+    groups = min(int(np.count_nonzero(weight_sum)) for weight_sum in _by_group(outcomes))
+    return groups >= FEWEST_GROUPS and group_count(outcomes) >= FEWEST_EVEN_GROUPS - 1e-9
 
 
 def group_count(outcomes: OutcomeCounts) -> float:
@@ -131,6 +156,8 @@ def _by_group(outcomes: OutcomeCounts) -> Iterator[Floats]:
 def _cell_draws(outcomes: OutcomeCounts, kind: int, cells: Floats, plan: ResamplingPlan) -> Floats:
     """Return the weight of one class in each cell, in each replicate."""
     rows = outcomes.kind == kind
+    if outcomes.groups is not None and kind == BENIGN:
+        rows |= outcomes.kind == STRAY
     cells = cells[rows]
     if outcomes.groups is not None:
         from scipy.sparse import csr_array

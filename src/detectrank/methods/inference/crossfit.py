@@ -9,7 +9,7 @@ from detectrank.methods.counting import count
 from detectrank.methods.inference.bootstrap import ResamplingPlan, group_count
 from detectrank.methods.metrics import Confusion, ratio
 from detectrank.model.arrays import Floats, Ints
-from detectrank.model.outcomes import STRAY, OutcomeCounts
+from detectrank.model.outcomes import OutcomeCounts
 
 FOLDS = 5
 REPEATS = 10
@@ -73,4 +73,4 @@ def split(outcomes: OutcomeCounts, plan: ResamplingPlan, repeats: int = REPEATS)
     turns = np.arange(outcomes.groups.shape[0]) % FOLDS
     members = [generator.permutation(turns) == np.arange(FOLDS)[:, None] for _ in range(repeats)]
     by_group = np.array([member.astype(float) @ outcomes.groups for member in members])
-    return np.where(outcomes.kind == STRAY, weight_sum, by_group)
+    return np.where(outcomes.is_in_group, by_group, weight_sum)

@@ -86,7 +86,8 @@ def _sequences(tool: Candidate) -> list[list[int]]:
         return targets.numbered_sequences(names, -tool.objective.score(tool.counts))
     own = choices.outcomes
     untested = (own.kind == ATTACK) != limits_misses
-    return targets.nested_sequences(own.flags[untested] == limits_misses, own.weight_sum[untested])
+    errors = own.flags[untested] if limits_misses else 1 - own.flags[untested]
+    return targets.nested_sequences(errors, own.weight_sum[untested])
 
 
 def _sample_sizes(tool: Candidate) -> Floats:

@@ -11,7 +11,6 @@ from detectrank.methods.inference.certainty import cross_fitted
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.tuning.choice import Candidate
 from detectrank.model.outcomes import OutcomeCounts
-from detectrank.model.verdict import FEWEST_GROUPS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +79,7 @@ def _resampled(
         at_setting=draws,
         as_leader=as_leader,
         as_rival=as_rival,
-        on_new_data=on_new_data if groups is None or round(groups, 9) >= FEWEST_GROUPS else None,
+        on_new_data=on_new_data if bootstrap.has_enough_groups(joint) else None,
         held_out=choice.unseen if choice else None,
         has_enough_cases=has_enough_cases(joint),
         cases=attacks.size + benign.size,

@@ -1,40 +1,52 @@
 """Bytes to text."""
 
+import codecs
+from collections.abc import Iterator
+from io import BytesIO
 from math import inf
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
+from detectrank import limits
 from detectrank.readers.source import Source, cached_per_source
 
+Content = Path | bytes  # UTF-8, in lines that end in LF or CRLF
+
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_BLOCK_BYTES = limits.MIB
 
 
 @cached_per_source
-def head_text(source: Source) -> str:
-    """Return the text of a small file, or the first whole lines of a large one."""
-    return _decode(source, _whole_lines(source))[0]
+def utf8(source: Source) -> Content:
+    """Return a source's text: the file itself, where all of it can be used as it is."""
+    content = source.path or source.read()
+    if all(map(_is_plain, blocks(content))):
+        return content
+    from charset_normalizer import from_bytes
 
-
-def utf8(source: Source) -> Path | bytes:
-    """Return the content as UTF-8: the file itself where its start already is."""
-    if _decode(source, _whole_lines(source))[1] == "utf_8":
-        return source.path or source.read()
-    return _decode(source, source.read())[0].encode()
-
-
-def _whole_lines(source: Source) -> bytes:
-    head = source.head
-    if source.size == len(head):
-        return head
-    end = max(head.rfind(b"\n"), head.rfind(b"\r")) + 1
-    return head[: end - end % 2] or head  # an even length never splits a UTF-16 unit
-
-
-def _decode(source: Source, content: bytes) -> tuple[str, str]:
     # Whatever reads as UTF-8 is UTF-8: left to judge, the library can prefer its garbled twin.
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=inf)
+    matches = from_bytes(source.read(), cp_isolation=_ENCODINGS, threshold=inf)
     match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None:
         raise source.error("not text in UTF-8, UTF-16 or Windows-1252", "Save it as UTF-8")
-    return str(match).removeprefix("\ufeff"), match.encoding
+    return str(match).replace("\r\n", "\n").replace("\r", "\n").encode()
+
+
+def head_text(source: Source) -> str:
+    """Return at least as many whole lines as the source's first bytes hold."""
+    head = next(blocks(utf8(source), len(source.head)), b"")
+    return head.decode().replace("\r\n", "\n")
+
+
+def blocks(content: Content, size: int = _BLOCK_BYTES) -> Iterator[bytes]:
+    """Yield the content in whole lines, about `size` bytes at a time, with no byte-order mark."""
+    with content.open("rb") if isinstance(content, Path) else BytesIO(content) as stream:
+        while block := stream.read(size):
+            yield (block + stream.readline()).removeprefix(codecs.BOM_UTF8)
+
+
+def _is_plain(block: bytes) -> bool:
+    try:
+        block.decode()
+    except UnicodeDecodeError:
+        return False
+    return b"\r" not in block or block.count(b"\r") == block.count(b"\r\n")

@@ -9,7 +9,6 @@ import pytest
 import xlsxwriter
 
 import detectrank
-from detectrank.readers import source
 from detectrank.readers.source import open_source
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import read_table
@@ -38,9 +37,13 @@ SAVED = {
     "headings": CLEAN.replace("tool,tp,rate", " Tool , TP,RATE "),
     "spaces": CLEAN.replace("b,5,", " b , 5, "),
     "empty column": CLEAN.replace("\n", ",\n"),
-}
-ONLY_SMALL = {
     "totals": CLEAN + "Total,1209,-1.125\n",
+    "totals first": CLEAN.replace("rate\n", "rate\nTotal,1209,-1.125\n"),
+    "comments": CLEAN.replace("\nb", '\n# old,9,9\n#a "remark\n# one, two, three, four\nb'),
+    "two files joined": CLEAN.replace("\nb", "\n\ufeffTool,TP,rate\nb"),
+    "spaces before quotes": CLEAN.replace(",0.25", ', "0.25" '),
+    "empty cells past the end": CLEAN.replace("-1.5", "-1.5,,"),
+    "row names": '"tool","tp","rate"\n"1","Café, Inc",1200,0.25\n"2","b",5,0.125\n"3","c",4,-1.5\n',
     "fenced": f"```csv\n{CLEAN}```\n",
     "json lines": pl.DataFrame({"tool": NAMES, "tp": COUNTS, "rate": RATES}).write_ndjson(),
 }
@@ -52,16 +55,9 @@ def read(given, sheet=None):
     return table.names(table.column("tool")), tp.tolist(), rate.tolist()
 
 
-@pytest.mark.parametrize("form", SAVED | ONLY_SMALL)
-def test_a_table_as_people_save_it_reads_like_a_clean_one(write, form):
-    assert read(write("t.csv", (SAVED | ONLY_SMALL)[form])) == (NAMES, COUNTS, RATES)
-
-
 @pytest.mark.parametrize("form", SAVED)
-def test_a_streamed_table_is_as_forgiving(write, monkeypatch, form):
-    path = write("t.csv", SAVED[form])
-    monkeypatch.setattr(source, "HEAD_BYTES", open_source(path).size - 4)
-    assert read(path) == (NAMES, COUNTS, RATES)
+def test_a_table_as_people_save_it_reads_like_a_clean_one(write, form):
+    assert read(write("t.csv", SAVED[form])) == (NAMES, COUNTS, RATES)
 
 
 @pytest.mark.parametrize("kind", [dict, pl.DataFrame, pl.LazyFrame, pd.DataFrame, pa.table])
@@ -113,7 +109,14 @@ def test_a_workbook_keeps_every_digit_and_asks_which_sheet(tmp_path):
         ("tool;tp;rate\na;1;1.234\n", "row 2, column 'rate': '1.234' is ambiguous"),
         ('tool,tp,rate\na,1,"1,234"\n', "'1,234' is ambiguous"),
         ("tool,tp,rate\n\na,1,0,5\n", "row 3: the row has 4 cells but the header has 3"),
-        ('tool,tp,rate\na,1,2\n"b,1,2\nc,1,2\n', "row 3: a quote is opened and never closed"),
+        ('tool,tp,rate\n"a,1,2\nb,1,2\nc",1,2\n', r"line 2 \(closed in line 4\): its quote may"),
+        ("tool\ttp\trate\nx\ta\t1\t2\ny\tb\t1\t2\n", "row 2: the row has 4 cells.*row names"),
+        ("tool,tp,rate\na,1,2\ntp,tool,rate\n3,b,4\n", "row 3: the header comes again in another"),
+        ("tool,tp,rate\na,1,2\n#b,1,2\n", "row 3: '#b' may start a comment or a row"),
+        ('tool,tp,rate\n"a\nb",1,2\n\nc,1,x\n', "row 4, column 'rate': 'x' is not a number"),
+        ("tool\ttp\trate\na\t1\t0.5\nb\t1\t0,5\nc\t1\t1,234\n", "'1,234' is ambiguous"),
+        ('{"tool":"a","tp":1,"rate":2}\n{"tool":"b",', "line 2: the table is damaged"),
+        ("#fields\ttool\ttp\na\t1\n#fields\ttp\ttool\n2\tb\n", "logs with different #fields"),
         ("tool,tp,TP,rate\na,1,2,3\nb,1,2\n", "row 3, column 'rate': the cell is empty"),
         ("tool,tp,tp,rate\na,1,2,3\n", "more than one column is called 'tp'"),
         (gzip.compress(CLEAN.encode())[:-12], "gzip data is damaged"),
@@ -132,3 +135,26 @@ def test_a_heading_like_a_pattern_is_only_a_heading(write):
     assert table.holds_numbers("^rate.*$")
     assert table.numbers("^rate.*$").tolist() == [0.5, 1.25]
     assert table.text("^rate.*$") == ["0,5", "1,25"]
+
+
+def test_zeek_is_read_by_its_fields_line(write):
+    log = (
+        "#separator \\x09\n#unset_field\t-\n#fields\tts\turi\tservice\n#types\ttime\tstring\tstring\n"
+        '1.5\t"/a\t-\n2.5\t/b"\t(empty)\n#close\t2024-01-01\n'
+    )
+    table = read_table(open_source(write("http.log", log * 2)), has("ts"), "ts")
+    assert table.columns == ["ts", "uri", "service"]
+    assert table.numbers("ts").tolist() == [1.5, 2.5] * 2
+    assert table.text("uri") == ['"/a', '/b"'] * 2
+    assert table.text("service") == [""] * 4
+
+
+def test_labels_that_are_added_to_a_zeek_log_with_spaces_are_columns(write):
+    path = write("conn.log", "#separator \\x09\n#fields\tts\tparents   label\n1\t-   Benign\n")
+    assert read_table(open_source(path), has("label"), "label").text("label") == ["Benign"]
+
+
+@pytest.mark.parametrize(("heading", "cell"), [("id", "#12"), ("prompt", "# Rules"), ("a", '"#b"')])
+def test_a_row_may_start_with_a_hash(write, heading, cell):
+    table = read_table(open_source(write("t.csv", f"{heading},tp\n{cell},1\n")), has("tp"), "tp")
+    assert table.text(heading) == [cell.strip('"')]

@@ -8,6 +8,12 @@ _FORMS = {
     ",": r"^[+-]?([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?" + _EXPONENT,
 }
 _OTHER = {".": ",", ",": "."}
+_IP_ADDRESS = r"^\d{3}(\.\d{3}){3}$"
+
+# Quick patterns that spare most cells a full reading.
+MAY_BE_NUMBER = r"^[\W\deE]*\d[\W\deE]*$"
+MAY_PROVE = {".": r"\.|,.*,", ",": r",|\..*\."}
+EITHER_MARK = r"\d[.,]\d{3}\b"
 
 
 def nameless(cells: pl.Series) -> pl.Series:
@@ -50,7 +56,9 @@ def to_numbers(cells: pl.Series, mark: str | None) -> pl.Series:
 
 def decimal_marks(cells: pl.Series) -> set[str]:
     """Return the decimal marks that these cells prove: 12,5 and 1.234.567 prove a comma."""
-    text = _bare(cells.filter(cells.str.contains(r"\d[.,]|[.,]\d")))
+    cells = nameless(cells)
+    marked = cells.str.contains(r"\d[.,]|[.,]\d") & cells.str.contains(MAY_BE_NUMBER)
+    text = _bare(cells.filter(marked & ~cells.str.contains(_IP_ADDRESS)))
     fits = {mark: text.str.contains(form) for mark, form in _FORMS.items()}
     return {mark for mark in fits if (fits[mark] & ~fits[_OTHER[mark]]).any()}
 

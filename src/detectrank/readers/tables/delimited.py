@@ -1,25 +1,35 @@
-"""CSV and its relatives, with any separator, line end and usual encoding."""
+"""CSV and its relatives, with any separator, line end and usual encoding.
 
-import csv
-import io
-from dataclasses import replace
+Every line is looked at once, to find those that are not rows and those that are too long. The
+rows themselves stay in the file until a query asks for some of their columns.
+"""
+
+import re
+from dataclasses import dataclass, replace
 from itertools import islice
 
+import numpy as np
 import polars as pl
 
 from detectrank import limits
+from detectrank.errors import InputError
+from detectrank.model.names import normalise
 from detectrank.readers.source import Source
-from detectrank.readers.tables.header import (
-    SEARCHED_ROWS,
-    IsHeader,
-    find_header,
-    under_header,
-    without_clutter,
-)
+from detectrank.readers.tables import clutter
+from detectrank.readers.tables.header import IsHeader, find_header, under_header
+from detectrank.readers.tables.quotes import LINE_BREAK, split_rows, strictly_quoted
 from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, InputTable
-from detectrank.readers.text import head_text, utf8
+from detectrank.readers.text import Content, blocks, head_text, utf8
 
 _SEPARATORS = ",;\t|"
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quote: str | None = '"'
+    missing: list[str] | None = None  # what stands for an empty cell
+    comment: str | None = None  # what starts a line that is never a row
 
 
 def read_delimited(source: Source, is_header: IsHeader) -> InputTable | None:
@@ -27,87 +37,122 @@ def read_delimited(source: Source, is_header: IsHeader) -> InputTable | None:
     text = head_text(source)
     found = []
     for separator in _SEPARATORS:
-        top = _top_rows(text, separator)
-        if (index := find_header(top, is_header)) is not None:
-            found.append((len(top[index]), -index, separator))
+        if (above := find_header(split_rows(text, separator), is_header)) is not None:
+            found.append((next(islice(split_rows(text, separator), above, None)), above, separator))
     if not found:
         return None
-    _, above, separator = max(found, key=lambda each: each[:2])
-    parse = _parse if source.size == len(source.head) else _scan
-    titles = _top_rows(text, separator)[:-above]
-    table = replace(parse(source, text, separator, -above), titles=titles)
-    # Spreadsheets separate by semicolons where the comma is the decimal mark, but not only there.
-    return replace(table, usual_mark=None) if separator == ";" else table
+    header, above, separator = max(found, key=lambda each: (len(each[0]), -each[1]))
+    content = strictly_quoted(source, utf8(source), separator)
+    return table_under(source, content, Dialect(separator), header, above)
 
 
-def _top_rows(text: str, separator: str) -> list[list[str]]:
-    rows = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
-    try:
-        return list(islice(rows, SEARCHED_ROWS))
-    except csv.Error:
-        return []
-
-
-def _first_row(above: int) -> int:
-    """Return the number, from 1, of the row under a header that has so many rows above it."""
-    return above + 2
-
-
-def _parse(source: Source, text: str, separator: str, above: int) -> InputTable:
-    """Read a small file, forgiving what hand editing leaves and naming the row of what it can't."""
-    lines = io.StringIO(text + '\n"', None)  # the added quote stays apart unless one is left open
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    try:
-        header, *rows = islice(reader, above, None)
-    except csv.Error as error:
-        place = f"line {reader.line_num}"
-        raise source.error(f"the table is damaged ({error})", "Check its quotes", place) from error
-    if not rows or rows.pop() != [""]:
-        place = f"row {_first_row(above) + len(rows)}"
-        raise source.error("a quote is opened and never closed", "Close or remove it", place)
-    width = len(header)
-    limits.COLUMNS.check(width, source.label)
-    limits.CELLS.check(width * len(rows), source.label)
-    numbers, kept = [], []
-    for number, row in enumerate(rows, _first_row(above)):
-        if len(row) > width and "".join(row[width:]).strip() and not row[0].startswith("#"):
-            cause = f"the row has {len(row)} cells but the header has {width}"
-            remedy = f"Put quotes around cells that contain {separator!r}"
-            raise source.error(cause, remedy, f"row {number}")
-        if any(row):
-            numbers.append(number)
-            kept.append(row if len(row) == width else (row + [""] * width)[:width])
-    columns = zip(*kept, strict=True) if kept else [()] * width
-    body = [pl.Series(str(index), cells, pl.String) for index, cells in enumerate(columns)]
-    body.append(pl.Series(ROW, numbers, pl.Int64))
-    return without_clutter(under_header(source, header, pl.LazyFrame(body)))
-
-
-def _scan(source: Source, text: str, separator: str, above: int) -> InputTable:
-    """Read a large file as a stream."""
-    reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
-    header = next(islice(reader, above, None))
+def table_under(
+    source: Source, content: Content, dialect: Dialect, header: list[str], above: int
+) -> InputTable:
+    """Return the rows under a header that has so many lines above it. Each row is one line."""
     limits.COLUMNS.check(len(header), source.label)
-    # Empty cells past the header's end do no harm: leave room for as many as the top rows have.
-    width = max(map(len, _top_rows(text, separator)[above:]))
+    lines = pl.scan_lines(content, name="line", row_index_name=ROW, row_index_offset=1, glob=False)
+    lines = lines.filter(pl.col(ROW) > above + 1)
+    skipped, totals = _clutter(source, lines, dialect, header)
+    is_row = ~pl.col(ROW).is_in(skipped)
+    widths, may_have_commas = _survey(content, dialect, [*range(1, above + 2), *skipped])
+    all_one_longer = widths == {len(header) + 1}
+    if all_one_longer and _has_row_names(lines.filter(is_row), header):
+        header = ["", *header]
+    width = max([len(header), *widths])
+    limits.COLUMNS.check(width, source.label)
     names = [str(index) for index in range(width)]
     body = pl.scan_csv(
-        utf8(source),
+        content,
         has_header=False,
-        separator=separator,
-        eol_char="\n" if "\n" in text else "\r",
-        skip_lines=reader.line_num,
+        separator=dialect.separator,
+        quote_char=dialect.quote,
+        null_values=dialect.missing,
+        skip_lines=above + 1,
         schema=dict.fromkeys(names, pl.String),
         missing_columns="insert",
+        extra_columns="ignore",
+        truncate_ragged_lines=True,
         raise_if_empty=False,
         glob=False,
         row_index_name=ROW,
-        row_index_offset=_first_row(above),
+        row_index_offset=above + 2,
+    ).select(pl.exclude(ROW), ROW)
+    if isinstance(content, bytes) and re.search(f"{LINE_BREAK}(?!\n)".encode(), content):
+        body = body.with_columns(pl.col(pl.String).str.replace_all(LINE_BREAK, "\n"))
+    rows, top = (
+        each.filter(is_row) if skipped else each
+        for each in (body, body.head(SAMPLE_ROWS + len(skipped)))  # after a filter, it reads all
     )
-    first, others = pl.col(names[0]), pl.any_horizontal(False, pl.col(names[1:]).is_not_null())
-    filled = others | (pl.when(~others).then(first).str.strip_chars() != "")
-    table, top = (
-        under_header(source, header, rows.filter(filled).select(*names, ROW))
-        for rows in (body, body.head(SAMPLE_ROWS))  # behind a filter, a head would read it all
+    if extra := names[len(header) :]:
+        filled = pl.col(extra).str.strip_chars() != ""
+        long = rows.filter(pl.any_horizontal(filled)).head(1).collect(engine="streaming")
+        if long.height:
+            raise _too_long(source, long, len(header), dialect, all_one_longer)
+    table = replace(
+        under_header(source, header, rows, top),
+        # Spreadsheets write semicolons where the comma is the decimal mark, but not only there.
+        usual_mark=None if dialect.separator == ";" else ".",
+        may_have_commas=may_have_commas,
     )
-    return replace(table, top=top.rows)
+    if len(totals) == 1:
+        table = clutter.without_totals(table, totals[0])
+    return clutter.without_empty_columns(table)
+
+
+def _clutter(
+    source: Source, lines: pl.LazyFrame, dialect: Dialect, header: list[str]
+) -> tuple[list[int], list[int]]:
+    """Return the numbers of the lines that are not rows, and of the rows that may be totals."""
+    pattern = clutter.may_be_clutter(header, dialect.separator)
+    found = lines.filter(pl.col("line").str.contains(pattern)).group_by("line").agg(ROW)
+    folded = list(map(normalise, header))
+    skipped, totals = [], []
+    for line, rows in found.sort(pl.col(ROW).list.min()).collect(engine="streaming").iter_rows():
+        cells = next(split_rows(line, dialect.separator))
+        if line[:1] == dialect.comment or clutter.is_clutter(
+            source, min(rows), line, cells, folded
+        ):
+            skipped += rows
+        elif clutter.says_total(cells):
+            totals += rows
+    return skipped, totals
+
+
+def _survey(content: Content, dialect: Dialect, skipped: list[int]) -> tuple[set[int], bool]:
+    """Return how many cells the rows have, and whether any cell may prove a decimal comma."""
+    kept = f"{dialect.separator}{dialect.quote or ''}\n.,".encode()
+    others = bytes(byte for byte in range(256) if byte not in kept)
+    left_out, first = np.sort(skipped), 1
+    widths: set[int] = set()
+    may_have_commas = False
+    for block in blocks(content):
+        signs = block.translate(None, others) + (b"" if block.endswith(b"\n") else b"\n")
+        codes = np.frombuffer(signs, np.uint8)
+        line_ends = codes == ord("\n")
+        ends = line_ends | (codes == ord(dialect.separator))
+        if b'"' in signs:
+            ends &= ~np.logical_xor.accumulate(codes == ord('"'))
+        may_have_commas = may_have_commas or b".." in signs or (~ends & (codes == ord(","))).any()
+        cells = np.diff(np.flatnonzero(line_ends[ends]), prepend=-1)
+        start, stop = left_out.searchsorted([first, first + len(cells)])
+        widths.update(np.flatnonzero(np.bincount(np.delete(cells, left_out[start:stop] - first))))
+        first += len(cells)
+    return set(map(int, widths)), bool(may_have_commas)
+
+
+def _has_row_names(lines: pl.LazyFrame, header: list[str]) -> bool:
+    """Tell whether each row starts with its number in quotes, for which R writes no heading."""
+    numbered = lines.select(pl.col("line").str.contains(r'^"\d+"').all())
+    return not normalise(header[0]).endswith("id") and numbered.collect(engine="streaming").item()
+
+
+def _too_long(
+    source: Source, row: pl.DataFrame, width: int, dialect: Dialect, all_one_longer: bool
+) -> InputError:
+    cells = max(place for place, cell in enumerate(row.row(0)[:-1], 1) if cell and cell.strip())
+    remedy = f"Put quotes around cells that contain {dialect.separator!r}"
+    if all_one_longer:
+        remedy += ". If each row starts with its name, as R writes it, give the row names a heading"
+    cause = f"the row has {cells} cells but the header has {width}"
+    return source.error(cause, remedy, f"row {row[ROW][0]}")

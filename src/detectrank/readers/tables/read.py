@@ -10,8 +10,9 @@ from detectrank.model.names import normalise
 from detectrank.readers.source import PARQUET_START, ZIP_START, Source
 from detectrank.readers.tables.delimited import read_delimited
 from detectrank.readers.tables.header import IsHeader
-from detectrank.readers.tables.table import FILE, ROW, InputTable
+from detectrank.readers.tables.table import FILE, ROW, InputTable, parsing
 from detectrank.readers.tables.typed import read_frame, read_json_lines, read_parquet
+from detectrank.readers.tables.zeek import is_zeek, read_zeek
 from detectrank.readers.text import head_text
 
 # Byte-order marks, the zero bytes of UTF-16 and white space may come before the brace.
@@ -33,7 +34,7 @@ def find_table(source: Source, is_header: IsHeader) -> InputTable | None:
         return None
     if source.rest:
         table = _with_rest(table, is_header)
-    if table.sample.is_empty():
+    if table.collect(table.first_rows.select(ROW).head(1)).is_empty():
         raise source.error("the table has a header but no rows", "Export it again with its rows")
     return table
 
@@ -49,15 +50,16 @@ def _find(source: Source, is_header: IsHeader) -> InputTable | None:
         return read_workbook(source, is_header)
     if _JSON_START.match(source.head):
         return read_json_lines(source, is_header)
-    return read_delimited(source, is_header)
+    with parsing(source):
+        return (read_zeek if is_zeek(source) else read_delimited)(source, is_header)
 
 
 def _with_rest(first: InputTable, is_header: IsHeader) -> InputTable:
     """Return the files of a glob as one table."""
     ours = [normalise(name) for name in first.columns]
-    parts = []
+    parts, tables = [], []
     for source in (first.source, *first.source.rest):
-        part = _find(source, is_header)
+        part = first if source is first.source else _find(source, is_header)
         theirs = {normalise(name): name for name in part.columns} if part else {}
         if part is None or sorted(theirs) != sorted(ours):
             cause = f"its columns are not those of the glob's first file ({listed(first.columns)})"
@@ -68,7 +70,14 @@ def _with_rest(first: InputTable, is_header: IsHeader) -> InputTable:
         )
         file = pl.lit(str(source.path or source.label)).alias(FILE)
         parts.append(part.rows.select(*columns, ROW, file))
-    return replace(first, rows=pl.concat(parts, how="vertical_relaxed"))
+        tables.append(part)
+    return replace(
+        first,
+        rows=pl.concat(parts, how="vertical_relaxed"),
+        top=None,
+        usual_mark="." if all(each.usual_mark for each in tables) else None,
+        may_have_commas=any(each.may_have_commas for each in tables),
+    )
 
 
 def what_is_there(source: Source) -> str:

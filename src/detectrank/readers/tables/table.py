@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,10 @@ from detectrank.model.arrays import Bools, Floats
 from detectrank.model.names import normalise
 from detectrank.readers.source import Source
 from detectrank.readers.tables.cells import (
+    EITHER_MARK,
+    MAY_BE_NUMBER,
+    MAY_PROVE,
     decimal_marks,
-    nameless,
     reads_both_ways,
     tidy,
     to_numbers,
@@ -42,6 +45,7 @@ class InputTable:
     unnamed: frozenset[str] = frozenset()  # columns with an empty heading, called "column N"
     repeated: frozenset[str] = frozenset()  # headings that occur again, as "heading (2)"
     top: pl.LazyFrame | None = None  # the first rows, where `rows` has no quick way to them
+    may_have_commas: bool = True  # False where no cell can prove a decimal comma
     engine_frame: Any = None  # a DuckDB or Spark frame, which `rows` would fetch whole
     titles: list[list[str]] = field(default_factory=list)  # the rows above the header
     with_clutter: pl.LazyFrame | None = None  # `rows`, with any comments and totals
@@ -52,9 +56,20 @@ class InputTable:
         return self.collect(self.rows)
 
     @cached_property
+    def schema(self) -> pl.Schema:
+        """The type of each column."""
+        with parsing(self.source):
+            return self.rows.collect_schema()
+
+    @property
+    def first_rows(self) -> pl.LazyFrame:
+        """A short cut for what some rows can prove. What they lack, later ones may have."""
+        return self.rows.head(SAMPLE_ROWS) if self.top is None else self.top
+
+    @cached_property
     def sample(self) -> pl.DataFrame:
         """The first rows."""
-        return self.collect(self.rows.head(SAMPLE_ROWS) if self.top is None else self.top)
+        return self.collect(self.first_rows)
 
     def __len__(self) -> int:
         return self.frame.height
@@ -67,7 +82,18 @@ class InputTable:
     def where(self, keep: pl.Expr, most: int | None = None) -> "InputTable":
         """Return the rows that pass a filter, which keep their numbers."""
         kept = self.rows.filter(keep)
-        return replace(self, rows=kept if most is None else kept.head(most))
+        return replace(self, rows=kept if most is None else kept.head(most), top=None)
+
+    def batches(self, column: str, pattern: str = "") -> Iterator[pl.Series]:
+        """Yield a column's cells as text, some at a time: all, or those that hold a pattern.
+
+        Of a frame that stays in another engine, these are the first rows.
+        """
+        rows = self.rows if self.engine_frame is None else self.first_rows
+        cells = rows.select(cell=pl.selectors.by_name(column).as_expr().cast(pl.String))
+        with parsing(self.source):
+            for batch in cells.filter(pl.first().str.contains(pattern)).collect_batches():
+                yield batch.to_series()
 
     def find(self, *spellings: str) -> str | None:
         """Return the column with the first of these names, whatever its case and spacing."""
@@ -116,11 +142,11 @@ class InputTable:
         return values
 
     def holds_numbers(self, column: str) -> bool:
-        """Tell whether any of a column's first cells is a number."""
-        cells = self.sample[column]
-        if cells.dtype == pl.String:
-            return to_numbers(cells, ".").is_not_null().any()
-        return cells.dtype.is_numeric() or cells.dtype == pl.Boolean
+        """Tell whether any of a column's cells is a number."""
+        if (kind := self.schema[column]) != pl.String:
+            return kind.is_numeric() or kind == pl.Boolean
+        parts = chain([self._first_cells(column)], self.batches(column, MAY_BE_NUMBER))
+        return any(to_numbers(cells, ".").is_not_null().any() for cells in parts)
 
     def truths(self, column: str, also: Mapping[str, bool] | None = None) -> list[bool | None]:
         """Return a column of true and false in any usual spelling, with None for an empty cell."""
@@ -132,14 +158,15 @@ class InputTable:
 
     def decimal_mark(self, column: str, whole: bool = False) -> str | None:
         """Return the mark that this column's cells prove, or else the other columns' cells."""
-        if self.sample.schema[column] != pl.String:
+        if self.schema[column] != pl.String or (self.usual_mark and not self.may_have_commas):
             return "."
-        cells = nameless(self.sample[column])
-        marks = decimal_marks(cells)
-        if not marks and cells.str.contains(r"\d[.,]\d").any():
+        marks = self._marks(column)
+        if not marks and self._holds(column, EITHER_MARK):
             marks = self._marks_in_table
-            if not marks and cells.str.contains(r"\d,\d").any():
+            if not marks and self._holds(column, r"\d,\d"):
                 return "." if whole else None
+        elif len(marks) > 1:
+            return None
         return next(iter(marks)) if len(marks) == 1 else self.usual_mark
 
     def refuse(self, bad: Bools, column: str, cause: str, remedy: str) -> None:
@@ -163,8 +190,20 @@ class InputTable:
 
     @cached_property
     def _marks_in_table(self) -> set[str]:
-        texts = [name for name in self.columns if self.sample.schema[name] == pl.String]
-        return decimal_marks(pl.concat([nameless(self.sample[name]) for name in texts]))
+        texts = [name for name in self.columns if self.schema[name] == pl.String]
+        return set().union(*map(self._marks, texts))
+
+    def _marks(self, column: str) -> set[str]:
+        marks = decimal_marks(self._first_cells(column))
+        if wanted := [pattern for mark, pattern in MAY_PROVE.items() if mark not in marks]:
+            marks.update(*map(decimal_marks, self.batches(column, "|".join(wanted))))
+        return marks
+
+    def _holds(self, column: str, pattern: str) -> bool:
+        return sum(map(len, self.batches(column, pattern))) > 0
+
+    def _first_cells(self, column: str) -> pl.Series:
+        return self.collect(self.first_rows.select(pl.selectors.by_name(column))).to_series()
 
     def _tidy(self, column: str) -> pl.Series:
         with parsing(self.source):

@@ -8,11 +8,12 @@ from typing import Any
 import msgspec
 import polars as pl
 
+from detectrank import limits
 from detectrank.errors import InputError
-from detectrank.readers.source import Source
-from detectrank.readers.tables.header import SEARCHED_ROWS, IsHeader, find_header, under_header
+from detectrank.readers.source import Source, cached_per_source
+from detectrank.readers.tables.header import IsHeader, find_header, under_header
 from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, InputTable, first_line, parsing
-from detectrank.readers.text import head_text, utf8
+from detectrank.readers.text import blocks, utf8
 
 
 def read_parquet(source: Source, is_header: IsHeader) -> InputTable | None:
@@ -21,15 +22,31 @@ def read_parquet(source: Source, is_header: IsHeader) -> InputTable | None:
 
 
 def read_json_lines(source: Source, is_header: IsHeader) -> InputTable | None:
-    lines = [line for line in head_text(source).split("\n", SEARCHED_ROWS)[:-1] if line.strip()]
-    try:
-        records = [msgspec.json.decode(line, type=dict[str, msgspec.Raw]) for line in lines[:1]]
-    except (msgspec.DecodeError, RecursionError):
+    if not (schema := dict.fromkeys(_fields(source), pl.String)):
         return None
-    schema = {name: pl.String for record in records for name in record}
-    small = source.size == len(source.head)
-    content = head_text(source).encode() if small else utf8(source)
-    return _table(source, pl.scan_ndjson(content, schema=schema), is_header) if schema else None
+    content = utf8(source)
+    if next(blocks(content))[:1] != source.head[:1]:  # Polars takes no byte-order mark here
+        content = b"".join(blocks(content))
+    return _table(source, pl.scan_ndjson(content, schema=schema), is_header)
+
+
+@cached_per_source
+def _fields(source: Source) -> list[str]:
+    """Return the names in any line's object, or none if the first line is no object."""
+    decoder = msgspec.json.Decoder(dict[str, msgspec.Raw])
+    fields: dict[str, None] = {}
+    lines = (line for block in blocks(utf8(source)) for line in block.splitlines())
+    for number, line in enumerate(lines, 1):
+        try:
+            fields |= dict.fromkeys(decoder.decode(line) if line.strip() else ())
+        except (msgspec.DecodeError, RecursionError):
+            if not fields:
+                break
+            cause = "the table is damaged or truncated: this is not a JSON object"
+            raise source.error(cause, "Export it again", f"line {number}") from None
+        if len(fields) > limits.COLUMNS.most:
+            break
+    return list(fields)
 
 
 def read_frame(source: Source, is_header: IsHeader) -> InputTable | None:

@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-from dataclasses import replace
 from string import ascii_uppercase
 
 import fastexcel
@@ -12,8 +11,10 @@ from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
 from detectrank.model.names import normalise
 from detectrank.readers.source import Source, cached_per_source
-from detectrank.readers.tables.header import IsHeader, find_header, under_header, without_clutter
-from detectrank.readers.tables.table import ROW, InputTable
+from detectrank.readers.tables.delimited import Dialect, table_under
+from detectrank.readers.tables.header import IsHeader, find_header
+from detectrank.readers.tables.quotes import strictly_quoted
+from detectrank.readers.tables.table import InputTable
 
 _EXTENT = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
 _EXTENT_BYTES = 4096  # a sheet states its extent at its start
@@ -27,9 +28,9 @@ def read_workbook(source: Source, is_header: IsHeader) -> InputTable | None:
     if len(found) > 1:
         raise source.error(f"several sheets fit: {listed(found)}", "Choose one with --sheet")
     for name, index in found.items():
-        body = sheets[name].with_columns(pl.int_range(1, pl.len() + 1).alias(ROW)).slice(index + 1)
-        table = without_clutter(under_header(source, sheets[name].row(index), body.lazy()))
-        return replace(table, titles=list(map(list, sheets[name].head(index).fill_null("").rows())))
+        text = sheets[name].write_csv(include_header=False).replace("\r", "").encode()
+        header = [cell or "" for cell in sheets[name].row(index)]
+        return table_under(source, strictly_quoted(source, text, ","), Dialect(","), header, index)
     return None
 
 

@@ -139,7 +139,7 @@ def test_a_heading_like_a_pattern_is_only_a_heading(write):
 
 def test_zeek_is_read_by_its_fields_line(write):
     log = (
-        "#separator \\x09\n#unset_field\t-\n#fields\tts\turi\tservice\n#types\ttime\tstring\tstring\n"
+        "#separator \\x09\n#unset_field\t-\n#fields\tts\turi\tservice\n#types\ttime\n"
         '1.5\t"/a\t-\n2.5\t/b"\t(empty)\n#close\t2024-01-01\n'
     )
     table = read_table(open_source(write("http.log", log * 2)), has("ts"), "ts")

@@ -43,7 +43,8 @@ def read_delimited(source: Source, is_header: IsHeader) -> InputTable | None:
         return None
     header, above, separator = max(found, key=lambda each: (len(each[0]), -each[1]))
     content = strictly_quoted(source, utf8(source), separator)
-    return table_under(source, content, Dialect(separator), header, above)
+    table = table_under(source, content, Dialect(separator), header, above)
+    return replace(table, titles=list(islice(split_rows(text, separator), above)))
 
 
 def table_under(
@@ -80,20 +81,20 @@ def table_under(
     ).select(pl.exclude(ROW), ROW)
     if isinstance(content, bytes) and re.search(f"{LINE_BREAK}(?!\n)".encode(), content):
         body = body.with_columns(pl.col(pl.String).str.replace_all(LINE_BREAK, "\n"))
-    rows, top = (
-        each.filter(is_row) if skipped else each
-        for each in (body, body.head(SAMPLE_ROWS + len(skipped)))  # after a filter, it reads all
-    )
     if extra := names[len(header) :]:
         filled = pl.col(extra).str.strip_chars() != ""
-        long = rows.filter(pl.any_horizontal(filled)).head(1).collect(engine="streaming")
+        long = body.filter(is_row, pl.any_horizontal(filled)).head(1).collect(engine="streaming")
         if long.height:
             raise _too_long(source, long, len(header), dialect, all_one_longer)
+    everything = under_header(source, header, body)
     table = replace(
-        under_header(source, header, rows, top),
+        everything,
+        rows=everything.rows.filter(is_row) if skipped else everything.rows,
+        top=everything.rows.head(SAMPLE_ROWS + len(skipped)).filter(is_row),
         # Spreadsheets write semicolons where the comma is the decimal mark, but not only there.
         usual_mark=None if dialect.separator == ";" else ".",
         may_have_commas=may_have_commas,
+        with_clutter=everything.rows,
     )
     if len(totals) == 1:
         table = clutter.without_totals(table, totals[0])

@@ -30,16 +30,8 @@ def find_header(rows: Iterable[Sequence[str | None]], is_header: IsHeader) -> in
     return None
 
 
-def under_header(
-    source: Source,
-    header: Sequence[str | None],
-    body: pl.LazyFrame,
-    top: pl.LazyFrame | None = None,
-) -> InputTable:
-    """Return the table with these headings. `body` has a column for each, in order, and ROW.
-
-    `top` is its first rows, where it has no quick way to them.
-    """
+def under_header(source: Source, header: Sequence[str | None], body: pl.LazyFrame) -> InputTable:
+    """Return the table with these headings. `body` has a column for each, in order, and ROW."""
     limits.COLUMNS.check(len(header), source.label)
     headings = tidy(pl.Series(header, dtype=pl.String)).to_list()
     seen: Counter[str] = Counter()
@@ -55,11 +47,5 @@ def under_header(
             unnamed.add(name)
     repeated = frozenset(name for name, times in seen.items() if times > 1)
     names = dict(zip(body.collect_schema(), columns, strict=False))
-
-    def renamed(rows: pl.LazyFrame) -> pl.LazyFrame:
-        return rows.select(pl.selectors.by_name(names).name.map(names.__getitem__), ROW)
-
-    first = None if top is None else renamed(top)
-    return InputTable(
-        source, columns, renamed(body), unnamed=frozenset(unnamed), repeated=repeated, top=first
-    )
+    rows = body.select(pl.selectors.by_name(names).name.map(names.__getitem__), ROW)
+    return InputTable(source, columns, rows, unnamed=frozenset(unnamed), repeated=repeated)

@@ -34,7 +34,7 @@ def find_table(source: Source, is_header: IsHeader) -> InputTable | None:
         return None
     if source.rest:
         table = _with_rest(table, is_header)
-    if table.collect(table.first_rows.select(ROW).head(1)).is_empty():
+    if table.is_empty:
         raise source.error("the table has a header but no rows", "Export it again with its rows")
     return table
 
@@ -57,24 +57,25 @@ def _find(source: Source, is_header: IsHeader) -> InputTable | None:
 def _with_rest(first: InputTable, is_header: IsHeader) -> InputTable:
     """Return the files of a glob as one table."""
     ours = [normalise(name) for name in first.columns]
-    parts, tables = [], []
+    parts, tops, tables = [], [], []
     for source in (first.source, *first.source.rest):
         part = first if source is first.source else _find(source, is_header)
         theirs = {normalise(name): name for name in part.columns} if part else {}
         if part is None or sorted(theirs) != sorted(ours):
             cause = f"its columns are not those of the glob's first file ({listed(first.columns)})"
             raise source.error(cause, "Narrow the glob")
-        columns = (
+        columns = [
             pl.selectors.by_name(theirs[folded]).alias(name)
             for folded, name in zip(ours, first.columns, strict=True)
-        )
+        ]
         file = pl.lit(str(source.path or source.label)).alias(FILE)
         parts.append(part.rows.select(*columns, ROW, file))
+        tops.append(part.first_rows.select(*columns, ROW, file))
         tables.append(part)
     return replace(
         first,
         rows=pl.concat(parts, how="vertical_relaxed"),
-        top=None,
+        top=next((top for top, part in zip(tops, tables, strict=True) if not part.is_empty), None),
         usual_mark="." if all(each.usual_mark for each in tables) else None,
         may_have_commas=any(each.may_have_commas for each in tables),
     )

@@ -71,6 +71,13 @@ class InputTable:
         """The first rows."""
         return self.collect(self.first_rows)
 
+    @property
+    def is_empty(self) -> bool:
+        return self.collect(self.first_rows.select(pl.first()).head(1)).is_empty()
+
+    def __bool__(self) -> bool:
+        return True  # or else `if table` would read every row, to count them
+
     def __len__(self) -> int:
         return self.frame.height
 

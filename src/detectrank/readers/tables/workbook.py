@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from dataclasses import replace
 from string import ascii_uppercase
 
 import fastexcel
@@ -29,8 +30,9 @@ def read_workbook(source: Source, is_header: IsHeader) -> InputTable | None:
         raise source.error(f"several sheets fit: {listed(found)}", "Choose one with --sheet")
     for name, index in found.items():
         text = sheets[name].write_csv(include_header=False).replace("\r", "").encode()
-        header = [cell or "" for cell in sheets[name].row(index)]
-        return table_under(source, strictly_quoted(source, text, ","), Dialect(","), header, index)
+        *titles, header = map(list, sheets[name].head(index + 1).fill_null("").rows())
+        table = table_under(source, strictly_quoted(source, text, ","), Dialect(","), header, index)
+        return replace(table, titles=titles)
     return None
 
 

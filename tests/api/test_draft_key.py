@@ -46,17 +46,17 @@ def test_findings_of_one_weakness_at_one_place_become_one_row(write):
     assert rows(line_tolerance=2)[1] == ("src/a.py", 5, 7, "CWE-22 CWE-23", "A + B")
 
 
-def test_unmarked_rows_are_never_counted(cli, write):
+def test_an_unmarked_row_is_estimated_and_is_no_false_alarm_of_a_complete_key(cli, write):
     report = write("r.sarif", sarif(*(("src/a.py", line, 89) for line in (1, 2, 3))))
     draft = cli("key", "draft", report).out
     assert "no row is marked" in cli("explain", report, "--truth", write("k.csv", draft)).refusal
     key = write("k.csv", marked(draft, lambda row: {"1": "yes", "2": "FALSE"}.get(row["line"])))
     scored = score(report, key, complete_key=True)
     assert fates(scored) == ["caught", "false-alarm", "unmarked"]
-    assert counts(scored) == {"tp": 1, "fp": 1, "fn": 0, "tn": 0}
+    (tool,) = detectrank.compare(report, truth=key, complete_key=True).tools
+    assert (tool.counts.tp, tool.counts.fp, tool.counts.fn) == (1.5, 1.5, 0)
     assert scored.key.pooled
     assert "relative to what any tool found" in worded(scored.notes[0])
-    assert "1 unmarked row" in worded(scored.notes[1])
 
 
 def test_a_draft_holds_no_secret_machine_path_or_formula(cli, write):

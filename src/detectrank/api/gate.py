@@ -12,7 +12,13 @@ from detectrank.errors import InputError, listed, quoted
 from detectrank.evidence.inputs import Request
 from detectrank.evidence.options import InputOptions
 from detectrank.methods.comparison.tools import figures_as_reported
-from detectrank.methods.gate import check_of_bound, checks_against, gated, has_same_class_sizes
+from detectrank.methods.gate import (
+    as_counted,
+    check_of_bound,
+    checks_against,
+    gated,
+    has_same_class_sizes,
+)
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import metric_name
 from detectrank.model.arguments import FilePath, TableInput
@@ -83,9 +89,11 @@ def gate(
     vulnerable = {case.id for case in loaded.cases if case.vulnerable}
     tools: list[GatedTool] = []
     changed: set[str] = set()
-    for tool, old in zip(now, earlier, strict=True):
+    for figures, saved_figures in zip(now, earlier, strict=True):
+        old = saved_figures and as_counted(saved_figures)
+        tool = as_counted(figures) if old else figures
         made = checks_against(tool, old, tolerance, base_rate)
-        made += _bounded(tool, {"floor": floor, "ceiling": ceiling})
+        made += _bounded(figures, {"floor": floor, "ceiling": ceiling})
         unjudged = evidence[tool.name].newly_unjudged(old) if old else {}
         tools.append(gated(tool, old, vulnerable, made, unjudged, strict))
         changed |= set(tool.flagged) ^ set((old or tool).flagged)

@@ -171,7 +171,8 @@ def _as_counted(objective: Objective, counts: Confusion, events: float | None) -
     if events is not None:
         cause = "--events needs true negatives, and these inputs have none that mean anything"
         raise InputError(cause, "Leave it out: the counts are taken as they are")
-    if objective.costs and np.ptp(counts.tp + counts.fn):
+    attacks = counts.tp + counts.fn  # estimates and means of runs add up only to within rounding
+    if objective.costs and not np.allclose(attacks, attacks[0], rtol=1e-12):
         cause = "these counts have no tn and differ in tp + fn, so their costs cannot be compared"
         raise InputError(cause, "Count every tool on the same cases, or add tn")
     return replace(

@@ -185,7 +185,7 @@ def sampled_classes(outcomes: OutcomeCounts) -> list[int]:
 
 def is_plain(outcomes: OutcomeCounts) -> bool:
     """Tell whether the cases are independent and weigh the same, as exact formulas assume."""
-    is_whole = outcomes.flags.dtype == bool and outcomes.groups is None
+    is_whole = outcomes.flags.dtype == bool and outcomes.groups is None and not outcomes.estimated
     return is_whole and np.array_equal(outcomes.weight_sum, outcomes.squared_weight_sum)
 
 

@@ -2,11 +2,18 @@
 
 from math import isclose
 
+from msgspec.structs import replace
+
 from detectrank.methods.metrics import Confusion, defined
 from detectrank.model.evaluation import Tool
 from detectrank.model.gate import FALSE_ALARMS, Check, GatedTool
 
 _ROUNDING = 1e-12
+
+
+def as_counted(tool: Tool) -> Tool:
+    """Return a tool with counts that are no estimates, so that only a real change can fail it."""
+    return replace(tool, counts=tool.marked_counts) if tool.marked_counts else tool
 
 
 def has_same_class_sizes(tool: Tool, old: Tool) -> bool:

@@ -67,6 +67,7 @@ class Tool(Value, frozen=True, kw_only=True):
     curve: CurvePoints | None = None
     flagged: list[str] = field(default_factory=list)  # ids of the key's cases
     ledger: list[LedgerEntry] = field(default_factory=list)
+    marked_counts: Counts | None = None  # on the marked rows alone, where `counts` are estimates
 
     @property
     def lists_cases(self) -> bool:

@@ -1,6 +1,6 @@
 """Cases counted by their outcomes, which is all that resampling needs of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +22,18 @@ class RunNoise:
     degrees_of_freedom: int
 
 
+@dataclass(frozen=True, kw_only=True)
+class EstimatedTruth:
+    """How far off counts may be, where most cases are only estimated to be attacks or benign."""
+
+    flags: NDArray[Any]  # for each stratum and column
+    # From a random generator and a number of draws: each stratum's attacks less their estimate.
+    errors: Callable[[Any, int], Floats]
+    marks: Floats  # for each row but the strays: on how many marked cases its weight rests
+    marked: int
+    unmarked: int
+
+
 @dataclass(frozen=True)
 class OutcomeCounts:
     """One row for all the cases of one kind that the same columns flag.
@@ -41,6 +53,7 @@ class OutcomeCounts:
     knows_tn: bool = True
     place: Ints | None = None  # where one tool's scores put each row, from the most suspicious
     run_noise: Sequence[RunNoise] = ()
+    estimated: EstimatedTruth | None = None
 
     @property
     def is_in_group(self) -> NDArray[Any]:

@@ -48,7 +48,9 @@ class Key:
     unmarked: list[Case] = field(default_factory=list)  # rows that say neither true nor false
     pooled: bool = False  # drafted from the findings of tools
     by_file_name: bool = False  # its files have unique names and no folders
-    groups: list[str] | None = None  # one per case
+    groups: list[str] | None = None  # one per case, and then one per unmarked row if it can
+    # Which tools raised each case, and then each unmarked row. Only a draft has this.
+    found_by: list[str] = field(default_factory=list)
 
 
 class Finding(Value, frozen=True, gc=False):
@@ -145,6 +147,8 @@ class KeySummary(Value, frozen=True):
     complete: bool = False
     pooled: bool = False
     counts_dismissed: bool = False  # whether dismissed and suppressed findings count as raised
+    marked_rows: int | None = None
+    estimated_rows: int = 0  # a draft's unmarked rows, whose truth is estimated from the marks
 
 
 class DraftRow(Value, frozen=True, kw_only=True):

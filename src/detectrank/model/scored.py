@@ -1,7 +1,7 @@
 """Scanners scored against a key."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,7 +17,7 @@ class ScanSetting:
     """What a scanner flags when it keeps only findings of some severity or confidence."""
 
     name: str
-    flagged: Bools  # one per case of the key
+    flagged: Bools  # one for each of `ScoredScans.rows`
     strays: Counter[str | None]  # false alarms that belong to no case, by project
     # Finding these takes as long as matching does, and only a drafted key needs them.
     find_unjudged: Callable[[], frozenset[Hashable]]
@@ -74,5 +74,12 @@ class ScoredScans:
     cases: list[Case]
     scans: list[ScoredScan]
     inputs: list[Input]
-    groups: list[str] | None  # one per case, where a group column was asked for
+    groups: list[str] | None  # one per row, where a group column was asked for
     notes: list[Note]
+    unmarked: Sequence[Case] = ()  # only where they are estimated
+    found_by: Sequence[str] = ()  # one per row of a draft
+
+    @cached_property
+    def rows(self) -> list[Case]:
+        """The cases, and then any rows whose truth is estimated."""
+        return [*self.cases, *self.unmarked]

@@ -36,6 +36,7 @@ class Verdict(Value, frozen=True):
     more_groups: int | None = None
     tied_with: list[str] = field(default_factory=list)
     negligible_lead: bool = False
+    more_marks: int | None = None  # on a partly marked draft; all that are left may be too few
 
     @property
     def names_a_winner(self) -> bool:

@@ -61,8 +61,8 @@ def test_any_column_may_give_the_groups(write):
     key = write(
         "key.csv", "id,file,cwe,vulnerable,Team\na,a.py,89,1,x\nb,b.py,89,,y\nc,c.py,79,0,X\n"
     )
-    assert key_of(key, "team").groups == ["x", "x"]
-    assert key_of(key, "category").groups == ["CWE-89", "CWE-79"]
+    assert key_of(key, "team").groups == ["x", "x", "y"]  # the unmarked row comes last
+    assert key_of(key, "category").groups == ["CWE-89", "CWE-79", "CWE-89"]
     with pytest.raises(InputError, match="no column 'owner'"):
         key_of(key, "owner")
 

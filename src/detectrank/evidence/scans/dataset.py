@@ -8,16 +8,18 @@ from itertools import compress
 import numpy as np
 from msgspec import structs
 
+from detectrank.evidence.scans.estimated import estimate_of
 from detectrank.methods.counting import count, count_outcomes, with_strays
 from detectrank.methods.dataset import Choices, Dataset, Subset, ToolOutcomes, ToolSetting
 from detectrank.methods.inference.bootstrap import has_enough_cases
 from detectrank.methods.inference.targets import group_sizes
+from detectrank.methods.marking.estimate import DraftEstimate
 from detectrank.methods.matching.new_findings import new_unjudged
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion
-from detectrank.methods.plain_values import breakdowns_of
+from detectrank.methods.plain_values import breakdowns_of, counts_of
 from detectrank.model.arrays import Bools, Ints
-from detectrank.model.evaluation import Tool
+from detectrank.model.evaluation import Counts, Tool
 from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.points import Setting
 from detectrank.model.scored import ScanSetting, ScoredScan, ScoredScans
@@ -33,6 +35,10 @@ class KeyCases:
     @cached_property
     def vulnerable(self) -> Bools:
         return np.array([case.vulnerable for case in self.scored.cases])
+
+    @cached_property
+    def estimate(self) -> DraftEstimate | None:
+        return estimate_of(self.scored)
 
     @cached_property
     def group(self) -> Ints | None:
@@ -57,9 +63,17 @@ class KeyCases:
     ) -> OutcomeCounts:
         """Return a column for each setting. Those with one owner are settings of one tool."""
         flagged = [each.flagged for each in settings]
-        outcomes = count_outcomes(self.vulnerable, flagged, None, subset, self.group)
+        if self.estimate:
+            outcomes = self.estimate.outcomes(flagged, subset, self.group)
+        else:
+            outcomes = count_outcomes(self.vulnerable, flagged, None, subset, self.group)
         outcomes = with_strays(outcomes, [each.stray_alarms for each in settings], owners)
         return replace(outcomes, knows_fp=self.has_false_alarms, knows_tn=self.has_true_negatives)
+
+    def marked_counts(self, setting: ScanSetting) -> Counts:
+        outcomes = count_outcomes(self.vulnerable, [setting.flagged[: len(self.vulnerable)]])
+        outcomes = with_strays(outcomes, [setting.stray_alarms], [0])
+        return counts_of(count(replace(outcomes, knows_tn=False))[0])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,6 +98,8 @@ class Scanner(ToolOutcomes):
 
     def independent_cases(self) -> tuple[float, float] | None:
         group = self.cases.group
+        if self.cases.estimate:
+            return self.cases.estimate.independent_cases(group)
         return None if group is None else group_sizes(self.cases.vulnerable, None, group)
 
     def to_mark(self, setting: Setting) -> frozenset[Hashable]:
@@ -109,13 +125,14 @@ class Scanner(ToolOutcomes):
             settings=settings,
             flagged=[case.id for case in flagged],
             ledger=self.scan.ledger,
+            marked_counts=self.cases.estimate and self.cases.marked_counts(self.at(self.reported)),
         )
 
 
-def scans_dataset(scored: ScoredScans) -> Dataset:
-    cases = KeyCases(scored)
+def scans_dataset(cases: KeyCases) -> Dataset:
+    scored = cases.scored
     tools = [_scanner(scan, cases) for scan in scored.scans]
-    places = [(case.category, case.project) for case in scored.cases]
+    places = [(case.category, case.project) for case in scored.rows]
     subsets = sorted(set(places), key=lambda place: (place[0], place[1] or ""))
     numbers = {place: number for number, place in enumerate(subsets)}
     subset = np.array([numbers[place] for place in places])
@@ -127,10 +144,11 @@ def scans_dataset(scored: ScoredScans) -> Dataset:
     kinds = {(case.category, case.vulnerable) for case in scored.cases}
     both_in_each = len(kinds) == 2 * len({category for category, _ in kinds})
     sizes = (float(np.count_nonzero(member)) for member in (cases.vulnerable, ~cases.vulnerable))
+    classes = cases.estimate.class_sizes if cases.estimate else sizes
     return Dataset(
         tools=tools,
         outcomes_at=outcomes_at,
-        totals=Totals(*(Total(size, size) for size in sizes)),
+        totals=Totals(*(Total(size, size) for size in classes)),
         has_true_negatives=cases.has_true_negatives,
         has_false_alarms=cases.has_false_alarms,
         subsets=[Subset(*each) for each in subsets],

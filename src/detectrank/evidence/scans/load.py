@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request
 from detectrank.evidence.options import DEFAULT_LABEL, group_of, label_of
-from detectrank.evidence.scans.dataset import scans_dataset
+from detectrank.evidence.scans.dataset import KeyCases, scans_dataset
+from detectrank.evidence.scans.estimated import notes_on
 from detectrank.evidence.scans.matched import match_reports
 from detectrank.readers.reports.formats import is_report
 from detectrank.readers.tables.header import IsHeader, has
@@ -31,7 +32,8 @@ def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) ->
         options["without_dismissed"] = True
     reports = [(given.name, each) for given in inputs for each in given.source.files()]
     scored, _, _ = match_reports(reports, options, group_of(options))
-    loaded.datasets.append(scans_dataset(scored))
+    cases = KeyCases(scored)
+    loaded.datasets.append(scans_dataset(cases))
     loaded.key, loaded.cases = scored.key, scored.cases
     loaded.inputs += scored.inputs
-    loaded.notes += scored.notes
+    loaded.notes += [*scored.notes, *notes_on(cases.estimate)]

@@ -12,6 +12,7 @@ from msgspec import structs
 
 from detectrank.errors import InputError, listed, quoted
 from detectrank.evidence.options import MatchingOptions
+from detectrank.evidence.scans.estimated import rows_to_estimate, with_estimated_rows
 from detectrank.evidence.scans.reports import (
     Report,
     by_tool,
@@ -68,6 +69,8 @@ def match_reports(
             for name in track(tools, "Matching findings")
         ]
     to_mark = RowsToMark([scan.table for scan in scans])
+    unmarked = key.unmarked if (estimated := rows_to_estimate(key)) else []
+    rows = len(key.cases) + len(unmarked)
     scored = ScoredScans(
         key=KeySummary(
             key.name,
@@ -77,14 +80,17 @@ def match_reports(
             policy.complete_key,
             key.pooled,
             counts_dismissed=not without_dismissed,
+            marked_rows=len(key.cases),
+            estimated_rows=estimated,
         ),
         cases=[structs.replace(c, url=shown_url(c.url)) if c.url else c for c in key.cases],
         scans=[
-            replace(s, settings=settings_of(s.table, policy.how_many, len(key.cases), to_mark))
-            for s in scans
+            replace(s, settings=settings_of(s.table, policy.how_many, rows, to_mark)) for s in scans
         ],
         inputs=[each.result() for each in inputs],
-        groups=key.groups,
+        groups=key.groups and key.groups[:rows],
+        unmarked=unmarked,
+        found_by=key.found_by,
         notes=list(_notes(key, policy, tools)),
     )
     return scored, key, policy
@@ -153,7 +159,7 @@ def _matched(name: str, reports: list[Report], matcher: Matcher) -> ScoredScan:
     return ScoredScan(
         name=name,
         version=versions.pop() if len(versions) == 1 else None,
-        table=MatchTable.joined(tables),
+        table=with_estimated_rows(MatchTable.joined(tables), index.key),
         settings=[],
         unread=[index.cases[each].id for each in sorted(unread)],
         problems=problems,
@@ -167,9 +173,9 @@ def _digest(key: Key) -> str:
 def _notes(key: Key, policy: Policy, tools: dict[str, list[Report]]) -> Iterator[Note]:
     if key.pooled:
         yield Note("drafted-key")
-    if key.unmarked:
-        yield Note("unmarked-rows", {"rows": len(key.unmarked)})
-    if all(case.vulnerable for case in key.cases):
+    if left_out := len(key.unmarked) - rows_to_estimate(key):
+        yield Note("unmarked-rows", {"rows": left_out})
+    if not rows_to_estimate(key) and all(case.vulnerable for case in key.cases):
         yield Note("no-safe-cases", {"complete": policy.complete_key})
     for name, reports in tools.items():
         if max(Counter(each for report in reports for each in report.projects).values()) > 1:

@@ -13,6 +13,7 @@ from detectrank.methods.inference import bootstrap, crossfit
 from detectrank.methods.inference.bootstrap import Branch, ResamplingPlan, has_enough_cases
 from detectrank.methods.inference.certainty import cross_fitted
 from detectrank.methods.inference.crossfit import Choice
+from detectrank.methods.inference.estimated import OnceMarked
 from detectrank.methods.inference.guessing import p_guessing
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.ranking import ScenarioScorer
@@ -28,6 +29,7 @@ class SettingEstimate:
     setting: Setting
     counts: Confusion
     draws: Confusion | None
+    once_marked: OnceMarked
     held_out: Confusion | None = None  # where the setting was chosen on these cases
     held_out_draws: Confusion | None = None
 
@@ -100,15 +102,17 @@ def resample_dataset(
     joint = dataset.outcomes_at(list(columns))
     counts = count(joint)
     draws = bootstrap.resample(joint, plan) if with_draws else None
+    all_marked = bootstrap.as_if_all_marked(counts, joint, plan) if with_draws else counts
     of_choice = plan.branch(Branch.CHOICE_OF_SETTING)
 
     def estimate(at: int, setting: Setting, choice: Choice | None = None) -> SettingEstimate:
         column = columns[at, setting]
         own = None if draws is None else draws[column]
+        marked = OnceMarked(all_marked[column], joint.estimated)
         if choice is None:
-            return SettingEstimate(setting, counts[column], own)
+            return SettingEstimate(setting, counts[column], own, marked)
         moved = None if own is None else cross_fitted(own, choice, of_choice.generator())
-        return SettingEstimate(setting, counts[column], own, choice.unseen, moved)
+        return SettingEstimate(setting, counts[column], own, marked, choice.unseen, moved)
 
     def resampled(at: int) -> ResampledTool:
         tool = dataset.tools[at]

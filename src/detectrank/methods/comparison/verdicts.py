@@ -12,6 +12,7 @@ from detectrank.methods.comparison.resampled import ResampledTool, SettingEstima
 from detectrank.methods.counting import totals
 from detectrank.methods.inference import certainty
 from detectrank.methods.inference.bootstrap import has_enough_cases
+from detectrank.methods.inference.estimated import MarkingDoubt
 from detectrank.methods.inference.intervals import percentile
 from detectrank.methods.inference.unjudged import could_overtake
 from detectrank.methods.inference.verdict import Contest, Decision, decide, more_needed
@@ -61,6 +62,7 @@ def with_certainty(
         draws_at_setting=fixed.scores(at_setting),
         has_enough_cases=enough,
         merit=merit,
+        marking=MarkingDoubt.of([each.once_marked for each in estimates], fixed.scores),
     )
     return placings, decide(contest)
 
@@ -78,6 +80,7 @@ def verdict_of(decision: Decision, tools: Sequence[ResampledTool], leader: int) 
         more_groups=more_needed(decision.growth, groups) if groups else None,
         tied_with=[tools[at].name for at in decision.equals],
         negligible_lead=decision.is_negligible,
+        more_marks=decision.more_marks,
     )
 
 

@@ -12,6 +12,7 @@ from enum import IntEnum
 import numpy as np
 
 from detectrank.methods.counting import known, sampled_classes, totals
+from detectrank.methods.inference.estimated import with_errors
 from detectrank.methods.metrics import Confusion, ratio
 from detectrank.model.arrays import Floats
 from detectrank.model.outcomes import ATTACK, BENIGN, STRAY, OutcomeCounts, RunNoise
@@ -19,7 +20,7 @@ from detectrank.model.verdict import FEWEST_CASES, FEWEST_EVEN_GROUPS, FEWEST_GR
 
 _BATCH = 40
 _MOST_DRAWN_ROWS = 3000
-_ROWS, _PRIOR, _GROUPS, _WIDENING, _STRAYS, _RUNS = range(6)
+_ROWS, _PRIOR, _GROUPS, _WIDENING, _STRAYS, _RUNS, _MARKS = range(7)
 
 
 class Branch(IntEnum):
@@ -80,7 +81,14 @@ def resample(outcomes: OutcomeCounts, plan: ResamplingPlan) -> Confusion:
         caught, alarms = _run_draws(noise, plan.branch(number).generator(_RUNS), plan.replicates)
         for cells, change in ((tp, caught), (fn, -caught), (fp, alarms), (tn, -alarms)):
             cells[:, noise.columns] = (cells[:, noise.columns] + change).clip(0)
-    return known(outcomes, tp, fp, fn, tn)
+    return as_if_all_marked(known(outcomes, tp, fp, fn, tn), outcomes, plan)
+
+
+def as_if_all_marked(counts: Confusion, outcomes: OutcomeCounts, plan: ResamplingPlan) -> Confusion:
+    """Return counts as they could be in each replicate, if the truth of some cases is estimated."""
+    if outcomes.estimated is None:
+        return counts
+    return with_errors(counts, outcomes.estimated, plan.generator(_MARKS), plan.replicates)
 
 
 def _run_draws(noise: RunNoise, generator: np.random.Generator, replicates: int) -> Floats:

@@ -64,6 +64,9 @@ def split(outcomes: OutcomeCounts, plan: ResamplingPlan, repeats: int = REPEATS)
     cases = (
         np.nan_to_num(ratio(outcomes.weight_sum**2, outcomes.squared_weight_sum)).round().clip(1)
     )
+    if outcomes.estimated:  # a mark takes all the cases that it stands for to its fold
+        marks = outcomes.estimated.marks
+        cases[: len(marks)] = marks.round().clip(1)
     assigned = generator.multinomial(
         cases.astype(np.int64), [1 / FOLDS] * FOLDS, (repeats, len(cases))
     )

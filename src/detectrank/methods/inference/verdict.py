@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil, floor, log10
+from math import ceil, floor, inf, log10
 from statistics import NormalDist
 
 import numpy as np
 
+from detectrank.methods.inference.estimated import Lead, MarkingDoubt
 from detectrank.methods.inference.intervals import TAIL
 from detectrank.model.arrays import Floats, Ints
 from detectrank.model.verdict import CLEAR_SHARE, NEGLIGIBLE_LEAD, Outcome
@@ -25,6 +26,7 @@ class Contest:
     draws_at_setting: Floats  # these take each tool's setting as given
     has_enough_cases: Sequence[bool]
     merit: Floats | Ints | None = None  # what ranks each replicate, where its scores do not
+    marking: MarkingDoubt | None = None  # where more marks could still change the scores
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Decision:
     equals: Sequence[int] = ()  # the tools that are shown to be as good as the leader
     is_negligible: bool = False  # the lead over the rival is no reason to choose
     growth: float | None = None  # by what factor the data must grow to settle a close contest
+    more_marks: int | None = None
 
 
 def decide(contest: Contest) -> Decision:
@@ -57,9 +60,16 @@ def decide(contest: Contest) -> Decision:
     if rest:
         rival = max(rest, key=lambda tool: (threats[tool], -leads[tool]))
         ahead = merit[:, [leader, *equals]].max(-1) > merit[:, rest].max(-1)
+        is_close = ahead.mean() < CLEAR_SHARE or leads[rest].min() <= margin
+        if doubt := contest.marking:
+            drawn = contest.draws[:, leader] - contest.draws[:, rival]
+            lead = Lead(leader, rival, float(leads[rival]), drawn)
+            if is_close or not doubt.allows(lead):
+                more = _rounded_up(doubt.marks_needed(lead)) if lead.size > margin else inf
+                return Decision("close", rival, equals, more_marks=int(min(more, doubt.unmarked)))
         if leads[rival] <= margin:
             return Decision("close", rival, equals, is_negligible=bool(abs(leads[rival]) <= margin))
-        if ahead.mean() < CLEAR_SHARE or leads[rest].min() <= margin:
+        if is_close:
             spread = float((contest.draws[:, leader] - contest.draws[:, rival]).std())
             return Decision("close", rival, equals, growth=_growth(float(leads[rival]), spread))
     if equals:
@@ -69,9 +79,10 @@ def decide(contest: Contest) -> Decision:
 
 def more_needed(growth: float | None, present: float) -> int | None:
     """Return how many more cases or groups that growth is, rounded up to two figures."""
-    if growth is None:
-        return None
-    more = max(present * (growth - 1), 1)
+    return None if growth is None else _rounded_up(max(present * (growth - 1), 1))
+
+
+def _rounded_up(more: float) -> int:
     unit = 10 ** max(floor(log10(more)) - 1, 0)
     return int(ceil(more / unit) * unit)
 

@@ -26,7 +26,7 @@ def accounts(
         namesakes[posixpath.basename(name)].append(there)
     of_cases = [
         CaseAccount(case, bool(flagged), "unread" if case.id in unread else "nothing")
-        for case, flagged in zip(cases, scan.settings[0].flagged, strict=True)
+        for case, flagged in zip(cases, scan.settings[0].flagged[: len(cases)], strict=True)
     ]
 
     def near(match: Match) -> Iterator[tuple[int, str, int]]:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from detectrank.methods.counting import totals
+from detectrank.methods.counting import count, totals
 from detectrank.methods.dataset import Dataset
 from detectrank.methods.inference import bootstrap, crossfit, rechoosing
 from detectrank.methods.inference.bootstrap import Branch, ResamplingPlan, has_enough_cases
 from detectrank.methods.inference.certainty import cross_fitted
+from detectrank.methods.inference.estimated import OnceMarked
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.tuning.choice import Candidate
 from detectrank.model.outcomes import OutcomeCounts
@@ -22,6 +23,7 @@ class TuningDraws:
     as_rival: Confusion  # and these give it the benefit of that doubt
     on_new_data: Confusion | None  # for intervals; None from too few groups
     held_out: Confusion | None
+    once_marked: OnceMarked
     has_enough_cases: bool
     cases: float
     groups: float | None
@@ -41,8 +43,11 @@ def resample(
     columns = [(place, tools[place].settings[best]) for _, place, best in chosen]
     joint = dataset.outcomes_at(columns)
     draws = bootstrap.resample(joint, plan)
+    marked = bootstrap.as_if_all_marked(count(joint), joint, plan)
     return {
-        name: _resampled(tools[place], best, draws[column], joint, plan.branch(column), folding)
+        name: _resampled(
+            tools[place], best, draws[column], marked[column], joint, plan.branch(column), folding
+        )
         for column, (name, place, best) in enumerate(chosen)
     }
 
@@ -51,6 +56,7 @@ def _resampled(
     tool: Candidate,
     best: int,
     draws: Confusion,
+    once_marked: Confusion,
     joint: OutcomeCounts,
     plan: ResamplingPlan,
     folding: ResamplingPlan,
@@ -81,6 +87,7 @@ def _resampled(
         as_rival=as_rival,
         on_new_data=on_new_data if bootstrap.has_enough_groups(joint) else None,
         held_out=choice.unseen if choice else None,
+        once_marked=OnceMarked(once_marked, joint.estimated),
         has_enough_cases=has_enough_cases(joint),
         cases=attacks.size + benign.size,
         groups=groups,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from detectrank.methods.cost import without_tool
+from detectrank.methods.inference.estimated import MarkingDoubt
 from detectrank.methods.inference.unjudged import could_overtake
 from detectrank.methods.inference.verdict import Contest, decide, more_needed
 from detectrank.methods.metrics import Confusion
@@ -56,6 +57,7 @@ def winner_of(
         draws=objective.score(Confusion.stack(doubted)),
         draws_at_setting=objective.score(Confusion.stack(each.at_setting for each in draws)),
         has_enough_cases=[each.has_enough_cases for each in draws],
+        marking=MarkingDoubt.of([each.once_marked for each in draws], objective.score),
     )
     is_first = contest.draws == contest.draws.max(-1, keepdims=True)
     shares = dict(zip(names, win_shares(is_first.astype(np.int64)).tolist(), strict=True))
@@ -74,6 +76,7 @@ def _verdict(contest: Contest, names: list[str], draws: list[TuningDraws]) -> Ve
         more_groups=more if scarcer.groups else None,
         tied_with=[names[tool] for tool in decision.equals],
         negligible_lead=decision.is_negligible,
+        more_marks=decision.more_marks,
     )
 
 

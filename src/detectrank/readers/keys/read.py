@@ -36,15 +36,21 @@ def read_key(sources: Sequence[tuple[str | None, Source]], group: str | None = N
     cases, unmarked = rows[: len(cases)], rows[len(cases) :]
     groups = None
     if group is not None:
-        given = [
-            key.groups[i] if key.groups else None for key in keys for i in range(len(key.cases))
-        ]
-        groups = [
-            _field(case, group, title) if cell is None else cell
-            for case, cell in zip(cases, given, strict=True)
-        ]
+        given = _of_rows(keys, [key.groups or [] for key in keys])
+        groups = [cell or _field(row, group, title) for row, cell in zip(rows, given, strict=True)]
     pooled, by_name = any(key.pooled for key in keys), all(key.by_file_name for key in keys)
-    return Key(title, cases, policy, unmarked, pooled, by_name, groups)
+    found_by = _of_rows(keys, [key.found_by for key in keys]) if pooled else []
+    return Key(title, cases, policy, unmarked, pooled, by_name, groups, found_by)
+
+
+def _of_rows(keys: Sequence[Key], columns: Sequence[list[str]]) -> list[str]:
+    """Return the cells of all the keys' cases, then of their unmarked rows; empty where lacking."""
+    marked, unmarked = [], []
+    for key, cells in zip(keys, columns, strict=True):
+        whole = cells + [""] * (len(key.cases) + len(key.unmarked) - len(cells))
+        marked += whole[: len(key.cases)]
+        unmarked += whole[len(key.cases) :]
+    return marked + unmarked
 
 
 def _read(source: Source, group: str | None) -> Key:

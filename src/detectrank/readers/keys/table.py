@@ -33,12 +33,14 @@ def read(input_file: InputFile, group: str | None = None) -> Key:
     if not marked:
         remedy = "Write true or false in it for each row that you have judged"
         raise table.error("no row is marked", remedy, column=table.column(*names.VULNERABLE))
+    in_order = marked + [row for row, truth in enumerate(truths) if truth is None]
+    found_by = optional_text(table, "found by") if table.find("found by") else []
     groups = None
     if group is not None and (table.find(group) or normalise(group) not in Case.__struct_fields__):
         cells = one_spelling(table.text(table.column(group)))
         # A case with no group stands alone, and one with no category has that of its CWE.
         fallback = "category" if normalise(group) == "category" else "id"
-        groups = [cells[row] or getattr(rows[row], fallback) for row in marked]
+        groups = [cells[row] or getattr(rows[row], fallback) for row in in_order]
     return Key(
         source.name,
         [rows[row] for row in marked],
@@ -46,6 +48,7 @@ def read(input_file: InputFile, group: str | None = None) -> Key:
         unmarked=[case for case, truth in zip(rows, truths, strict=True) if truth is None],
         pooled=table.find("found by") is not None,
         groups=groups,
+        found_by=[found_by[row] or "" for row in in_order] if found_by else [],
     )
 
 

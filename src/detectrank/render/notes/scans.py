@@ -88,6 +88,14 @@ WORDS: dict[str, Callable[..., str]] = {
     "unmarked-rows": lambda rows: (
         f"Left out, as neither vulnerable nor safe: {_counted(rows, 'unmarked row')} of the key."
     ),
+    "marked-in-order": lambda marks: (
+        f"{marks:,} marks lie side by side, so they are no random sample and tell little of the "
+        "other rows."
+    ),
+    "strata-without-marks": lambda rows: (
+        f"For {_counted(rows, 'row')}, no row that the same tools raised is marked yet, so the "
+        "estimate there is a guess, and the intervals allow for that."
+    ),
     "no-safe-cases": _no_safe_cases,
     "reports-pooled": lambda tool, reports: (
         f"{tool} is {reports} reports taken together, as they share a name."

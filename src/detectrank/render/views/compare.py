@@ -44,7 +44,8 @@ def document(result: Evaluation) -> Document:
         _method(result),
     ]
     records = [_record(result, tool) for tool in result.tools]
-    on = f", on the {len(result.cases):,} cases of {result.key.name}" if result.key else ""
+    cases = len(result.cases) + (result.key.estimated_rows if result.key else 0)
+    on = f", on the {cases:,} cases of {result.key.name}" if result.key else ""
     subtitle = roll_call(result.tools) + on
     return Document(
         "Comparison of tools", sections, records, subtitle, one_screen=len(result.tools) == 2

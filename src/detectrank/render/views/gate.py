@@ -18,6 +18,7 @@ from detectrank.render.document import (
     Text,
     amount,
 )
+from detectrank.render.estimates import gate_estimates
 from detectrank.render.words import (
     CELLS,
     cells,
@@ -72,6 +73,7 @@ def document(result: Gate) -> Document:
     chart = Chart("checks", "Checks", caption, lambda: rows.checks(rates))
     answer: list[Block] = [
         *verdicts,
+        *gate_estimates(result),
         *warnings(result.tools),
         Table(["Tool", "Metric", "Against", "Now", "Check"], checks, left=(0, 1, 2, 4)),
         Table(["Tool", "When", *CELLS], counts, left=(0, 1)),

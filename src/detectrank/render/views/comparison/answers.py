@@ -6,6 +6,7 @@ from typing import Literal
 from detectrank.model.evaluation import Counts, Evaluation, Metrics, Placing, Ranking
 from detectrank.model.verdict import CLEAR_SHARE, Verdict
 from detectrank.render.document import Answer, amount, percent, series
+from detectrank.render.estimates import count_in, is_estimated, marks_to_settle
 from detectrank.render.views.comparison.settings import on_unseen_cases, setting_of
 from detectrank.render.words import shown_names, some
 
@@ -44,13 +45,15 @@ def leaders(ranking: Ranking) -> list[Placing]:
 def achievement(result: Evaluation, counts: Counts, metrics: Metrics, in_full: bool = True) -> str:
     """Return what a tool catches, and how many false alarms it raises for that."""
     by_rate = result.cases_differ or result.base_rate is not None
-    caught = f"catches {amount(counts.tp)}"
+    about = "about " if is_estimated(result.key) else ""
+    caught = f"catches {about}{count_in(result.key, counts.tp)}"
     if in_full or result.cases_differ:
-        caught += f" of {amount(counts.tp + counts.fn)}"
+        caught += f" of {count_in(result.key, counts.tp + counts.fn)}"
         caught += f" ({percent(metrics['recall'])})" if metrics["recall"] is not None else ""
     if known_false_alarms(counts, metrics) is None:
         return f"{caught}; its false alarms are unknown" if in_full else caught
-    alarms = f"{amount(counts.fp)} false {'alarm' if counts.fp == 1 else 'alarms'}"
+    alarms = count_in(result.key, counts.fp)
+    alarms += " false alarm" if alarms == "1" else " false alarms"
     if by_rate and metrics["fpr"] == 0:  # that is no ground for promising that every alarm is real
         return f"{caught}, with no false alarm in {amount(counts.tn)} benign cases"
     if by_rate and metrics["fpr"] is not None:
@@ -135,7 +138,7 @@ def _evidence(result: Evaluation, rankings: Sequence[Ranking]) -> str:
     second = _runner_up(ranking)
     if verdict.outcome == "close" and second and verdict.rival not in (None, second.tool):
         first += f", pressed most by {shown_names(result.tools)[verdict.rival or '']}"
-    return first + _to_settle(verdict)
+    return first + _to_settle(verdict) + marks_to_settle(result.key, verdict)
 
 
 def _to_settle(verdict: Verdict) -> str:

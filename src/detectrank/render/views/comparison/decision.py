@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from detectrank.model.evaluation import Evaluation
 from detectrank.model.verdict import NEGLIGIBLE_LEAD
 from detectrank.render.document import Block, Legend, Section, Text, amount, percent, series
+from detectrank.render.estimates import estimates
 from detectrank.render.views.comparison.answers import (
     AS_GOOD,
     achievement,
@@ -27,6 +28,7 @@ def decision(result: Evaluation) -> Section:
     blocks: list[Block] = [
         *(Text(line, "lead") for line in _headline(result)),
         *incomplete_scans(result.tools),
+        *estimates(result.key),
         *found,
         *(Text(line) for line in _better_together(result)),
         *(Text(line, "warning") for line in (*_unjudged(result), *_different_cases(result))),

@@ -6,6 +6,7 @@ from typing import Literal
 from detectrank.model.tuning import Point, TunedTool, Tuning
 from detectrank.model.verdict import CLEAR_SHARE, NEGLIGIBLE_LEAD
 from detectrank.render.document import Answer, Section, Text, amount, percent, series
+from detectrank.render.estimates import estimates, marks_to_settle
 from detectrank.render.views.tuning import targets
 from detectrank.render.views.tuning.sentences import (
     cost_of,
@@ -39,6 +40,7 @@ _MOST_NAMED = 4
 def decision(result: Tuning) -> Section:
     blocks: list[Text | Answer] = [
         *incomplete_scans(result.tools),
+        *estimates(result.key),
         *_answers(result),
         *_unjudged(result),
         *warnings(result.tools),
@@ -152,7 +154,7 @@ def _how_sure(result: Tuning, winner: TunedTool) -> tuple[str, str, Mood]:
     if more := verdict.more_groups or verdict.more_cases:
         unit = "groups" if verdict.more_groups else "cases"
         first += f"; about {amount(more)} more {unit} would settle it"
-    return "Too close to call", first, "unsure"
+    return "Too close to call", first + marks_to_settle(result.key, verdict), "unsure"
 
 
 def _caveats(result: Tuning, best: Point) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from detectrank.model.tuning import Point, TunedTool, Tuning
 from detectrank.render.document import amount, percent
+from detectrank.render.estimates import count_in, is_estimated
 from detectrank.render.views.tuning.settings import goal_of, is_as_counted, setting_of
 from detectrank.render.words import exact_percent, figure, metric_label, shown_names, span
 
@@ -38,8 +39,11 @@ def outcome_of(result: Tuning, point: Point) -> str:
     recall, fpr = percent(point.tpr), percent(point.fpr, 2)
     said = f"catches {recall} of {attacks} and flags {fpr} of {benign}"
     if counts := point.counts:
-        alarms = f"{amount(counts.fp)} false alarm{'' if counts.fp == 1 else 's'}"
-        said = f"catches {amount(counts.tp)} of {amount(counts.tp + counts.fn)} {attacks} "
+        caught, in_all, alarms = (
+            count_in(result.key, each) for each in (counts.tp, counts.tp + counts.fn, counts.fp)
+        )
+        alarms += " false alarm" if alarms == "1" else " false alarms"
+        said = f"catches {'about ' * is_estimated(result.key)}{caught} of {in_all} {attacks} "
         said += f"({recall}) and raises {alarms}"
         said += "" if point.fpr is None else f" ({fpr} of {benign})"
     if goal == "cost":

@@ -85,7 +85,7 @@ def test_scores_and_labels_in_separate_files_join_on_id(tmp_path):
     table = score_table().with_row_index("id")
     table.select("id", "label").write_csv(tmp_path / "labels.csv")
     for name in ("good", "fair"):
-        scores = table.select("id", score=name).sample(fraction=1, shuffle=True, seed=1)
+        scores = table.select("id", name).sample(fraction=1, shuffle=True, seed=1)
         scores.write_csv(tmp_path / f"{name}.csv")
     files = [tmp_path / "good.csv", tmp_path / "fair.csv"]
     expected = figures(detectrank.compare(table))

@@ -55,6 +55,11 @@ class Cutoffs:
             shared, _ = _entry(self.earlier, name, (None, False))
         return _entry(self.thresholds, name, shared)
 
+    def is_for_scores(self, name: str) -> bool:
+        """Tell whether what was said of a detector treats its numbers as scores, not as classes."""
+        threshold = _entry(self.thresholds, name, self.threshold)
+        return self.is_lower(name) or (threshold is not None and not 0 < threshold <= 1)
+
     def is_lower(self, name: str) -> bool:
         _, was_lower = _entry(self.earlier, name, (None, False))
         return self.all_lower or was_lower or normalise(name) in map(normalise, self.lower)

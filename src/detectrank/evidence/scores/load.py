@@ -10,18 +10,17 @@ from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request, unused
 from detectrank.evidence.options import InputOptions, group_of, label_of
 from detectrank.evidence.scores.cutoffs import Cutoffs, several
 from detectrank.evidence.scores.dataset import scores_dataset
+from detectrank.evidence.scores.tables import NamedTable, notes_on, on_the_same_events, with_roles
 from detectrank.model.names import normalise
 from detectrank.model.notes import Note
 from detectrank.readers.reports.formats import is_report
 from detectrank.readers.scores.labels import Labelling
 from detectrank.readers.scores.read import read_scores
-from detectrank.readers.scores.roles import ColumnRoles, ScoreOptions, find_roles
+from detectrank.readers.scores.roles import ColumnRoles, ScoreOptions
 from detectrank.readers.source import named_inputs, open_source
 from detectrank.readers.tables.header import IsHeader, has
 from detectrank.readers.tables.read import read_table
 from detectrank.readers.tables.table import InputTable
-
-NamedTable = tuple[str | None, ColumnRoles]
 
 
 def headers(request: Request) -> Sequence[IsHeader]:
@@ -34,13 +33,15 @@ def accepts(given: GivenInput, request: Request) -> bool:
 
 def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) -> None:
     columns, cutoffs = _columns(request.options), Cutoffs.of(request)
-    tables = []
+    found = []
     for given in inputs:
         assert given.table is not None
         loaded.record(given.source, "table")
-        tables.append((given.name, find_roles(given.table, columns)))
+        found.append((given.name, given.table))
+    truth = []
     if loaded.key is None:  # with no report to score, the truth can only be labels
-        tables += _label_tables(loaded, tables, request.options, columns)
+        truth = _label_tables(loaded, [table for _, table in found], request.options, columns)
+    tables = with_roles(found, truth, columns, cutoffs)
     names = _detector_names(tables)
     if tables:
         _add_datasets(loaded, tables, names, columns, cutoffs, request)
@@ -58,21 +59,21 @@ def _columns(options: InputOptions) -> ScoreOptions:
 
 
 def _label_tables(
-    loaded: LoadedInputs, tables: Sequence[NamedTable], options: InputOptions, columns: ScoreOptions
-) -> list[NamedTable]:
+    loaded: LoadedInputs, tables: Sequence[InputTable], options: InputOptions, columns: ScoreOptions
+) -> list[InputTable]:
     if (truth := options.get("truth")) is None:
         return []
     sources = [open_source(each, options.get("sheet")) for _, each in named_inputs(truth)]
     for source in filter(is_report, sources):
         raise source.error("this is a report, not a key", "Give the key after --truth")
-    if sources and all("label" in roles.context for _, roles in tables):
+    if sources and all(table.find(columns.label) for table in tables):
         loaded.notes.append(Note("truth-unused"))
         return []
-    found: list[NamedTable] = []
+    found = []
     for source in sources:
         loaded.record(source, "labels")
         table = read_table(source, has("id", columns.label), f"the columns id and {columns.label}")
-        found.append((None, replace(find_roles(table, columns), detectors=[])))
+        found.append(table)
     return found
 
 
@@ -90,19 +91,29 @@ def _add_datasets(
     names = dict(zip((roles.table for _, roles in tables), detectors, strict=True))
     labelled = [roles for _, roles in tables if "label" in roles.context]
     others = [roles for _, roles in tables if "label" not in roles.context]
-    if others and len(labelled) != 1:
-        raise _no_labels(others[0].table, columns.label, len(labelled))
-    for roles in labelled:
-        origins = {
-            n: each.table.source.name for each in (roles, *others) for n in names[each.table]
+    groups = on_the_same_events(labelled)
+    if others and len(groups) != 1:
+        raise _no_labels(others[0].table, columns.label, len(groups))
+    for first, *rest in groups:
+        parts = [first, *rest, *others]
+        own = {
+            name: (each, column)
+            for each in parts
+            for name, column in zip(names[each.table], each.detectors, strict=True)
         }
-        if not origins:
-            remedy = "Name one with --score, or add a file of scores with the same ids"
-            raise roles.table.error("there is no column of scores", remedy)
-        scores = read_scores(roles, others, list(origins), columns)
-        loaded.datasets.append(scores_dataset(scores.events, origins, cutoffs, request.metrics))
+        if not own:
+            raise _no_scores(parts)
+        scores = read_scores(first, parts[1:], list(own), columns)
+        origins = {name: each.table.source.name for name, (each, _) in own.items()}
+        dataset = scores_dataset(scores.events, origins, cutoffs, request.metrics)
+        problems = [each.problems.get(column, []) for each, column in own.values()]
+        tools = [
+            replace(tool, problems=[*more, *tool.problems])
+            for tool, more in zip(dataset.tools, problems, strict=True)
+        ]
+        loaded.datasets.append(replace(dataset, tools=tools))
         loaded.notes.append(Note("attack-labels", {"labels": scores.attack_labels}))
-    loaded.notes += [note for _, roles in tables for note in roles.notes]
+    loaded.notes += notes_on([roles for _, roles in tables], [first for first, *_ in groups])
 
 
 def _detector_names(tables: Sequence[NamedTable]) -> list[list[str]]:
@@ -122,6 +133,14 @@ def _detector_names(tables: Sequence[NamedTable]) -> list[list[str]]:
             )
         named.append(own)
     return named
+
+
+def _no_scores(parts: Sequence[ColumnRoles]) -> InputError:
+    left_out = [column for roles in parts for column in roles.left_out]
+    cause = "there is no column of scores"
+    cause += f" ({listed(left_out)} did not look like a detector's)" if left_out else ""
+    remedy = "Name one with --score, or add a file of scores with the same ids"
+    return parts[0].table.error(cause, remedy)
 
 
 def _no_labels(table: InputTable, label: str, labelled: int) -> InputError:

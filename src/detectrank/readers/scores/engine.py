@@ -10,27 +10,8 @@ import polars as pl
 
 from detectrank import progress
 from detectrank.model.events import Events
-from detectrank.readers.scores.columns import score_column
 from detectrank.readers.scores.events import AttackLabels, to_events
 from detectrank.readers.scores.ranges import by_range, fetch, find_ranges
-from detectrank.readers.scores.roles import ColumnRoles
-
-
-def select(native: Any, roles: ColumnRoles) -> nw.LazyFrame[Any]:
-    """Return an engine's frame under our column names."""
-    for name in (*roles.detectors, roles.context.get("weight")):
-        if name and roles.table.sample.schema[name] == pl.String:
-            raise roles.table.error("it holds text", "Cast it to numbers", column=name)
-    frame: nw.LazyFrame[Any] = nw.from_native(native)
-    # The table's headings are tidied; the engine knows only its own.
-    own = dict(zip(roles.table.columns, map(nw.col, frame.collect_schema()), strict=True))
-    columns = {
-        role: own[name].cast(nw.Float64 if role == "weight" else nw.String)
-        for role, name in roles.counted_by.items()
-    }
-    for position, name in enumerate(roles.detectors):
-        columns[score_column(position)] = own[name].cast(nw.Float64)
-    return frame.select(**columns)
 
 
 def counted(rows: nw.LazyFrame[Any], keys: Sequence[str], as_counts: bool) -> pl.DataFrame:

@@ -5,6 +5,7 @@ import re
 from detectrank.model.names import normalise
 
 ID = ("id", "event id", "sample id", "case id", "request id", "record id", "flow id", "uid", "uuid")
+TOOL = ("tool", "tool name", "detector", "scanner", "waf", "classifier", "model", "model name")
 # The likeliest to be the time of the event comes first.
 TIME = (
     "timestamp", "@timestamp", "ts", "datetime", "event time", "time", "start time", "stime",
@@ -23,9 +24,13 @@ _ALARM = _words("blocked block alert alerted alarm flag flagged detected denied 
 _OUTPUT = _SCORE | _CONFIDENCE | _PREDICTION
 _CLASS = _words("label labels class y")
 _TRUTH = _words("truth groundtruth gt gold true actual expected ytrue ytest")
-_OF_TRUTH = _CLASS | _words(
-    "target outcome attack malicious malware intrusion fraud spam phishing vulnerable benign "
-    "normal anomalous type cat category is binary"
+_OF_TRUTH = (
+    _CLASS
+    | _TRUTH
+    | _words(
+        "target outcome attack malicious malware intrusion fraud spam phishing vulnerable benign "
+        "normal anomaly anomalous type cat category is binary ground test"
+    )
 )
 _IDENTIFIER = _words("id uid uuid idx no nr num number seq")
 _COUNTER = re.compile(
@@ -59,19 +64,18 @@ def names_confidence(heading: str) -> bool:
 
 
 def names_truth(heading: str) -> bool:
-    return _has(heading, _TRUTH) and not names_output(heading)
+    """Tell whether a heading, such as y_true, can only mean the truth."""
+    return _has(heading, _TRUTH) and _OF_TRUTH.issuperset(parts(heading))
 
 
 def may_name_truth(heading: str) -> bool:
     """Tell whether a heading, such as is_attack, would do for the truth and for a prediction."""
-    is_output = _has(heading, _OUTPUT - {"anomaly"} | _ALARM)
-    return _has(heading, _OF_TRUTH | {"anomaly"} & {normalise(heading)}) and not is_output
+    return _has(heading, _OF_TRUTH) and not _has(heading, (_OUTPUT | _ALARM) - _OF_TRUTH)
 
 
 def names_identifier(heading: str) -> bool:
-    is_numbering = _COUNTER.fullmatch(normalise(heading)) or parts(heading)[-1:] in (
-        [word] for word in _IDENTIFIER
-    )
+    *_, last = "", *parts(heading)
+    is_numbering = last in _IDENTIFIER or _COUNTER.fullmatch(normalise(heading))
     return bool(is_numbering) and not names_output(heading)
 
 

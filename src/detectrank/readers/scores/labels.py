@@ -13,6 +13,7 @@ _ATTACK_WORDS = (
 _BENIGN_WORDS = "0 f no n negative neg normal benign safe clean ham legitimate legit goodware"
 _USUAL = dict.fromkeys(_ATTACK_WORDS.split(), True) | dict.fromkeys(_BENIGN_WORDS.split(), False)
 _MISSING = {"nan", "na", "n/a", "<na>", "null"}
+_UNKNOWN = {"unknown", "unlabeled", "unlabelled", "undetermined", "unsure", "unverified", "?"}
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Labelling:
     @classmethod
     def of(cls, positive: object, negative: object) -> "Labelling":
         return cls(_spellings(positive), _spellings(negative))
+
+    def is_unknown(self, label: str) -> bool:
+        """Tell whether a label says that the truth is not known, and the user gave it no class."""
+        word = plain(label)
+        return word in _UNKNOWN and word not in map(plain, (*self.positive, *self.negative))
 
     def attacks(self, found: Iterable[str], file: str | None, place: str) -> dict[str, bool]:
         """Return whether each label that was found means attack."""
@@ -44,10 +50,10 @@ class Labelling:
             raise refuse(f"{listed(both)} is both --positive and --negative", "Name it once")
         said |= {plain(label): False for label in self.negative}
         rest = set(words.values()) - said.keys()
-        if rest & _MISSING:
+        if rest & (_MISSING | _UNKNOWN):
             remedy = "Remove those rows or, if it is a real label, name it with --negative"
             raise refuse("some labels stand for a missing value", remedy)
-        if len(present) == 1:
+        if len(present) <= 1:
             raise refuse("there is only one class", "Add rows of the other class")
         if absent := [
             x for x in (*self.positive, *self.negative) if plain(x) not in words.values()

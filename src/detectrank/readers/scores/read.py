@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from types import ModuleType
 from typing import Any
 
 import polars as pl
@@ -10,9 +11,10 @@ import polars as pl
 from detectrank import limits
 from detectrank.errors import InputError
 from detectrank.model.events import Events, EventStream
-from detectrank.readers.scores import columns as cells
+from detectrank.readers.scores import cells
+from detectrank.readers.scores.cells import Cells, LocalCells, cells_of, check_filled
 from detectrank.readers.scores.columns import context_columns, detector_columns, score_column
-from detectrank.readers.scores.events import AttackLabels, place_of, to_events
+from detectrank.readers.scores.events import AttackLabels, to_events
 from detectrank.readers.scores.join import joined
 from detectrank.readers.scores.roles import ColumnRoles, ScoreOptions
 from detectrank.readers.scores.summary import NumberSummary, number_summaries, summary_query
@@ -45,19 +47,17 @@ def read_scores(
     if options.group and "group" not in labelled.context:
         table.column(options.group)
     detectors = {name: score_column(position) for position, name in enumerate(names)}
-    scores = detector_columns(labelled, labelled, options.labelling)
-    query = table.rows.select(**context_columns(labelled), **scores)
-    query = query.with_columns(pl.col(pl.String).cast(pl.Categorical))
-    if not others and (table.engine_frame is not None or _is_large(labelled)):
+    meaning = AttackLabels(labelled.attacks)
+    if not others and (table.engine_frame is not None or is_large(labelled)):
         with parsing(table.source):
-            return _from_engine(labelled, query, detectors, options)
-    rows = table.collect(query)
+            return _from_engine(labelled, detectors, options)
+    rows = table.collect(_converted(labelled, LocalCells(table)))
     if others:
-        rows = joined(labelled, rows, others, options.labelling)
+        rows = joined(labelled, rows, others)
+    rows = _with_known_labels(rows, labelled, pl)
     _check_numbers([labelled, *others], number_summaries(summary_query(rows.lazy(), pl).collect()))
     if "group" in rows.columns:
-        _check_filled(labelled, "group", rows["group"].unique().to_list())
-    meaning = _meaning(labelled, rows["label"].unique().to_list(), options)
+        check_filled(table, labelled.context["group"], rows["group"].unique().to_list())
     if "weight" in rows.columns:
         weight = pl.col("weight")
         rows = rows.with_columns(
@@ -67,27 +67,37 @@ def read_scores(
     return _table(to_events(rows, meaning, detectors), meaning)
 
 
+def _converted(roles: ColumnRoles, own: Cells) -> Any:
+    query = own.rows.select(**context_columns(roles, own), **detector_columns(roles, own))
+    is_local = own.library is pl
+    return query.with_columns(pl.col(pl.String).cast(pl.Categorical)) if is_local else query
+
+
+def _with_known_labels(rows: Any, roles: ColumnRoles, library: ModuleType) -> Any:
+    return rows.filter(~library.col("label").is_in(list(roles.unknown))) if roles.unknown else rows
+
+
 def _from_engine(
-    roles: ColumnRoles, query: pl.LazyFrame, detectors: dict[str, str], options: ScoreOptions
+    roles: ColumnRoles, detectors: dict[str, str], options: ScoreOptions
 ) -> ScoreTable:
     import narwhals as nw
 
     from detectrank.readers.scores import engine
     from detectrank.readers.scores.ranges import fetch
 
-    native = roles.table.engine_frame
-    rows = nw.from_native(query) if native is None else engine.select(native, roles)
+    own = cells_of(roles.table)
+    rows = nw.from_native(_with_known_labels(_converted(roles, own), roles, own.library))
     found = fetch(summary_query(rows, nw, by="label"))
     summaries = number_summaries(found)
     _check_numbers([roles], summaries)
-    meaning = _meaning(roles, found["label"].to_list(), options)
+    meaning = AttackLabels(roles.attacks)
     keys = [name for name in rows.collect_schema() if name != "weight"]
     size = int(found["rows"].sum()) * _width(roles)
     if size <= limits.CELLS_IN_MEMORY or options.group:
         limits.GROUPED_CELLS.check(size, roles.table.source.label)
         counts = engine.counted(rows, keys, options.weights_are_counts)
         if options.group:
-            _check_filled(roles, "group", counts["group"].unique().to_list())
+            check_filled(roles.table, roles.context["group"], counts["group"].unique().to_list())
         return _table(to_events(counts, meaning, detectors), meaning)
     extremes = {c: (summaries[c].least, summaries[c].greatest) for c in detectors.values()}
     return _table(
@@ -105,7 +115,7 @@ def _width(roles: ColumnRoles) -> int:
     return len(roles.detectors) + len(roles.counted_by)
 
 
-def _is_large(roles: ColumnRoles) -> bool:
+def is_large(roles: ColumnRoles) -> bool:
     """Tell whether a table has too many rows for memory, without counting where it plainly fits."""
     source = roles.table.source
     if source.frame is not None and not isinstance(source.frame, pl.LazyFrame):
@@ -116,20 +126,6 @@ def _is_large(roles: ColumnRoles) -> bool:
         return False
     rows: int = roles.table.collect(roles.table.rows.select(pl.len())).item()
     return rows * _width(roles) > limits.CELLS_IN_MEMORY
-
-
-def _meaning(roles: ColumnRoles, labels: list[Any], options: ScoreOptions) -> AttackLabels:
-    _check_filled(roles, "label", labels)
-    place = place_of(roles.context["label"])
-    return AttackLabels(options.labelling.attacks(labels, roles.table.source.label, place))
-
-
-def _check_filled(roles: ColumnRoles, role: str, distinct: list[str | None]) -> None:
-    if any(not (name or "").strip() for name in distinct):
-        column, remedy = roles.context[role], "Fill it in or remove the row"
-        blank = pl.selectors.by_name(column).cast(pl.String).str.strip_chars().fill_null("") == ""
-        cells.refuse_bad_cell(roles.table, column, blank, "is empty", remedy)
-        raise roles.table.error("a cell is empty", remedy, column=column)
 
 
 def _check_numbers(tables: Sequence[ColumnRoles], summaries: dict[str, NumberSummary]) -> None:
@@ -148,16 +144,13 @@ def _check_numbers(tables: Sequence[ColumnRoles], summaries: dict[str, NumberSum
         return
     table = tables[0].table
     if summaries["weight"].least < 0:
-        negative = context_columns(tables[0])["weight"] < 0
+        negative = LocalCells(table).number(weight) < 0
         cells.refuse_bad_cell(table, weight, negative, "is a negative weight", NOT_NEGATIVE)
         raise table.error("a weight is negative", NOT_NEGATIVE, column=weight)
     check_weight_range(summaries["weight"].greatest, partial(table.error, column=weight))
 
 
 def _bad_number(roles: ColumnRoles, column: str, count: int) -> InputError:
-    if column in roles.worded:
-        cause = f"{count:,} predictions are empty or not one of the labels"
-    else:
-        cells.refuse_bad_number(roles.table, column)
-        cause = f"{count:,} cells are empty, NaN or infinite"
+    cells.refuse_bad_number(roles.table, column)
+    cause = f"{count:,} cells are empty, NaN, infinite or not numbers"
     return roles.table.error(cause, "Correct or remove those rows", column=column)

@@ -1,8 +1,19 @@
 """The words for the problems and notes of score tables, by their codes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
-from detectrank.errors import listed
+from detectrank.errors import listed, quoted
+
+_LEFT_OUT = {
+    "truth": "the truth again",
+    "confidence": "confidence in the predicted class",
+    "numbering": "row numbers or ids",
+    "time": "time",
+    "unnamed": "no heading",
+    "empty": "empty",
+    "text": "text",
+}
+_MOST_TEXTS = 8
 
 
 def _below_chance(lower: bool) -> str:
@@ -15,11 +26,45 @@ def _below_chance(lower: bool) -> str:
     return f"its AUC is below 0.5. {remedy}"
 
 
+def _left_out(left_out: Mapping[str, str]) -> str:
+    by_reason = {
+        words: [column for column, why in left_out.items() if why == reason]
+        for reason, words in _LEFT_OUT.items()
+    }
+    return "; ".join(
+        f"{listed(columns, _MOST_TEXTS if words == 'text' else len(columns))} ({words})"
+        for words, columns in by_reason.items()
+        if columns
+    )
+
+
+def _columns(taken: Sequence[str], left_out: Mapping[str, str], weights: Sequence[str]) -> str:
+    words = f"Columns scored: {listed(taken)}."
+    if weights:
+        words += f" Weights: {listed(weights)}."
+    return f"{words} Left out: {_left_out(left_out)}." if left_out else words
+
+
 WORDS: dict[str, Callable[..., str]] = {
     "auc-below-chance": _below_chance,
     "attack-labels": lambda labels: f"Positive means the label {listed(labels)}.",
-    "not-scores": lambda columns: (
-        f"Not read as scores, since they hold no numbers: {listed(columns)}."
+    "columns": _columns,
+    "confidence-turned": lambda column, predicted: (
+        f"{quoted(column)} is confidence in {quoted(predicted)}, so 1 minus it scores a non-alarm."
+    ),
+    "unknown-labels": lambda labels, rows: (
+        f"Left out: {rows:,} {'row' if rows == 1 else 'rows'} labelled {listed(labels)}."
+    ),
+    "no-answer": lambda events: (
+        f"it gave no answer on {events:,} {'event' if events == 1 else 'events'}, "
+        "counted as no alarm"
+    ),
+    "equals-the-label": lambda: (
+        "it equals the label in every row. If it is the truth, pick the detectors with --score"
+    ),
+    "may-be-confidence": lambda: (
+        "this looks like confidence in the predicted class, which is not an attack score. "
+        "If so, give the probability of attack"
     ),
     "truth-unused": lambda: "No input needed the key in --truth.",
 }

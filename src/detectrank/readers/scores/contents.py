@@ -1,0 +1,106 @@
+"""What the columns of a score table hold, over all their rows. Only counts leave the engine."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import Any, NamedTuple
+
+from detectrank.readers.scores.cells import Cells
+
+MOST_TALLIES = 1_000  # pairs of a text and a label, beyond which a column is free text
+
+
+class Span(NamedTuple):
+    least: float
+    greatest: float
+
+    @classmethod
+    def over(cls, spans: Iterable["Span"]) -> "Span":
+        least, greatest = zip((inf, -inf), *spans, strict=True)
+        return cls(min(least), max(greatest))
+
+    def within(self, low: float, high: float) -> bool:
+        return low <= self.least <= self.greatest <= high
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contents:
+    rows: int
+    filled: int
+    numbers: int  # NaN is not among them
+    are_whole: bool
+    spans: dict[str | None, Span]  # of the numbers, for each text in the column that groups them
+
+    @property
+    def span(self) -> Span:
+        return Span.over(self.spans.values())
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self.are_whole and self.span.within(0, 1)
+
+    def span_among(self, groups: Iterable[str]) -> Span:
+        return Span.over(self.spans[group] for group in groups if group in self.spans)
+
+
+def contents_of(
+    cells: Cells, columns: Sequence[str], by: str | None
+) -> tuple[dict[str | None, int], dict[str, Contents]]:
+    """Return how many rows have each text in the column `by`, and what each other column holds."""
+    library, col = cells.library, cells.library.col
+    read = {"by": cells.text(by)} if by else {}
+    cleaned, marks, figures = {}, {}, [library.len().alias("rows")]
+    for at, column in enumerate(columns):
+        number = col(f"x{at}")
+        read |= {f"x{at}": cells.number(column), f"null{at}": cells.is_empty(column)}
+        cleaned[f"x{at}"] = library.when(~number.is_nan()).then(number)
+        small = number.clip(-(2.0**53), 2.0**53)  # Spark's floor gives a 64-bit integer
+        marks[f"fraction{at}"] = (small != small.floor()).cast(library.Int64).fill_null(0)
+        marks[f"null{at}"] = col(f"null{at}").cast(library.Int64)
+        figures += [
+            col(f"null{at}", f"fraction{at}").sum(),
+            number.count().alias(f"numbers{at}"),
+            number.min().alias(f"min{at}"),
+            number.max().alias(f"max{at}"),
+        ]
+    if not read:
+        return {}, {}
+    rows = cells.rows.select(**read)
+    rows = rows.with_columns(**cleaned).with_columns(**marks) if columns else rows
+    found = cells.fetch(rows.group_by("by").agg(figures) if by else rows.select(figures))
+    groups = found["by"].to_list() if by else [None]
+
+    def contents(at: int) -> Contents:
+        ends = zip(groups, found[f"min{at}"], found[f"max{at}"], strict=True)
+        return Contents(
+            rows=(total := int(found["rows"].sum())),
+            filled=total - int(found[f"null{at}"].sum()),
+            numbers=int(found[f"numbers{at}"].sum()),
+            are_whole=not found[f"fraction{at}"].sum(),
+            spans={group: Span(low, high) for group, low, high in ends if low is not None},
+        )
+
+    sizes = dict(zip(groups, found["rows"], strict=True))
+    return sizes, {column: contents(at) for at, column in enumerate(columns)}
+
+
+class Tally(NamedTuple):
+    """How many rows have one text in a column, and one label."""
+
+    text: str | None
+    label: str | None
+    rows: int
+
+
+def tallies_of(cells: Cells, column: str, label: str | None) -> list[Tally] | None:
+    """Return a column's tallies, or None if it has too many texts to be answers or names."""
+    most = MOST_TALLIES
+    texts = cells.rows.select(text=cells.text(column), label=cells.text(label or column))
+    counted = texts.group_by("text", "label").agg(rows=cells.library.len())
+    found = cells.fetch(counted.head(most + 1))
+    return None if found.height > most else [Tally(*row) for row in found.iter_rows()]
+
+
+def distinct_numbers(cells: Cells, column: str) -> int:
+    numbers: Any = cells.rows.select(x=cells.number(column))
+    return int(cells.fetch(numbers.select(cells.library.col("x").n_unique())).item())

@@ -136,3 +136,28 @@ def test_only_counts_leave_the_engine(monkeypatch):
 def test_a_heading_with_spaces_is_found_in_its_engine():
     relation = duckdb.sql('select i % 2 as " Label ", i % 3 as "my score " from range(60) t(i)')
     assert detectrank.compare(relation).tool("my score").metrics["auc"] == 0.5
+
+
+def test_each_engine_gives_each_column_the_same_role(in_engine):
+    label, flagged = pl.col("label") == 1, pl.col("good") > 1
+    table = TABLE.with_row_index("X").select(
+        pl.col("X").cast(int),
+        label=pl.when(pl.col("X") % 50 == 0).then(pl.lit("?")).otherwise(label.cast(str)),
+        is_attack=label,
+        guard=pl.when(pl.col("X") % 70 > 0).then(flagged.replace_strict({True: "1", False: "0"})),
+        svm_label=flagged.replace_strict({True: "blocked", False: "passed"}),
+        svm_score=0.5 + (pl.col("X") % 40) / 100,
+        note=pl.format("row {}", "X"),
+    )
+    found, expected = (
+        figures(detectrank.compare(each, intervals=False)) for each in (in_engine(table), table)
+    )
+    assert [tool["name"] for tool in found["tools"]] == ["guard", "svm_label", "svm_score"]
+    assert numbers(found) == numbers(expected)
+
+
+def test_a_long_table_with_a_dot_in_a_heading_comes_through_each_engine(in_engine):
+    scores = {"label": [1, 1, 0, 0] * 2, "model_v1.2": [0.9, 0.6, 0.7, 0.1, 0.9, 0.8, 0.7, 0.1]}
+    table = pl.DataFrame(scores | {"tool": ["a"] * 4 + ["b"] * 4, "src.ip": ["x"] * 8})
+    tools = detectrank.compare(in_engine(table), intervals=False).tools
+    assert {tool.name: tool.metrics["auc"] for tool in tools} == {"a": 0.75, "b": 1}

@@ -1,36 +1,41 @@
-"""Tables of counts or of rates among a command's inputs."""
+"""Tables of counts or of rates, and confusion matrices, among a command's inputs."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from detectrank.evidence.counts.dataset import counts_datasets
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request
 from detectrank.evidence.options import label_of
 from detectrank.model.names import normalise
+from detectrank.model.points import OperatingPoints
+from detectrank.readers.confusion_matrix import is_matrix, read_matrix
 from detectrank.readers.counts import is_counts, is_rates, read_counts, read_rates
+from detectrank.readers.scores.labels import Labelling
 from detectrank.readers.tables.header import IsHeader, has
+from detectrank.readers.tables.table import InputTable
 
 
 def headers(request: Request) -> Sequence[IsHeader]:
-    return is_counts, is_rates
+    return is_counts, is_rates, is_matrix
 
 
 def accepts(given: GivenInput, request: Request) -> bool:
     headings = _headings(given)
     is_labelled = has(label_of(request.options))(headings)
-    return not is_labelled and (is_counts(headings) or is_rates(headings))
+    return not is_labelled and any(test(headings) for test in headers(request))
 
 
 def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) -> None:
     for given in inputs:
         assert given.table is not None
         loaded.record(given.source, "table")
-        is_counted = is_counts(_headings(given))
+        tools, is_counted = _read(given, given.table, request)
         if not is_counted and not request.for_tuning:
             raise given.source.error(
                 "this table has rates but no counts", "Give it to detectrank tune"
             )
         loaded.datasets += counts_datasets(
-            read_counts(given.table) if is_counted else read_rates(given.table),
+            tools,
             given.name,
             given.source.name,
             row_each=not request.for_tuning,
@@ -38,5 +43,20 @@ def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) ->
         )
 
 
+def _read(
+    given: GivenInput, table: InputTable, request: Request
+) -> tuple[dict[str, OperatingPoints], bool]:
+    """Return each tool's points, and whether they were counted."""
+    headings = _headings(given)
+    if is_counts(headings):
+        return read_counts(table), True
+    if is_rates(headings):
+        return read_rates(table), False
+    labelling = Labelling.of(request.options.get("positive"), request.options.get("negative"))
+    return {Path(given.source.name).stem: read_matrix(table, labelling)}, True
+
+
 def _headings(given: GivenInput) -> list[str]:
-    return [] if given.table is None else [normalise(column) for column in given.table.columns]
+    if (table := given.table) is None:
+        return []
+    return ["" if column in table.unnamed else normalise(column) for column in table.columns]

@@ -54,10 +54,12 @@ def on_the_same_events(labelled: Sequence[ColumnRoles]) -> list[list[ColumnRoles
 
 def notes_on(tables: Sequence[ColumnRoles], labelled: Sequence[ColumnRoles]) -> Iterator[Note]:
     """Yield what was made of the columns of all the tables, and of the labels that were used."""
-    taken = {column: None for roles in tables for column in roles.detectors}
+    taken = {column for roles in tables for column in roles.detectors}
     left_out = {column: why for roles in tables for column, why in roles.left_out.items()}
-    weights = {roles.context["weight"]: None for roles in labelled if "weight" in roles.context}
-    yield Note("columns", {"taken": list(taken), "left_out": left_out, "weights": list(weights)})
+    weights = {roles.context["weight"] for roles in labelled if "weight" in roles.context}
+    yield Note(
+        "columns", {"taken": sorted(taken), "left_out": left_out, "weights": sorted(weights)}
+    )
     for roles in tables:
         for column, predicted in roles.confidences.items():
             yield Note("confidence-turned", {"column": column, "predicted": predicted})

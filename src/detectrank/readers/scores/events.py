@@ -17,7 +17,7 @@ from detectrank.readers.tables.cells import tidy
 class AttackLabels:
     """Whether each label, as it is spelled, means attack."""
 
-    attacks: dict[str, bool]
+    attacks: Mapping[str, bool]
 
     @property
     def names_attacks(self) -> bool:

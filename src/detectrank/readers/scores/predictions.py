@@ -53,7 +53,7 @@ def read_answers(
     def rows_with(among: set[str]) -> int:
         return sum(rows for text, _, rows in tallies if words[text] in among)
 
-    usual = {word: _VERDICTS.get(word, usual_meaning(word)) for word in given}
+    usual = {word: usual_answer(word) for word in given}
     if given <= {"0", "1"} and (one_is_alarm or not given <= labels.keys()):
         meaning = usual
     else:
@@ -78,6 +78,11 @@ def read_answers(
         copies_truth=given.isdisjoint(_VERDICTS)
         and all(label and meaning.get(words[text]) is attacks[label] for text, label, _ in judged),
     )
+
+
+def usual_answer(word: str) -> bool | None:
+    """Tell whether a plain word, such as "blocked" or "benign", is an alarm."""
+    return _VERDICTS.get(word, usual_meaning(word))
 
 
 def _is_number(word: str) -> bool:

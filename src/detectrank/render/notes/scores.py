@@ -28,7 +28,7 @@ def _below_chance(lower: bool) -> str:
 
 def _left_out(left_out: Mapping[str, str]) -> str:
     by_reason = {
-        words: [column for column, why in left_out.items() if why == reason]
+        words: sorted(column for column, why in left_out.items() if why == reason)
         for reason, words in _LEFT_OUT.items()
     }
     return "; ".join(

@@ -60,6 +60,8 @@ def notes_on(tables: Sequence[ColumnRoles], labelled: Sequence[ColumnRoles]) -> 
     yield Note(
         "columns", {"taken": sorted(taken), "left_out": left_out, "weights": sorted(weights)}
     )
+    for column in sorted({roles.context["tool"] for roles in tables if "tool" in roles.context}):
+        yield Note("tool-column", {"column": column})
     for roles in tables:
         for column, predicted in roles.confidences.items():
             yield Note("confidence-turned", {"column": column, "predicted": predicted})

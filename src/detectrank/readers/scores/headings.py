@@ -5,7 +5,8 @@ import re
 from detectrank.model.names import normalise
 
 ID = ("id", "event id", "sample id", "case id", "request id", "record id", "flow id", "uid", "uuid")
-TOOL = ("tool", "tool name", "detector", "scanner", "waf", "classifier", "model", "model name")
+TOOL = ("tool", "tool name", "detector", "scanner", "waf")
+MAYBE_TOOL = ("classifier", "model", "model name")  # or a device's, or the one under attack
 # The likeliest to be the time of the event comes first.
 TIME = (
     "timestamp", "@timestamp", "ts", "datetime", "event time", "time", "start time", "stime",

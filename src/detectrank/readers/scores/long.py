@@ -8,6 +8,7 @@ from detectrank.readers.scores import headings
 from detectrank.readers.scores.cells import cells_of
 from detectrank.readers.scores.contents import tallies_of
 from detectrank.readers.scores.roles import ColumnRoles, ScoreOptions, find_roles
+from detectrank.readers.tables.table import InputTable
 
 
 def by_tool(
@@ -20,8 +21,10 @@ def by_tool(
     Every tool must have rows of both classes, which an attacker's tool, such as sqlmap, has not.
     """
     table, label = whole.table, whole.context.get("label")
-    column = table.find(*headings.TOOL)
+    column = table.find(*headings.TOOL, *(() if whole.detectors[1:] else headings.MAYBE_TOOL))
     if column is None or column in (*whole.detectors, *whole.context.values()):
+        return {}
+    if label is None and not _repeats_ids(table):
         return {}
     cells = cells_of(table)
     tallies = tallies_of(cells, column, label) or []
@@ -32,7 +35,7 @@ def by_tool(
         spellings.setdefault(tool, set()).add(text or "")
         classes.setdefault(tool, set()).add(whole.attacks.get(its_label or ""))
     complete = [tool for tool in classes if tool and (not label or {True, False} <= classes[tool])]
-    if not complete:
+    if not complete or 2 * len(complete) < len(classes):
         return {}
     if odd := sorted(classes.keys() - complete):
         name = min(spellings[odd[0]]).strip()
@@ -48,5 +51,11 @@ def by_tool(
         name = min(text.strip() for text in texts)
         roles = find_roles(own, options_for(name), attacks, settled | {column: "text"})
         roles.left_out.pop(column, None)
+        roles.context["tool"] = column
         parts[name] = roles
     return parts
+
+
+def _repeats_ids(table: InputTable) -> bool:
+    column = table.find(*headings.ID)
+    return column is not None and len(set(table.text(column))) < len(table)

@@ -43,7 +43,7 @@ class ColumnRoles:
     """Columns by the table's own names."""
 
     table: InputTable
-    context: dict[str, str]  # those of label, category, weight, group and time that are there
+    context: dict[str, str]  # those of label, category, weight, group, time and tool that are there
     attacks: Mapping[str, bool]  # whether each label, as it is spelled, means attack
     unknown: dict[str, int]  # the labels that tell no truth, each with its number of rows
     detectors: list[str] = field(default_factory=list)
@@ -55,7 +55,7 @@ class ColumnRoles:
     @property
     def counted_by(self) -> dict[str, str]:
         """The context that counting needs."""
-        return {role: column for role, column in self.context.items() if role != "time"}
+        return {r: column for r, column in self.context.items() if r not in ("time", "tool")}
 
 
 def find_roles(

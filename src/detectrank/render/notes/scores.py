@@ -49,6 +49,7 @@ WORDS: dict[str, Callable[..., str]] = {
     "auc-below-chance": _below_chance,
     "attack-labels": lambda labels: f"Positive means the label {listed(labels)}.",
     "columns": _columns,
+    "tool-column": lambda column: f"{quoted(column)} names each row's tool.",
     "confidence-turned": lambda column, predicted: (
         f"{quoted(column)} is confidence in {quoted(predicted)}, so 1 minus it scores a non-alarm."
     ),

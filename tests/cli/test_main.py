@@ -32,7 +32,7 @@ def test_each_help_has_one_example_that_runs(cli, command, tmp_path, monkeypatch
 
 
 @pytest.mark.parametrize(
-    "arguments", ["frobnicate", "compare", "compare x --method best", "compare x --sed 1"]
+    "arguments", ["frobnicate", "report", "compare x --method best", "compare x --sed 1"]
 )
 def test_bad_usage_is_one_line(cli, arguments):
     assert "--help" in cli(*arguments.split()).refusal

@@ -22,9 +22,7 @@ from detectrank.errors import InputError
 
 
 def compare(
-    inputs: list[Given],
-    /,
-    *,
+    *inputs: Given,
     weights: File = None,
     criteria: File = None,
     method: Literal["wpm", "wsm", "topsis", "vikor"] = "wpm",

@@ -13,9 +13,7 @@ from detectrank.cli.output import PRINT, Output
 
 
 def explain(
-    reports: list[Given],
-    /,
-    *,
+    *reports: Given,
     case: Annotated[list[str] | None, Parameter(metavar="ID")] = None,
     at: Annotated[str | None, Parameter(metavar="PLACE")] = None,
     options: ReportFlags = NO_FLAGS,

@@ -23,9 +23,7 @@ Bounds = Annotated[list[str] | None, Parameter(metavar="METRIC=VALUE")]
 
 
 def gate(
-    inputs: list[Given],
-    /,
-    *,
+    *inputs: Given,
     baseline: File = None,
     floor: Bounds = None,
     ceiling: Bounds = None,

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, MissingArgumentError, Parameter, UnusedCliTokensError
 
+from detectrank.cli.config import Study, without_config
 from detectrank.errors import InputError, listed, one_line
 from detectrank.version import __version__
 
@@ -30,7 +31,8 @@ COMMANDS = {
 _EXAMPLE = """For example:
   detectrank example
   detectrank compare examples/published-counts.csv"""
-_WHERE_EXAMPLES_ARE = "To get the files under examples/, run: detectrank example"
+_EPILOGUE = """--config FILE takes the inputs and options from a TOML file.
+To get the files under examples/, run: detectrank example"""
 
 
 def build(chosen: str | None) -> App:
@@ -38,7 +40,7 @@ def build(chosen: str | None) -> App:
     app = App(
         name="detectrank",
         help="Which security tool should we use, at what setting, and how sure is that?",
-        help_epilogue=_WHERE_EXAMPLES_ARE if chosen in COMMANDS else _EXAMPLE,
+        help_epilogue=_EPILOGUE if chosen in COMMANDS else _EXAMPLE,
         help_format="plaintext",
         version=__version__,
         default_parameter=Parameter(negative=(), show_default=_shown_default),
@@ -55,7 +57,10 @@ def build(chosen: str | None) -> App:
 def main(arguments: Sequence[str]) -> int:
     """Run a command and return its exit status: 0 done, 1 a gate failed, 2 bad input or usage."""
     try:
+        arguments, study = without_config(arguments)
         app = build(arguments[0] if arguments else None)
+        if study:
+            app.config = Study(study, list(COMMANDS))
         status = app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except InputError as error:
@@ -96,7 +101,7 @@ def _misuse(error: CycloptsError) -> str:
     if isinstance(error, UnusedCliTokensError):
         return (
             f"did not expect {listed(error.unused_tokens or [])}. "
-            "Keep the inputs together, and give an option one value and a flag such as --json none."
+            "Give an option one value, and a flag such as --json none."
         )
     if isinstance(error, MissingArgumentError) and error.argument:
         return f"{' '.join(error.command_chain or ())} needs a value for {error.argument.name}."

@@ -15,9 +15,7 @@ from detectrank.cli.output import PRINT, Output
 
 
 def tune(
-    inputs: list[Given],
-    /,
-    *,
+    *inputs: Given,
     miss_cost: float | None = None,
     false_alarm_cost: float | None = None,
     base_rate: BaseRate = None,

@@ -18,9 +18,7 @@ from detectrank.model.panel import CR_LIMIT, Aggregate, Priorities
 
 
 def weights(
-    preferences: list[Given],
-    /,
-    *,
+    *preferences: Given,
     familiarity: Annotated[File, Parameter(allow_leading_hyphen=True)] = None,
     out: OutFolder = None,
     cr_limit: float = CR_LIMIT,

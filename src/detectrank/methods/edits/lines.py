@@ -1,0 +1,147 @@
+"""Where each line of a file is after an edit.
+
+Lines that occur once in each version are paired, and then their equal neighbours (Heckel, 1978),
+which follows a block that moved. `difflib` pairs what is left between those.
+"""
+
+from bisect import bisect
+from collections import Counter
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import NamedTuple
+
+_ALIKE = 0.5  # the similarity from which a line is taken for an edit of another
+_NEAREST = 20  # the lines to each side among which an edited line is sought
+_COMPARED_BYTES = 300  # of a line; a minified file has very long ones
+_EXACT_PAIRS = 250_000  # in a larger stretch difflib skips frequent lines, or it would be quadratic
+
+
+class Lines(NamedTuple):
+    """A range of lines in the new version, counted from 1."""
+
+    first: int
+    last: int
+    changed: bool
+
+
+def lines_of(content: bytes) -> list[bytes]:
+    """Return a file's lines, without the indentation and line ends that editors vary."""
+    return list(map(bytes.strip, content.removeprefix(b"\xef\xbb\xbf").splitlines()))
+
+
+class LineMap:
+    """Two versions of one file. Inside it, lines count from 0."""
+
+    def __init__(self, old: list[bytes], new: list[bytes]) -> None:
+        self._old, self._new = old, new
+        self._same: dict[int, int] = {}
+        self._stretches: dict[int, _Stretch] = {}
+        self._unique = _unique_pairs(old, new)
+        self._taken = set(self._unique.values())
+        self._pair_blocks()
+
+    def follow(self, first: int, last: int) -> Lines | None:
+        """Return where a range of lines is now, or None if all of it was deleted."""
+        last = min(last, len(self._old))
+        found = [each for line in range(first - 1, last) if (each := self._find(line))]
+        if not found:
+            return None
+        start = found[0][0]
+        if found == [(start + step, False) for step in range(last - first + 1)]:
+            return Lines(start + 1, start + len(found), False)
+        lines = [line + 1 for line, _ in found]
+        return Lines(min(lines), max(lines), True)
+
+    def _pair_blocks(self) -> None:
+        old, new = self._old, self._new
+        same = self._same = {-1: -1, **self._unique, len(old): len(new)}
+        anchors, taken = sorted(same.items()), self._taken
+        taken.update((-1, len(new)))
+        for step in (1, -1):
+            for here, there in anchors[:-1] if step == 1 else anchors[1:]:
+                here, there = here + step, there + step
+                while here not in same and there not in taken and old[here] == new[there]:
+                    same[here] = there
+                    taken.add(there)
+                    here, there = here + step, there + step
+        # A line with no neighbour that came with it may be another use of the same words.
+        lone = [
+            line
+            for line, there in self._unique.items()
+            if not (self._has_neighbour(line, there, 1) or self._has_neighbour(line, there, -1))
+        ]
+        taken.difference_update([same.pop(line) for line in lone])
+
+    def _has_neighbour(self, here: int, there: int, step: int) -> bool:
+        while self._same.get(here := here + step) == (there := there + step):
+            if not 0 <= here < len(self._old) or self._old[here]:
+                return True
+        return False
+
+    @cached_property
+    def _paired(self) -> tuple[list[int], list[int]]:
+        return sorted(self._same), sorted(self._taken)
+
+    def _find(self, line: int) -> tuple[int, bool] | None:
+        """Return a line's place in the new version, and whether it changed."""
+        if (there := self._same.get(line)) is not None:
+            return there, False
+        stretch = self._stretch(line)
+        if (there := stretch.equal.get(line)) is not None:
+            return there, False
+        there = self._unique[line] if line in self._unique else stretch.edit_of(line)
+        return None if there is None else (there, True)
+
+    def _stretch(self, line: int) -> "_Stretch":
+        """Return the unpaired lines around one, with those that took their place."""
+        olds, news = self._paired
+        if (at := bisect(olds, line)) not in self._stretches:
+            above, below = self._same[olds[at - 1]], self._same[olds[at]]
+            under_above = range(above + 1, news[bisect(news, above)])
+            over_below = range(news[bisect(news, below) - 2] + 1, below)
+            before = range(olds[at - 1] + 1, olds[at])
+            self._stretches[at] = _Stretch(self._old, self._new, before, under_above or over_below)
+        return self._stretches[at]
+
+
+class _Stretch:
+    """Some lines of the old version, and those that stand in their place in the new."""
+
+    def __init__(self, old: list[bytes], new: list[bytes], before: range, after: range) -> None:
+        self._old, self._new = old, new
+        self.equal: dict[int, int] = {}
+        self._replaced: dict[int, tuple[range, range]] = {}
+        texts = old[before.start : before.stop], new[after.start : after.stop]
+        matcher = SequenceMatcher(None, *texts, autojunk=len(before) * len(after) > _EXACT_PAIRS)
+        for kind, start, stop, new_start, new_stop in matcher.get_opcodes():
+            ours, theirs = before[start:stop], after[new_start:new_stop]
+            if kind == "equal":
+                self.equal.update(zip(ours, theirs, strict=True))
+            elif kind == "replace":
+                self._replaced |= dict.fromkeys(ours, (ours, theirs))
+
+    def edit_of(self, line: int) -> int | None:
+        """Return the line that was written in place of one, if there is any."""
+        if line not in self._replaced:
+            return None
+        ours, theirs = self._replaced[line]
+        opposite = (line - ours.start) * len(theirs) // len(ours)
+        if len(ours) == len(theirs) == 1:
+            return theirs[0]
+        matcher = SequenceMatcher(None, b"", self._old[line][:_COMPARED_BYTES], autojunk=False)
+        best, most = theirs[opposite] if len(ours) == len(theirs) else None, _ALIKE
+        near = theirs[max(0, opposite - _NEAREST) : opposite + _NEAREST + 1]
+        for there in sorted(near, key=lambda there: abs(there - theirs[opposite])):
+            matcher.set_seq1(self._new[there][:_COMPARED_BYTES])
+            if matcher.quick_ratio() > most and (ratio := matcher.ratio()) > most:
+                best, most = there, ratio
+        return best
+
+
+def _unique_pairs(old: list[bytes], new: list[bytes]) -> dict[int, int]:
+    """Return the lines, other than blank ones, that each version has just once."""
+    in_old, in_new = Counter(old), Counter(new)
+    places = {text: line for line, text in enumerate(new) if in_new[text] == 1 and text}
+    return {
+        line: places[text] for line, text in enumerate(old) if text in places and in_old[text] == 1
+    }

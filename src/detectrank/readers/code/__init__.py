@@ -1,0 +1,1 @@
+"""Versions of the code that was scanned: a folder, or a commit."""

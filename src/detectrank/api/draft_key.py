@@ -6,7 +6,7 @@ from detectrank.api.argument_types import type_checked
 from detectrank.api.key_files import check_new_key
 from detectrank.errors import InputError
 from detectrank.evidence.options import FindingOptions
-from detectrank.evidence.scans.draft import findings_to_mark
+from detectrank.evidence.scans.draft import drafted_reports, findings_to_mark, rule_entries
 from detectrank.evidence.scans.reports import (
     check_tolerance,
     open_reports,
@@ -17,7 +17,7 @@ from detectrank.files import write_files
 from detectrank.methods.matching.pooling import merge
 from detectrank.model.arguments import FilePath, TableInput
 from detectrank.model.scan import Draft
-from detectrank.render.draft import draft_csv
+from detectrank.render.draft import draft_csv, draft_notes
 from detectrank.render.notes import worded
 
 
@@ -32,7 +32,7 @@ def draft_key(
     reports
         Scanner reports: a path, ``"NAME=PATH"``, a data frame, or a list or mapping of those.
     line_tolerance
-        Merge findings of related CWEs that are up to this many lines apart.
+        Merge findings of one flaw that are up to this many lines apart.
 
     Examples
     --------
@@ -46,12 +46,15 @@ def draft_key(
     check_tolerance(line_tolerance)
     opened = open_reports(reports, options.get("sheet"))
     read = [with_project(each) for each in read_reports(opened)]
-    findings, left_out = findings_to_mark(read, options)
+    findings, left_out = findings_to_mark(
+        drafted_reports(read), rule_entries(options), options.get("without_dismissed", False)
+    )
     notes = list(map(worded, left_out))
     if not findings:
         cause = "no finding has both a place and a CWE, so there is nothing to mark"
         raise InputError(cause, " ".join(notes), file=read[0].source.label)
-    return Draft(merge(findings, line_tolerance), notes)
+    rows = merge(findings, line_tolerance)
+    return Draft(rows, notes + list(draft_notes(rows)))
 
 
 @type_checked

@@ -19,6 +19,7 @@ from detectrank.methods.gate import (
     gated,
     has_same_class_sizes,
 )
+from detectrank.methods.matching.recalls import named_recalls
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import metric_name
 from detectrank.model.arguments import FilePath, TableInput
@@ -53,7 +54,8 @@ def gate(
         A result of `compare`, or its saved file. Recall, informedness and F1 must not fall below
         it. A detector keeps the threshold that it had there.
     floor
-        The least that each named metric may be.
+        The least that each named metric may be. A key with severities adds such names as
+        ``recall_high``, and one of flaws and their fixes adds ``paired_recall``.
     ceiling
         The most that each named metric may be.
     tolerance
@@ -168,6 +170,7 @@ def _counterpart(tool: Tool, before: Evaluation, file: str | None) -> Tool:
 
 
 def _bounded(tool: Tool, bounds: Mapping[str, Mapping[str, float] | None]) -> Iterator[Check]:
+    tool = structs.replace(tool, metrics=tool.metrics | named_recalls(tool))
     names = {normalise(name): name for name in tool.metrics}
     for against, own in bounds.items():
         for given, bound in (own or {}).items():

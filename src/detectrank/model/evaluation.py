@@ -34,6 +34,26 @@ class Breakdown(Value, frozen=True):
     intervals: Intervals = field(default_factory=dict)
 
 
+class SeverityRecall(Value, frozen=True):
+    """A tool on the flaws to which a key gives one severity."""
+
+    name: str
+    total: int
+    caught: int | float
+    recall: float
+    interval: tuple[float, float]
+
+
+class FixPairs(Value, frozen=True):
+    """A tool on the flaws that a key has both before and after their fix."""
+
+    total: int
+    found_before: int | float
+    also_quiet_after: int | float
+    recall: float  # the share that is found before and quiet after
+    interval: tuple[float, float]
+
+
 class CurvePoints(Value, frozen=True):
     """A curve thinned for drawing, strictest first. A point with no threshold is only a corner."""
 
@@ -64,6 +84,8 @@ class Tool(Value, frozen=True, kw_only=True):
     categories: list[Breakdown] = field(default_factory=list)
     projects: list[Breakdown] = field(default_factory=list)
     settings: list[Breakdown] = field(default_factory=list)
+    severities: list[SeverityRecall] = field(default_factory=list)
+    fixes: FixPairs | None = None
     curve: CurvePoints | None = None
     flagged: list[str] = field(default_factory=list)  # ids of the key's cases
     ledger: list[LedgerEntry] = field(default_factory=list)

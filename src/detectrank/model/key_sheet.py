@@ -6,6 +6,12 @@ from detectrank.model.scan import Case
 
 Cells = dict[str, str]  # by heading; a cell that is not there is empty
 
+# What the column row_status may say.
+CHANGED = "changed"  # its code was edited after it was marked
+RETIRED = "retired"  # its code is gone
+FIXED = "fixed"  # it was imported as a finding that later scans no longer had
+OUT_OF_USE = (RETIRED, FIXED)
+
 
 @dataclass(frozen=True)
 class KeySheet:
@@ -31,3 +37,4 @@ class MarkedSheet:
     sheet: KeySheet
     cases: list[Case]  # one for each row, with the path as it is written there
     marks: list[bool | None]  # None where a row is not marked
+    statuses: list[str]  # a row that is `OUT_OF_USE` never counts, and needs no mark

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from detectrank.model.result import Value
+from detectrank.model.triage import Triage
 
 NO_CATEGORY = "uncategorised"  # of a case that has neither a category nor a CWE
 
@@ -36,6 +37,7 @@ class Case(Value, frozen=True, gc=False, omit_defaults=True):
     advisories: tuple[str, ...] = ()  # the names of one vulnerability of the package
     resource: str | None = None  # of a configuration, such as "aws_s3_bucket.logs"
     checks: tuple[str, ...] = ()  # the rules of configuration scanners that the case is about
+    severity: str | None = None  # in the key's own words, in lower case
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ class Key:
     groups: list[str] | None = None  # one per case, and then one per unmarked row if it can
     # Which tools raised each case, and then each unmarked row. Only a draft has this.
     found_by: list[str] = field(default_factory=list)
+    # Further places of a case or an unmarked row, each with its id. A finding at any flags it.
+    other_places: list[Case] = field(default_factory=list)
 
 
 class Finding(Value, frozen=True, gc=False):
@@ -71,6 +75,7 @@ class Finding(Value, frozen=True, gc=False):
     aliases: tuple[str, ...] = ()  # the advisory's other ids
     resource: str | None = None
     is_check: bool = False  # the rule checks a configuration, and says more than any CWE
+    triage: Triage | None = None  # what a person decided about it
 
     def left_out_as(self, without_dismissed: bool) -> str | None:
         """Return the status for which this is not a live finding, if it is not one."""
@@ -165,6 +170,7 @@ class DraftRow(Value, frozen=True, kw_only=True):
     vulnerable: bool | None = None
     found_by: str
     rules: str
+    triage: str = ""  # what people decided about those findings
 
 
 class Draft(Value, frozen=True):

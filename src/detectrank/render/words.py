@@ -23,7 +23,11 @@ class Named(Protocol):
 
 
 def metric_label(metric: str) -> str:
-    return METRICS[metric].label if metric in METRICS else metric
+    if metric in METRICS:
+        return METRICS[metric].label
+    if metric.startswith("recall_"):
+        return f"recall of {metric.removeprefix('recall_')} flaws"
+    return "paired recall" if metric == "paired_recall" else metric
 
 
 def heading(metric: str) -> str:
@@ -32,7 +36,8 @@ def heading(metric: str) -> str:
 
 
 def figure(metric: str, value: float | None) -> str:
-    return percent(value) if metric in METRICS and METRICS[metric].is_percent else decimal(value)
+    is_percent = METRICS[metric].is_percent if metric in METRICS else "recall" in metric.split("_")
+    return percent(value) if is_percent else decimal(value)
 
 
 def exact_percent(share: float) -> str:

@@ -40,8 +40,9 @@ def command(
         sys.stdout.buffer.write(draft_csv(result).encode())
     else:
         detectrank.write_draft(result, out)
+    to_mark = sum(row.vulnerable is None for row in result.rows)
     advice = (
-        f"Rows to mark: {len(result.rows):,}. Write true or false in the column 'vulnerable', "
+        f"Rows to mark: {to_mark:,}. Write true or false in the column 'vulnerable', "
         f"then give {out or 'the table'} to detectrank compare as --truth."
     )
     for note in (*result.notes, advice):

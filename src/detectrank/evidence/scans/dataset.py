@@ -14,7 +14,9 @@ from detectrank.methods.dataset import Choices, Dataset, Subset, ToolOutcomes, T
 from detectrank.methods.inference.bootstrap import has_enough_cases
 from detectrank.methods.inference.targets import group_sizes
 from detectrank.methods.marking.estimate import DraftEstimate
+from detectrank.methods.matching.fixes import fix_pairs
 from detectrank.methods.matching.new_findings import new_unjudged
+from detectrank.methods.matching.recalls import scored_pairs, severity_recalls
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.plain_values import breakdowns_of, counts_of
@@ -39,6 +41,10 @@ class KeyCases:
     @cached_property
     def estimate(self) -> DraftEstimate | None:
         return estimate_of(self.scored)
+
+    @cached_property
+    def fixes(self) -> dict[int, list[int]]:
+        return fix_pairs(self.scored.cases)
 
     @cached_property
     def group(self) -> Ints | None:
@@ -117,13 +123,16 @@ class Scanner(ToolOutcomes):
         if self.choices:
             names, counts = self.operating_points()
             settings = breakdowns_of(list(map(str, names)), counts, options)
-        flagged = compress(self.cases.scored.cases, self.at(self.reported).flagged.tolist())
+        cases = self.cases.scored.cases
+        flags = self.at(self.reported).flagged[: len(cases)].tolist()
         return structs.replace(
             figures,
             version=self.scan.version,
             findings=self.scan.findings,
             settings=settings,
-            flagged=[case.id for case in flagged],
+            flagged=[case.id for case in compress(cases, flags)],
+            severities=severity_recalls(cases, flags),
+            fixes=scored_pairs(self.cases.fixes, flags),
             ledger=self.scan.ledger,
             marked_counts=self.cases.estimate and self.cases.marked_counts(self.at(self.reported)),
         )

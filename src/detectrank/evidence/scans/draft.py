@@ -1,8 +1,9 @@
 """Reports as the findings that a draft key lists."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from detectrank.errors import InputError
 from detectrank.evidence.options import FindingOptions
@@ -16,30 +17,49 @@ from detectrank.readers.rule_map import rule_maps
 from detectrank.readers.source import open_source
 
 
-def findings_to_mark(
-    reports: Sequence[Report], options: FindingOptions
-) -> tuple[list[PlacedFinding], list[Note]]:
-    """Return the live findings that have a place and a CWE, and notes on those that lack one."""
+class DraftedReport(NamedTuple):
+    tool: str
+    report: Report
+    paths: dict[str, str]  # what a key calls each of its paths
+
+
+def drafted_reports(
+    reports: Sequence[Report], key_files: Mapping[str | None, Collection[str]] | None = None
+) -> list[DraftedReport]:
+    """Return the reports with one name for each file. Those of a key, by project, come first."""
     if len({report.projects[0] is None for report in reports}) > 1:
         raise InputError("only some reports name a project", "Write each as TOOL@PROJECT=PATH")
-    own_map, without_dismissed = options.get("rule_map"), options.get("without_dismissed", False)
-    rules = rule_maps([] if own_map is None else [open_source(own_map, options.get("sheet"))])
     projects = defaultdict(list)
     for tool, some in by_tool(reports).items():
         for report in some:
             projects[report.projects[0]].append((tool, report))
+    drafted = []
+    for project, some_tools in projects.items():
+        known = (key_files or {}).get(project, ())
+        paths = shared_paths([paths_in(each) for _, each in some_tools], str(Path.cwd()), known)
+        drafted += [DraftedReport(*each, own) for each, own in zip(some_tools, paths, strict=True)]
+    return drafted
+
+
+def rule_entries(options: FindingOptions) -> list[RuleEntry]:
+    own_map = options.get("rule_map")
+    return rule_maps([] if own_map is None else [open_source(own_map, options.get("sheet"))])
+
+
+def findings_to_mark(
+    reports: Sequence[DraftedReport], rules: list[RuleEntry], without_dismissed: bool
+) -> tuple[list[PlacedFinding], list[Note]]:
+    """Return the live findings that have a place and a CWE, and notes on those that lack one."""
     findings: list[PlacedFinding] = []
     notes: list[Note] = []
-    for some_tools in projects.values():
-        paths = shared_paths([_paths(report) for _, report in some_tools], str(Path.cwd()))
-        for (tool, report), shared in zip(some_tools, paths, strict=True):
-            seen = list(_live_findings(tool, report, shared, rules, without_dismissed))
-            findings += [each for each in seen if each.cwes and (each.file or each.url)]
-            notes += _left_out(tool, report, seen)
+    for tool, report, paths in reports:
+        seen = list(_live_findings(tool, report, paths, rules, without_dismissed))
+        findings += [each for each in seen if each.cwes and (each.file or each.url)]
+        notes += _left_out(tool, report, seen)
     return findings, notes
 
 
-def _paths(report: Report) -> set[str]:
+def paths_in(report: Report) -> set[str]:
     paths = {f.sink[0] if f.sink else f.file for run in report.runs for f in run.findings}
     return {path for path in paths if path}
 
@@ -65,6 +85,7 @@ def _live_findings(
                     weaknesses.of(each),
                     tool,
                     shown_rule(each.rule or ""),
+                    each.triage or "",
                 )
 
 

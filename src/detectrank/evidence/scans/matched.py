@@ -21,6 +21,7 @@ from detectrank.evidence.scans.reports import (
     with_project,
 )
 from detectrank.methods.matching import checks
+from detectrank.methods.matching.fixes import without_expected_silence
 from detectrank.methods.matching.matcher import Matcher
 from detectrank.methods.matching.policies import POLICIES, Policy
 from detectrank.methods.matching.projects import projects_of
@@ -149,6 +150,7 @@ def _matched(name: str, reports: list[Report], matcher: Matcher) -> ScoredScan:
         for problem in checks.problems(matched, index, matcher.policy):
             problems.append(replace(problem, projects=only, file=some[0].source.label))
         unread.update(*(p.cases.members for p in checks.unread_places(matched) if p.cases))
+    problems = without_expected_silence(problems, tables, index.projects)
     covered = {project for projects in by_projects for project in projects}
     if missing := [project for project in index.projects if project not in covered]:
         values, file = {"tool": name, "projects": missing}, reports[0].source.label
@@ -167,7 +169,11 @@ def _matched(name: str, reports: list[Report], matcher: Matcher) -> ScoredScan:
 
 
 def _digest(key: Key) -> str:
-    return hashlib.sha256(msgspec.json.encode(sorted(key.cases, key=attrgetter("id")))).hexdigest()
+    """Return a hash of what decides the counts, which a severity does not."""
+    marked = {case.id for case in key.cases} if key.other_places else ()
+    others = sorted((each for each in key.other_places if each.id in marked), key=repr)
+    cases = [structs.replace(c, severity=None) if c.severity else c for c in key.cases + others]
+    return hashlib.sha256(msgspec.json.encode(sorted(cases, key=attrgetter("id")))).hexdigest()
 
 
 def _notes(key: Key, policy: Policy, tools: dict[str, list[Report]]) -> Iterator[Note]:

@@ -59,6 +59,7 @@ class Matcher:
         self.index, self.policy = index, policy
         self._rule_map, self._without_dismissed = rule_map, without_dismissed
         self._labels = list(map(policy.what.labels, index.cases))
+        self._has_others = bool(index.key.other_places)
         self._runs = 0
         self._used: set[int] = set()
         self._undecided: set[Place] = set()
@@ -182,10 +183,11 @@ class Matcher:
 
     def _credit(self, fits: tuple[int, ...]) -> _Credit:
         cases, first_unmarked = self.index.cases, len(self.index.key.cases)
-        marked = tuple([index for index in fits if index < first_unmarked])
-        ids = tuple([cases[index].id for index in marked or fits])
+        rows = tuple(dict.fromkeys(map(self.index.owner, fits))) if self._has_others else fits
+        marked = tuple([index for index in rows if index < first_unmarked])
+        ids = tuple([cases[index].id for index in marked or rows])
         if not marked:
-            credit = _Credit(fits, "unmarked", "unjudged", (), ids)
+            credit = _Credit(rows, "unmarked", "unjudged", (), ids)
         elif any(cases[index].vulnerable for index in marked):
             credit = _Credit(marked, "caught", "flag", marked, ids)
         else:

@@ -62,7 +62,7 @@ def _files(matches: Sequence[Match], index: KeyIndex) -> Iterator[_File]:
             unmatched[match.project][match.location].append(match)
     for project in sorted(unmatched, key=str):
         for file, here in index.places([project]):
-            unflagged = [index.cases[at] for at in here.members if at not in flagged]
+            unflagged = [index.cases[at] for at in here.members if index.owner(at) not in flagged]
             if unflagged and (findings := unmatched[project].get(file)):
                 yield _File(
                     findings, unflagged, [index.cases[at] for at in here.members if at in flagged]

@@ -33,14 +33,13 @@ def accounts(
         location = match.location or ""
         here = wide.find(match.project, location)
         for each in [here] if here else namesakes.get(posixpath.basename(location), ()):
-            for at in each.members if match.line is None else each.on_line(match.line):
+            for place in each.members if match.line is None else each.on_line(match.line):
+                at, case = wide.owner(place), wide.cases[place]
                 if at >= len(cases):
                     continue
                 if at in match.cases:
                     yield at, "match", 0
-                elif found := _relation(
-                    match, cases[at], each.distance(cases[at], match.line), policy
-                ):
+                elif found := _relation(match, case, each.distance(case, match.line), policy):
                     if here:
                         yield at, *found
                     elif found[0] == "taken":

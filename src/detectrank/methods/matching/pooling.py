@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from detectrank.methods.matching.cwe import related
+from detectrank.methods.matching.same_flaw import same_flaw
 from detectrank.methods.matching.where.paths import KeyFiles
 from detectrank.model.locations import shown_path, tidy_path, under_root, url_path
 from detectrank.model.scan import DraftRow
+from detectrank.model.triage import AND, entry, mark_of
 
 
 class PlacedFinding(NamedTuple):
@@ -21,15 +22,18 @@ class PlacedFinding(NamedTuple):
     cwes: tuple[int, ...]
     tool: str
     rule: str
+    triage: str = ""
 
 
-def shared_paths(reports: Sequence[set[str]], folder: str) -> list[dict[str, str]]:
+def shared_paths(
+    reports: Sequence[set[str]], folder: str, in_key: Iterable[str] = ()
+) -> list[dict[str, str]]:
     """Return, for each report, a relative path for each of its paths: one for a file in all.
 
     An absolute path that no other report explains is taken from `folder` if it is in there, or
     else from the folder that holds all of that report's files.
     """
-    known: set[str] = set()
+    known = set(in_key)
     shared: dict[int, dict[str, str]] = {}
     tidy = [{path: tidy_path(path) for path in paths} for paths in reports]
     outside = [[p for p in each.values() if p.startswith(("/", "../"))] for each in tidy]
@@ -60,7 +64,7 @@ def merge(findings: Iterable[PlacedFinding], tolerance: int) -> list[DraftRow]:
 def linked_groups(
     by_line: list[tuple[int, tuple[int, ...]]], tolerance: int
 ) -> Iterator[list[int]]:
-    """Yield the indexes of findings linked, directly or not, by a near line and a related CWE."""
+    """Yield the indexes of findings linked, directly or not, by a near line and a like CWE."""
     links = list(range(len(by_line)))
 
     def head(index: int) -> int:
@@ -72,7 +76,7 @@ def linked_groups(
     latest: dict[int, int] = {}
     for index, (line, cwes) in enumerate(by_line):
         for cwe in cwes:
-            for near in related(cwe) & latest.keys():
+            for near in same_flaw(cwe) & latest.keys():
                 if line - by_line[latest[near]][0] <= tolerance:
                     links[head(index)] = head(latest[near])
             latest[cwe] = index
@@ -85,6 +89,7 @@ def linked_groups(
 def _row(number: int, group: list[PlacedFinding]) -> DraftRow:
     first, last = group[0], group[-1]
     cwes = Counter(cwe for each in group for cwe in each.cwes)
+    triage = AND.join(sorted({entry(each.tool, each.triage) for each in group if each.triage}))
     return DraftRow(
         id=f"finding-{number}",
         project=first.project or None,
@@ -94,6 +99,8 @@ def _row(number: int, group: list[PlacedFinding]) -> DraftRow:
         url=max(each.url for each in group) or None,
         parameter=first.parameter or None,
         cwe=" ".join(f"CWE-{cwe}" for cwe, _ in cwes.most_common()),
+        vulnerable=mark_of(triage) if triage else None,
         found_by=" + ".join(sorted({each.tool for each in group})),
         rules=" + ".join(sorted({each.rule for each in group} - {""})),
+        triage=triage,
     )

@@ -26,6 +26,12 @@ def _is_sard(file: InputFile) -> bool:
 
 BUILT_IN = (
     KeyFormat("realvuln", "RealVuln ground-truth.json", _is_realvuln, _reader("realvuln")),
+    KeyFormat(
+        "ossf",
+        "OpenSSF CVE Benchmark CVEs/*.json, before and after each patch",
+        lambda file: file.has("CVE", "state"),
+        _reader("ossf"),
+    ),
     KeyFormat("sard", "NIST SARD and Juliet manifests, XML or SARIF", _is_sard, _reader("sard")),
     KeyFormat(
         "owasp",

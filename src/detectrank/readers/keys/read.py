@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import structs
 
 from detectrank.errors import InputError, listed, quoted
+from detectrank.methods.matching.fixes import project_named
 from detectrank.model.locations import tidy_path, under_root
 from detectrank.model.names import normalise
 from detectrank.model.scan import Case, Key
@@ -14,6 +15,8 @@ from detectrank.readers.input_file import InputFile
 from detectrank.readers.keys.formats import BUILT_IN
 from detectrank.readers.registry import format_of
 from detectrank.readers.source import Source
+
+_MOST_NAMED = 3
 
 
 def read_key(sources: Sequence[tuple[str | None, Source]], group: str | None = None) -> Key:
@@ -23,16 +26,19 @@ def read_key(sources: Sequence[tuple[str | None, Source]], group: str | None = N
     if not any(key.cases for key in keys):
         raise files[0][1].error("the key has no cases", "Check that this is the answer key")
     policy = keys[0].policy if len({key.policy for key in keys}) == 1 else "related"
-    cases, unmarked = [], []
+    cases, unmarked, other_places = [], [], []
     defaults = _project_names([source for _, source in files])
     for (name, _), default, key in zip(files, defaults, keys, strict=True):
-        rows = _placed(key.cases + key.unmarked, name, default if len(keys) > 1 else None)
+        own = key.cases + key.unmarked
+        rows = _placed(own + key.other_places, name, default if len(keys) > 1 else None)
         cases += rows[: len(key.cases)]
-        unmarked += rows[len(key.cases) :]
-    title = ", ".join(dict.fromkeys(key.name for key in keys))
+        unmarked += rows[len(key.cases) : len(own)]
+        other_places += rows[len(own) :]
+    title = _title(list(dict.fromkeys(key.name for key in keys)))
     rows = _with_unique_ids(cases + unmarked, title)
     if len({case.project for case in rows}) == 1 and rows[0].project and not files[0][0]:
         rows = [structs.replace(case, project=None) for case in rows]  # one needs no name
+    other_places = _named_as(other_places, cases + unmarked, rows)
     cases, unmarked = rows[: len(cases)], rows[len(cases) :]
     groups = None
     if group is not None:
@@ -40,7 +46,24 @@ def read_key(sources: Sequence[tuple[str | None, Source]], group: str | None = N
         groups = [cell or _field(row, group, title) for row, cell in zip(rows, given, strict=True)]
     pooled, by_name = any(key.pooled for key in keys), all(key.by_file_name for key in keys)
     found_by = _of_rows(keys, [key.found_by for key in keys]) if pooled else []
-    return Key(title, cases, policy, unmarked, pooled, by_name, groups, found_by)
+    return Key(title, cases, policy, unmarked, pooled, by_name, groups, found_by, other_places)
+
+
+def _title(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names) if more < 2 else f"{', '.join(names[:_MOST_NAMED])} and {more:,} more"
+
+
+def _named_as(places: list[Case], before: list[Case], after: list[Case]) -> list[Case]:
+    """Return other places with the id and the project that their cases have come to have."""
+    if not places:
+        return places
+    now = {(old.project, old.id): new for old, new in zip(before, after, strict=True)}
+    cases = (now[place.project, place.id] for place in places)
+    return [
+        structs.replace(place, id=case.id, project=case.project)
+        for place, case in zip(places, cases, strict=True)
+    ]
 
 
 def _of_rows(keys: Sequence[Key], columns: Sequence[list[str]]) -> list[str]:
@@ -82,7 +105,7 @@ def _placed(rows: list[Case], name: str | None, default: str | None) -> list[Cas
         structs.replace(
             case,
             file=files[case.file] if case.file else None,
-            project=name or case.project or default,
+            project=project_named(name, case.project) or default,
         )
         for case in rows
     ]

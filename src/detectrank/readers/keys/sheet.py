@@ -7,6 +7,7 @@ import polars as pl
 
 from detectrank.model.key_sheet import Cells, KeySheet, MarkedSheet
 from detectrank.readers import column_names as names
+from detectrank.readers.keys.row_status import joined_rows, shared_marks, statuses_of
 from detectrank.readers.keys.table import ID, cases_of, key_table, marks_of
 from detectrank.readers.source import Source
 from detectrank.readers.tables.table import ROW, InputTable
@@ -24,6 +25,9 @@ _SPELLINGS = {
     "vulnerable": names.VULNERABLE,
     "found_by": ("found by",),
     "rules": ("rules",),
+    "triage": ("triage",),
+    "row_status": ("row status",),
+    "earlier_mark": ("earlier mark",),
     "remark": ("remark", "remarks", "comment", "comments", "note", "notes"),
 }
 _GUARDED = r"^'(\s*[-=+@])"  # as written for spreadsheets, so that it is no formula
@@ -40,9 +44,10 @@ def read_sheet(source: Source) -> MarkedSheet:
         columns, headings["id"] = ["id", *columns], "id"
     for cells, case in zip(rows, cases, strict=True):
         cells[headings["id"]] = case.id
-    return MarkedSheet(
-        KeySheet(columns, rows, headings, table.titles, _asides(table)), cases, marks
-    )
+    statuses = statuses_of(table)
+    marks = shared_marks(marks, joined_rows(table, cases, marks, statuses))
+    sheet = KeySheet(columns, rows, headings, table.titles, _asides(table))
+    return MarkedSheet(sheet, cases, marks, statuses)
 
 
 def _cells(table: InputTable, frame: pl.DataFrame) -> list[Cells]:

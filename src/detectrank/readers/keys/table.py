@@ -1,14 +1,17 @@
 """Keys that are tables: our own, a marked draft, and OWASP Benchmark's expected results."""
 
 import numpy as np
+from msgspec import structs
 
 from detectrank.errors import quoted
 from detectrank.model.locations import benchmark_test
 from detectrank.model.names import normalise
 from detectrank.model.scan import Case, Key
+from detectrank.model.triage import mark_of
 from detectrank.readers import column_names as names
 from detectrank.readers.columns import cwe_column, line_column, one_spelling, optional_text
 from detectrank.readers.input_file import InputFile
+from detectrank.readers.keys.row_status import counted_rows
 from detectrank.readers.source import Source
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import read_table
@@ -29,12 +32,13 @@ def read(input_file: InputFile, group: str | None = None) -> Key:
     table = key_table(source)
     truths = marks_of(table)
     rows = cases_of(table, truths)
-    marked = [row for row, truth in enumerate(truths) if truth is not None]
+    truths, rows, counted, other_places = counted_rows(table, truths, rows)
+    marked = [row for row in counted if truths[row] is not None]
     if not marked:
         remedy = "Write true or false in it for each row that you have judged"
         raise table.error("no row is marked", remedy, column=table.column(*names.VULNERABLE))
-    in_order = marked + [row for row, truth in enumerate(truths) if truth is None]
-    found_by = optional_text(table, "found by") if table.find("found by") else []
+    in_order = marked + [row for row in counted if truths[row] is None]
+    found_by = _drawn_from(table) if table.find("found by") else []
     groups = None
     if group is not None and (table.find(group) or normalise(group) not in Case.__struct_fields__):
         cells = one_spelling(table.text(table.column(group)))
@@ -45,11 +49,18 @@ def read(input_file: InputFile, group: str | None = None) -> Key:
         source.name,
         [rows[row] for row in marked],
         policy="related" if any(case.file or case.url for case in rows) else "owasp",
-        unmarked=[case for case, truth in zip(rows, truths, strict=True) if truth is None],
+        unmarked=[rows[row] for row in in_order[len(marked) :]],
         pooled=table.find("found by") is not None,
         groups=groups,
         found_by=[found_by[row] or "" for row in in_order] if found_by else [],
+        other_places=other_places,
     )
+
+
+def _drawn_from(table: InputTable) -> list[str | None]:
+    """Return the tools of each row. One that triage marked is in no sample of their findings."""
+    rows = zip(optional_text(table, "found by"), optional_text(table, "triage"), strict=True)
+    return [None if triage and mark_of(triage) is not None else tools for tools, triage in rows]
 
 
 def key_table(source: Source) -> InputTable:
@@ -86,7 +97,14 @@ def cases_of(table: InputTable, truths: list[bool | None]) -> list[Case]:
         for name, truth, kind, cwes, file, (line, last), (end, _), *web in rows
     ]
     _check(table, cases)
-    return cases
+    return _with_severities(table, cases)
+
+
+def _with_severities(table: InputTable, cases: list[Case]) -> list[Case]:
+    return [
+        structs.replace(case, severity=severity.casefold()) if severity else case
+        for case, severity in zip(cases, optional_text(table, "severity"), strict=True)
+    ]
 
 
 def _check(table: InputTable, cases: list[Case]) -> None:
@@ -98,6 +116,7 @@ def _check(table: InputTable, cases: list[Case]) -> None:
             raise table.error("the case has no file or URL", "Add one", row)
         if (first := seen.setdefault((case.project, name), row)) != row:
             cause = f"the case {quoted(case.id)} is repeated from row {table.frame[ROW][first]}"
-            raise table.error(cause, "Remove one, or give each its own id", row)
+            remedy = "Remove one, or give each its own id; same_as joins the places of one case"
+            raise table.error(cause, remedy, row)
         if case.end_line is not None and (case.line is None or case.end_line < case.line):
             raise table.error("the end line is not at or after the line", "Correct them", row)

@@ -14,6 +14,7 @@ def read(input_file: InputFile) -> list[ToolRun]:
     for issue in input_file.elements("issue"):
         text = texts(issue)
         named = _PARAMETER.search(text.get("location", ""))
+        is_wrong = text.get("severity") == "False positive"
         findings.append(
             Finding(
                 text.get("type"),
@@ -21,7 +22,8 @@ def read(input_file: InputFile) -> list[ToolRun]:
                 severity=text.get("severity"),
                 confidence=text.get("confidence"),
                 tags=(text.get("name", ""),),
-                status="suppressed" if text.get("severity") == "False positive" else None,
+                status="suppressed" if is_wrong else None,
+                triage="false positive" if is_wrong else None,
                 url=text.get("host", "") + text.get("path", "") or None,
                 parameter=named[1] if named else None,
             )

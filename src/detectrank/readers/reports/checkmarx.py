@@ -1,10 +1,12 @@
 """Checkmarx CxSAST's XML. A result is a flow, which matches a case at its start or its end."""
 
 from detectrank.model.scan import Finding, ToolRun
+from detectrank.model.triage import Triage
 from detectrank.readers.cwes import cwes_in
 from detectrank.readers.input_file import InputFile, line_number, texts
 
 _NOT_EXPLOITABLE = "1"
+_STATES: dict[str, Triage] = {"2": "confirmed", "3": "confirmed"}  # 3 is urgent
 
 
 def read(input_file: InputFile) -> list[ToolRun]:
@@ -24,6 +26,7 @@ def read(input_file: InputFile) -> list[ToolRun]:
                 file=result.get("FileName"),
                 line=line_number(result.get("Line")),
                 sink=sink,
+                triage="false positive" if dismissed else _STATES.get(result.get("state")),
             )
         )
     scan = input_file.root.attributes

@@ -71,7 +71,24 @@ def _is_wapiti(file: InputFile) -> bool:
 def _is_sonarqube(file: InputFile) -> bool:
     if file.has("issues") and '"component"' in file.head:
         return True
+    if file.opening == "[" and file.has("component", "rule", "status"):
+        return True
     return file.has("hotspots") or file.has("issues", "paging")
+
+
+def _is_github_alerts(file: InputFile) -> bool:
+    return file.opening == "[" and '"most_recent_instance"' in file.head
+
+
+def _is_semgrep_platform(file: InputFile) -> bool:
+    return file.has("findings") and '"triage_state"' in file.head
+
+
+def _is_defectdojo(file: InputFile) -> bool:
+    if file.has("count", "results"):
+        return '"false_p"' in file.head
+    is_generic = file.has("findings") and file.fields <= {"findings", "name", "type", "version"}
+    return is_generic and all(f'"{name}"' in file.head for name in ("title", "severity"))
 
 
 def _is_empty_list(file: InputFile) -> bool:
@@ -106,6 +123,9 @@ BUILT_IN = (
     _built_in("nuclei", "Nuclei JSON Lines and JSON", lambda file: file.has("template-id", "info")),
     _built_in("gitleaks", "Gitleaks 7 and 8 JSON", lambda f: f.has("RuleID") or f.has("offender")),
     _built_in("ruff", "Ruff JSON", lambda file: file.has("code", "filename", "end_location")),
+    _built_in("github-alerts", "GitHub code scanning alerts, from its API", _is_github_alerts),
+    _built_in("semgrep-platform", "Semgrep platform findings, from its API", _is_semgrep_platform),
+    _built_in("defectdojo", "DefectDojo findings, from its API or generic JSON", _is_defectdojo),
     ReportFormat(
         "empty-list", "[], a clean scan by Gitleaks or Ruff", _is_empty_list, _nothing_found
     ),

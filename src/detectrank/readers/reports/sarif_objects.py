@@ -99,6 +99,7 @@ class Location(_Object, frozen=True):
 
 class Suppression(_Object, frozen=True):
     status: str | None = None
+    justification: str | None = None
 
 
 class Result(_Object, frozen=True):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from detectrank.model.scan import Finding
+from detectrank.model.triage import Triage
 from detectrank.readers.cwes import cwes_in, named_cwes
 from detectrank.readers.reports.sarif_objects import (
     Component,
@@ -74,6 +75,7 @@ class RunRules:
             confidence=confidence,
             tags=tags,
             status=_status(result),
+            triage=_triage(result),
         )
 
     def cwe_of(self, taxon: Reference) -> tuple[int, ...]:
@@ -144,6 +146,15 @@ def _band(score: object) -> object:
     if not re.fullmatch(r"\d+(\.\d+)?", str(score)):
         return score
     return next(word for least, word in _BANDS if float(str(score)) >= least)
+
+
+def _triage(result: Result) -> Triage | None:
+    """SARIF has no field for the reason of a suppression, so only its first words can tell."""
+    if _status(result) != "suppressed":
+        return None
+    reasons = (each.justification or "" for each in result.suppressions or ())
+    is_wrong = any(re.match(r"(?i)\W*false[-_ ]?positive\b(?!\s*\?)", each) for each in reasons)
+    return "false positive" if is_wrong else "dismissed"
 
 
 def _status(result: Result) -> str | None:

@@ -3,6 +3,7 @@
 import re
 
 from detectrank.model.scan import Finding, ToolRun
+from detectrank.model.triage import Triage
 from detectrank.readers.cwes import cwes_in
 from detectrank.readers.input_file import CamelCaseObject, InputFile
 
@@ -10,6 +11,17 @@ _STATUSES = {
     **dict.fromkeys(("FALSE-POSITIVE", "FALSE_POSITIVE", "WONTFIX", "ACCEPTED"), "suppressed"),
     **dict.fromkeys(("FIXED", "REMOVED", "CLOSED"), "absent"),
     "SAFE": "suppressed",
+}
+_TRIAGE: dict[str, Triage] = {
+    "CONFIRMED": "confirmed",
+    "ACKNOWLEDGED": "confirmed",
+    "FIXED": "fixed",
+    "FALSE-POSITIVE": "false positive",
+    "FALSE_POSITIVE": "false positive",
+    "SAFE": "false positive",
+    "WONTFIX": "won't fix",
+    "ACCEPTED": "won't fix",
+    "REMOVED": "removed",
 }
 # A hotspot from before version 9.7 names no rule. These words in its message tell which it is.
 _TOPIC = re.compile(r"HttpOnly|pseudorandom|hash")
@@ -42,7 +54,8 @@ class _Report(CamelCaseObject):
 
 
 def read(input_file: InputFile) -> list[ToolRun]:
-    report = input_file.json(_Report)
+    is_list = input_file.opening == "["
+    report = _Report(input_file.json(tuple[_Issue, ...])) if is_list else input_file.json(_Report)
     findings = [_finding(each) for each in report.issues + report.hotspots]
     return [ToolRun("SonarQube", None, findings, total=(report.paging or _Paging()).total)]
 
@@ -55,12 +68,14 @@ def _finding(issue: _Issue) -> Finding:
         rule = ":".join([issue.security_category or "others", *_TOPIC.findall(issue.message)[:1]])
         tags = []
     path = issue.component.removeprefix(f"{issue.project}:").rpartition(":")[2]
+    state = issue.resolution or issue.issue_status or issue.status or ""
     return Finding(
         rule,
         cwes_in(_DEPENDENCY_CWE.findall(issue.message)),
         severity=issue.severity or issue.vulnerability_probability,
         tags=tuple(tags),
-        status=_STATUSES.get(issue.resolution or issue.issue_status or issue.status or ""),
+        status=_STATUSES.get(state),
         file=None if issue.component == issue.project else path,
         line=issue.line or None,
+        triage=_TRIAGE.get(state),
     )

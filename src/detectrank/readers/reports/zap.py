@@ -75,6 +75,7 @@ def _findings(alert: _Alert) -> list[Finding]:
             severity=severity,
             confidence=confidence or None,
             status=status,
+            triage="false positive" if status else None,
             url=each.uri,
             parameter=each.param or None,
         )

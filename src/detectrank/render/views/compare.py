@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from detectrank.model.evaluation import Evaluation, Tool
 from detectrank.model.verdict import CLEAR_SHARE
 from detectrank.render.document import Document, Record, Section, Text, series
-from detectrank.render.views.comparison import figures, pairs, rankings, tools, what_if
+from detectrank.render.views.comparison import figures, pairs, rankings, recalls, tools, what_if
 from detectrank.render.views.comparison.cases import cases_section
 from detectrank.render.views.comparison.decision import decision
 from detectrank.render.views.comparison.settings import at_their_settings, is_ranked_otherwise
@@ -25,6 +25,8 @@ def document(result: Evaluation) -> Document:
     sections = [
         decision(result),
         at_their_settings(result),
+        recalls.before_and_after(result),
+        recalls.by_severity(result),
         tools.over_all_thresholds(result),
         rankings.scores(result),
         replace(tools.overview(result), for_page=is_ranked_otherwise(result)),

@@ -52,16 +52,23 @@ class Places:
 
 
 class KeyIndex:
-    """A key made ready for matching. The unmarked rows follow the cases."""
+    """A key made ready for matching. It lists the cases, the unmarked rows, then other places."""
 
     def __init__(self, key: Key, where: Where) -> None:
         self.key, self.where = key, where
-        self.cases = key.cases + key.unmarked
+        rows = key.cases + key.unmarked
+        self.cases = rows + key.other_places
+        ids = {case.id: index for index, case in enumerate(rows)} if key.other_places else {}
+        self._owners = {at: ids[place.id] for at, place in enumerate(key.other_places, len(rows))}
         members = defaultdict(list)
         for index, case in enumerate(self.cases):
             members[case.project].append(index)
         self.projects = list(members)
         self._kinds = {project: self._indexed(project, some) for project, some in members.items()}
+
+    def owner(self, index: int) -> int:
+        """Return the case of which this is a place: nearly always, itself."""
+        return self._owners.get(index, index)
 
     def is_numbered(self, project: str | None) -> bool:
         return isinstance(self._kinds[project][0], NumberedTests)

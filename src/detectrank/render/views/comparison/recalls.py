@@ -1,0 +1,48 @@
+"""Recall for each severity, and for flaws paired with their fixes."""
+
+from detectrank.model.evaluation import Evaluation
+from detectrank.render.document import Block, Section, Table, Text, amount, percent
+from detectrank.render.views.comparison.settings import best_first, with_own_setting
+from detectrank.render.words import span
+
+
+def by_severity(result: Evaluation) -> Section:
+    tools = best_first(result)
+    order = [each.name for tool in tools for each in tool.severities]
+    parts = sorted(
+        ((tool, each) for tool in tools for each in tool.severities),
+        key=lambda part: order.index(part[1].name),
+    )
+    rows = [
+        [
+            each.name,
+            with_own_setting(tool),
+            f"{amount(each.caught)} of {amount(each.total)}",
+            percent(each.recall),
+            span("recall", each.interval),
+        ]
+        for tool, each in parts
+    ]
+    columns = ["Severity", "Tool", "Caught", "Recall", "95% interval"]
+    blocks: list[Block] = [Table(columns, rows, left=(0, 1))] if rows else []
+    if rows and (unrated := sum(case.vulnerable and not case.severity for case in result.cases)):
+        blocks.append(Text(f"Flaws with no severity, left out here: {unrated:,}.", "note"))
+    if rows and result.key and result.key.estimated_rows:
+        blocks.append(Text("These are counts of the marked flaws, and not estimates.", "note"))
+    return Section("Recall by severity", blocks)
+
+
+def before_and_after(result: Evaluation) -> Section:
+    rows = [
+        [
+            with_own_setting(tool),
+            f"{amount(pairs.found_before)} of {amount(pairs.total)}",
+            amount(pairs.also_quiet_after),
+            percent(pairs.recall),
+            span("recall", pairs.interval),
+        ]
+        for tool in best_first(result)
+        if (pairs := tool.fixes)
+    ]
+    columns = ["Tool", "Found before", "And quiet after", "Paired recall", "95% interval"]
+    return Section("Before and after the fix", [Table(columns, rows)] if rows else [])

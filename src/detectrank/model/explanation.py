@@ -15,6 +15,8 @@ REASON_ORDER = (
     "no-cwe",
     "other-cwe",
     "other-parameter",
+    "other-version",
+    "other-check",
     "other-line",
     "no-line",
     "other-folder",

@@ -6,6 +6,7 @@ from detectrank.model.result import Value
 from detectrank.model.triage import Triage
 
 NO_CATEGORY = "uncategorised"  # of a case that has neither a category nor a CWE
+ANY_PACKAGE = "*"  # the name of a case's package, where an advisory is judged wherever it is found
 
 
 class Package(Value, frozen=True, gc=False, omit_defaults=True):
@@ -76,6 +77,7 @@ class Finding(Value, frozen=True, gc=False):
     resource: str | None = None
     is_check: bool = False  # the rule checks a configuration, and says more than any CWE
     triage: Triage | None = None  # what a person decided about it
+    end_line: int | None = None
 
     def left_out_as(self, without_dismissed: bool) -> str | None:
         """Return the status for which this is not a live finding, if it is not one."""
@@ -118,6 +120,9 @@ FATE_ORDER = (
     "other-cwe",
     "other-line",
     "other-parameter",
+    "other-advisory",
+    "other-version",
+    "other-check",
     "outside-key",
     "ambiguous-path",
     "no-location",
@@ -159,17 +164,25 @@ class KeySummary(Value, frozen=True):
 class DraftRow(Value, frozen=True, kw_only=True):
     """A row of a draft key: the findings of one weakness at one place. The fields are columns."""
 
-    id: str
-    project: str | None
-    file: str | None
-    line: int | None
-    end_line: int | None
-    url: str | None
-    parameter: str | None
-    cwe: str
+    id: str = ""
+    project: str | None = None
+    file: str | None = None
+    line: int | None = None
+    end_line: int | None = None
+    url: str | None = None
+    parameter: str | None = None
+    resource: str | None = None
+    package: str | None = None
+    version: str | None = None
+    ecosystem: str | None = None
+    advisory: str | None = None
+    aliases: str | None = None
+    category: str | None = None
+    check: str | None = None
+    cwe: str = ""
     vulnerable: bool | None = None
     found_by: str
-    rules: str
+    rules: str = ""
     triage: str = ""  # what people decided about those findings
 
 

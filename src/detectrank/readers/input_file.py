@@ -16,6 +16,7 @@ import msgspec
 
 from detectrank import limits
 from detectrank.errors import InputError
+from detectrank.readers.signatures import seems_to_be
 from detectrank.readers.source import Source
 
 T = TypeVar("T")
@@ -82,7 +83,7 @@ class InputFile:
         if self.opening == "{":
             return frozenset(self.json(dict[str, msgspec.Raw]))
         items = self.json(list[msgspec.Raw]) if self.opening == "[" else []
-        with self._parsing():
+        with self.parsing():
             first = msgspec.json.decode(items[0]) if items else None
         return frozenset(first if isinstance(first, dict) else ())
 
@@ -91,11 +92,11 @@ class InputFile:
 
     def json(self, shape: type[T]) -> T:
         """Return the JSON as `shape`, which is made of `JsonObject`s."""
-        with self._parsing():
+        with self.parsing():
             return msgspec.json.decode(self.content, type=shape, strict=False)
 
     def json_lines(self, shape: type[T]) -> list[T]:
-        with self._parsing():
+        with self.parsing():
             return msgspec.json.Decoder(shape, strict=False).decode_lines(self.content)
 
     @cached_property
@@ -104,7 +105,7 @@ class InputFile:
         source = self.source
         limits.FILE_SIZE.check(source.size, source.label)
         if not self._encoding.startswith("utf-8"):
-            with self._parsing():
+            with self.parsing():
                 return memoryview(source.read().decode(self._encoding).encode())
         mark = len(codecs.BOM_UTF8) if self._encoding == "utf-8-sig" else 0
         if source.path is None or source.size == len(source.head):
@@ -166,13 +167,15 @@ class InputFile:
         return json.detect_encoding(self.source.head)
 
     @contextmanager
-    def _parsing(self) -> Iterator[None]:
+    def parsing(self) -> Iterator[None]:
+        """Turn a failure of msgspec into a refusal that quotes nothing of the file."""
         try:
             yield
         except msgspec.ValidationError as error:
             cause, _, place = str(error).replace("`", "").partition(" - at ")
             remedy = "Use the file as the tool wrote it"
-            raise self.source.error(f"not laid out as expected ({cause})", remedy, place) from None
+            cause = f"not laid out as expected ({cause}){seems_to_be(self.head)}"
+            raise self.source.error(cause, remedy, place) from None
         except (msgspec.DecodeError, UnicodeError) as error:
             byte = re.search(r"byte \d+", str(error))
             raise self._damaged("JSON", byte[0] if byte else "at its end") from None
@@ -180,7 +183,8 @@ class InputFile:
             raise self._too_deep("JSON") from None
 
     def _damaged(self, kind: str, place: str) -> InputError:
-        return self.source.error(f"the {kind} is truncated or damaged", _AGAIN, place)
+        cause = f"the {kind} is truncated or damaged{seems_to_be(self.head)}"
+        return self.source.error(cause, _AGAIN, place)
 
     def _too_deep(self, kind: str) -> InputError:
         return self.source.error(f"the {kind} is nested too deeply to be a report or a key", _AGAIN)

@@ -6,6 +6,7 @@ from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers import column_names as names
 from detectrank.readers.columns import cwe_column, line_column, one_spelling, optional_text
 from detectrank.readers.input_file import InputFile
+from detectrank.readers.package_columns import advisory_column, package_column
 from detectrank.readers.reports.formats import FINDINGS_COLUMNS, table_in
 
 
@@ -23,14 +24,18 @@ def read(input_file: InputFile) -> list[ToolRun]:
         line_column(table, *names.LINE),
         optional_text(table, *names.URL),
         optional_text(table, *names.PARAMETER),
+        package_column(table),
+        advisory_column(table),
+        optional_text(table, *names.RESOURCE),
         strict=True,
     )
     findings: dict[str | None, list[Finding]] = defaultdict(list)
-    for tool, rule, cwes, severity, confidence, file, (line, _), url, parameter in rows:
+    for tool, rule, cwes, severity, confidence, file, (line, _), url, parameter, *topic in rows:
+        package, advisories, resource = topic
         url = None if file else url  # beside a file, a URL is a link to the finding
         findings[tool].append(
             Finding(
-                rule,
+                advisories[0] if advisories and (package or not rule) else rule,
                 cwes,
                 severity=severity,
                 confidence=confidence,
@@ -38,6 +43,10 @@ def read(input_file: InputFile) -> list[ToolRun]:
                 line=line,
                 url=url,
                 parameter=parameter,
+                package=package,
+                aliases=advisories[1:],
+                resource=resource,
+                is_check=bool(resource and not cwes),
             )
         )
     return [ToolRun(tool, None, each) for tool, each in findings.items()]

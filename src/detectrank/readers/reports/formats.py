@@ -11,13 +11,17 @@ from detectrank.model.scan import ToolRun
 from detectrank.readers import column_names as names
 from detectrank.readers.input_file import InputFile
 from detectrank.readers.registry import ReportFormat, format_of
+from detectrank.readers.signatures import seems_to_be
 from detectrank.readers.source import Source
 
 if TYPE_CHECKING:
     from detectrank.readers.tables.table import InputTable
 
 SCORECARD_COLUMNS = (names.TEST, ("identified by tool",))
-FINDINGS_COLUMNS = ((*names.FILE, *names.URL), (*names.CWE, *names.RULE))
+FINDINGS_COLUMNS = (
+    (*names.FILE, *names.URL, *names.PACKAGE, *names.PURL),
+    (*names.CWE, *names.RULE, *names.ADVISORY),
+)
 _SARIF_START = 512  # characters, within which a log nearly always names its runs
 _LONGEST_LOG = 4096  # characters of other text, after which JSON is no longer looked for
 _BEARER_SEVERITIES = {"critical", "high", "medium", "low", "warning"}
@@ -91,6 +95,50 @@ def _is_defectdojo(file: InputFile) -> bool:
     return is_generic and all(f'"{name}"' in file.head for name in ("title", "severity"))
 
 
+def _is_osv_scanner(file: InputFile) -> bool:
+    has_packages = file.fields == {"results"} and '"packages"' in file.head
+    return has_packages or file.has("results", "experimental_config")
+
+
+def _is_pip_audit(file: InputFile) -> bool:
+    if file.opening == "[":
+        return file.has("name", "vulns") or file.has("name", "skip_reason")
+    return file.fields in ({"dependencies", "fixes"}, {"dependencies"}) and (
+        file.has("fixes") or '"vulns"' in file.head
+    )
+
+
+def _is_npm_audit(file: InputFile) -> bool:
+    return file.has("auditReportVersion") or file.has("advisories", "metadata")
+
+
+def _is_snyk(file: InputFile) -> bool:
+    is_other_product = file.has("infrastructureAsCodeIssues")
+    return not is_other_product and (file.has("ok", "vulnerabilities") or file.has("ok", "error"))
+
+
+def _is_dependency_check(file: InputFile) -> bool:
+    is_xml = file.root.name == "analysis" and "dependency-check" in file.head
+    return is_xml or file.has("scanInfo", "dependencies")
+
+
+def _is_trufflehog(file: InputFile) -> bool:
+    is_log = (file.first_line or {}).get("logger") == "trufflehog" if file.has("logger") else False
+    return is_log or file.has("SourceMetadata", "DetectorName")
+
+
+def _is_checkov(file: InputFile) -> bool:
+    return file.has("check_type", "results") or file.has("checkov_version", "resource_count")
+
+
+def _is_tfsec(file: InputFile) -> bool:
+    return file.fields == {"results"} and '"rule_provider"' in file.head
+
+
+def _is_empty_results(file: InputFile) -> object:
+    return re.fullmatch(r'\s*\{\s*"results"\s*:\s*(null|\[\s*\])\s*\}\s*', file.head)
+
+
 def _is_empty_list(file: InputFile) -> bool:
     return file.opening == "[" and file.head.replace("[", "", 1).strip() == "]"
 
@@ -107,6 +155,8 @@ def _is_findings_table(file: InputFile) -> bool:
 BUILT_IN = (
     _built_in("sarif", "SARIF 2.1.0 from any tool, such as CodeQL, Snyk Code and Ruff", _is_sarif),
     _built_in("bandit", "Bandit JSON", lambda file: file.has("results", "metrics")),
+    _built_in("checkov", "Checkov JSON", _is_checkov),
+    _built_in("cyclonedx", "CycloneDX JSON with vulnerabilities", lambda f: f.has("bomFormat")),
     _built_in("semgrep", "Semgrep JSON", _is_semgrep),
     _built_in("bearer", "Bearer JSON, both layouts", _is_bearer),
     _built_in("zap", "ZAP XML, and JSON in both layouts", _is_zap),
@@ -126,6 +176,20 @@ BUILT_IN = (
     _built_in("github-alerts", "GitHub code scanning alerts, from its API", _is_github_alerts),
     _built_in("semgrep-platform", "Semgrep platform findings, from its API", _is_semgrep_platform),
     _built_in("defectdojo", "DefectDojo findings, from its API or generic JSON", _is_defectdojo),
+    _built_in("grype", "Grype JSON", lambda file: file.has("matches", "descriptor")),
+    _built_in("osv-scanner", "OSV-Scanner JSON", _is_osv_scanner),
+    _built_in("pip-audit", "pip-audit JSON", _is_pip_audit),
+    _built_in("npm-audit", "npm audit JSON, both layouts", _is_npm_audit),
+    _built_in("snyk", "Snyk Open Source and Container JSON", _is_snyk),
+    _built_in("dependency-check", "OWASP Dependency-Check XML and JSON", _is_dependency_check),
+    _built_in("trufflehog", "TruffleHog 3 JSON Lines", _is_trufflehog),
+    _built_in("detect-secrets", "detect-secrets baseline", lambda file: file.has("plugins_used")),
+    _built_in("ggshield", "ggshield JSON", lambda f: f.has("total_incidents", "total_occurrences")),
+    _built_in("kics", "KICS JSON", lambda file: file.has("queries", "queries_total")),
+    _built_in("tfsec", "tfsec JSON", _is_tfsec),
+    ReportFormat(
+        "empty-results", "No results, a clean scan by tfsec", _is_empty_results, _nothing_found
+    ),
     ReportFormat(
         "empty-list", "[], a clean scan by Gitleaks or Ruff", _is_empty_list, _nothing_found
     ),
@@ -151,7 +215,10 @@ def read_report(source: Source) -> list[ToolRun]:
         if _has_text_before_json(input_file):
             remedy = "Remove it, or have the tool write the report to a file of its own"
             raise source.error("there is other text, such as a log, before the JSON", remedy)
-        raise source.error(_what_it_is(input_file), "detectrank formats lists what is read")
+        cause = _what_it_is(input_file) + (
+            seems_to_be(input_file.head) if input_file.opening else ""
+        )
+        raise source.error(cause, "detectrank formats lists what is read")
     return [replace(run, format=known.name) for run in known.read(input_file)]
 
 

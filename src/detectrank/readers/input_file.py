@@ -83,9 +83,10 @@ class InputFile:
         if self.opening == "{":
             return frozenset(self.json(dict[str, msgspec.Raw]))
         items = self.json(list[msgspec.Raw]) if self.opening == "[" else []
+        if not items or memoryview(items[0])[:1] != b"{":
+            return frozenset()
         with self.parsing():
-            first = msgspec.json.decode(items[0]) if items else None
-        return frozenset(first if isinstance(first, dict) else ())
+            return frozenset(msgspec.json.decode(items[0], type=dict[str, msgspec.Raw]))
 
     def has(self, *fields: str) -> bool:
         return self.fields.issuperset(fields)

@@ -83,7 +83,7 @@ class InputFile:
         if self.opening == "{":
             return frozenset(self.json(dict[str, msgspec.Raw]))
         items = self.json(list[msgspec.Raw]) if self.opening == "[" else []
-        if not items or memoryview(items[0])[:1] != b"{":
+        if not items or memoryview(items[0])[0] != ord("{"):
             return frozenset()
         with self.parsing():
             return frozenset(msgspec.json.decode(items[0], type=dict[str, msgspec.Raw]))

@@ -20,6 +20,7 @@ _NAMES_BY_MODULE = {
     "api.explain": "explain",
     "api.formats": "formats",
     "api.gate": "gate",
+    "api.marking": "merge_keys next_rows review_key",
     "api.priorities": "Prioritised priorities",
     "api.report": "report",
     "api.roc": "Curve roc",
@@ -31,6 +32,7 @@ _NAMES_BY_MODULE = {
     "model.evaluation": "Counts Evaluation Placing Ranking Tool",
     "model.explanation": "Explanation",
     "model.gate": "Gate",
+    "model.marking": "Agreement ReviewPage",
     "model.panel": "Panel",
     "model.saved": "schema",
     "model.scan": "Draft",
@@ -50,6 +52,9 @@ if TYPE_CHECKING:
     from detectrank.api.explain import explain as explain
     from detectrank.api.formats import formats as formats
     from detectrank.api.gate import gate as gate
+    from detectrank.api.marking import merge_keys as merge_keys
+    from detectrank.api.marking import next_rows as next_rows
+    from detectrank.api.marking import review_key as review_key
     from detectrank.api.priorities import Prioritised as Prioritised
     from detectrank.api.priorities import priorities as priorities
     from detectrank.api.report import report as report
@@ -68,6 +73,8 @@ if TYPE_CHECKING:
     from detectrank.model.evaluation import Tool as Tool
     from detectrank.model.explanation import Explanation as Explanation
     from detectrank.model.gate import Gate as Gate
+    from detectrank.model.marking import Agreement as Agreement
+    from detectrank.model.marking import ReviewPage as ReviewPage
     from detectrank.model.panel import Panel as Panel
     from detectrank.model.saved import schema as schema
     from detectrank.model.scan import Draft as Draft

@@ -32,6 +32,9 @@ VALID = {
     "explain": {"reports": FINDINGS},
     "draft_key": {"reports": FINDINGS},
     "write_draft": {"draft": detectrank.draft_key(FINDINGS), "out": "draft.csv"},
+    "next_rows": {"key": "key.csv"},
+    "review_key": {"key": "key.csv", "source": ".", "out": "page.html"},
+    "merge_keys": {"first": "a.csv", "second": "b.csv", "out": "both.csv"},
     "report": {"result": "saved.json"},
     "scorer": {},
 }
@@ -47,6 +50,7 @@ TEXTS = {"units", "inputs", "outputs", "less_is_better", "new", "name", "sheet",
 TEXTS |= {"preferences", "familiarity", "out", "title", "positive", "negative", "folder"}
 TEXTS |= {"truth", "rule_map", "label", "score", "group", "lower_is_suspicious", "lower_for"}
 TEXTS |= {"reports", "case", "at", "baseline", "result", "scenario"}
+TEXTS |= {"key", "source", "first", "second", "base"}
 TEXTS |= {"json", "csv", "markdown", "latex", "html", "charts"}
 
 

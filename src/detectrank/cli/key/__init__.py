@@ -7,6 +7,9 @@ from cyclopts import App
 # Each is the function `command` in the module that is named here.
 _SUBCOMMANDS = {
     "draft": "draft",
+    "review": "review",
+    "next": "next_rows",
+    "merge": "merge",
 }
 
 key = App(

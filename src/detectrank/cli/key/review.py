@@ -1,0 +1,61 @@
+"""``detectrank key review``"""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import detectrank
+from detectrank.cli.options import Given, Sheet
+from detectrank.cli.progress_bar import progress_bar
+from detectrank.errors import one_line
+
+
+def command(
+    key: Given,
+    /,
+    *,
+    source: Annotated[Path, Parameter(metavar="FOLDER")],
+    out: Annotated[Path, Parameter(metavar="FILE")],
+    count: int | None = None,
+    context: int = 15,
+    allow_missing: bool = False,
+    sheet: Sheet = None,
+) -> None:
+    r"""Write an offline page for marking, with the code around each finding.
+
+    The page holds source code, with the lines of secrets masked.
+
+    For example:
+      detectrank key review examples/scanners/key.csv \
+        --source examples/scanners --out mark.html
+
+    Parameters
+    ----------
+    key
+        A draft key, with or without marks.
+    source
+        The folder at which the key's paths start. Nothing outside it is read.
+    out
+        The page to write.
+    count
+        Put only this many rows on the page, the most telling ones.
+    context
+        How many lines of code to show on each side of a finding.
+    allow_missing
+        Write the page even if some rows' files are not in the folder.
+    """
+    from detectrank.render.marking import page_written
+
+    with progress_bar():
+        page = detectrank.review_key(
+            key,
+            source=source,
+            out=out,
+            count=count,
+            context=context,
+            allow_missing=allow_missing,
+            sheet=sheet,
+        )
+    for line in page_written(page):
+        print(one_line(line))

@@ -1,0 +1,70 @@
+"""The marking page: one file with its own style and script, and the code to mark."""
+
+import hashlib
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import PurePath
+from typing import Any
+
+import msgspec
+
+from detectrank.errors import one_line
+from detectrank.model.key_sheet import KeySheet
+from detectrank.model.marking import DISPUTE, Review, RowToMark, place
+from detectrank.model.scan import NO_CATEGORY
+from detectrank.render.html.templating import assets, fill
+from detectrank.render.key_sheet import sheet_lines
+from detectrank.render.marking import UNREAD
+from detectrank.render.weakness_words import question_of, weakness_name
+
+
+def review_page(review: Review) -> str:
+    sheet = review.key.sheet
+    remark = sheet.heading("remark")
+    sheet = replace(sheet, columns=list(dict.fromkeys([*sheet.columns, remark])))
+    table, lines = list(sheet_lines(sheet)), _table_lines(sheet)
+    cwes = sorted({cwe for each in review.rows for cwe in review.key.cases[each.row].cwes})
+    setup = {
+        # Browsers share one store among local files: marks on another key must stay apart.
+        "store": f"detectrank-marks-{hashlib.sha256(msgspec.json.encode(table)).hexdigest()[:16]}",
+        "saveAs": f"{PurePath(review.name).stem.removesuffix('-marked')}-marked.csv",
+        "table": table,
+        "markColumn": sheet.columns.index(sheet.heading("vulnerable")),
+        "remarkColumn": sheet.columns.index(remark),
+        "weaknesses": {cwe: [weakness_name(cwe), question_of(cwe)] for cwe in cwes},
+        "rows": [_row(review, each, lines[each.row]) for each in review.rows],
+        "files": [
+            {
+                "lines": file.lines,
+                "masked": file.masked,
+                "length": file.length,
+                "unread": file.unread and f"The code is not shown: the file {UNREAD[file.unread]}.",
+            }
+            for file in review.files
+        ],
+    }
+    style, script = assets("review.css"), assets("review-marks.js", "review.js")
+    return fill("review.html", name=review.name, setup=setup, style=style, script=script)
+
+
+def _table_lines(sheet: KeySheet) -> list[int]:
+    """Return where each row comes among the lines of the CSV, with its titles and comments."""
+    steps = (1 + len(sheet.asides.get(row, ())) for row in range(len(sheet.rows)))
+    return list(accumulate(steps, initial=len(sheet.titles)))[1:]
+
+
+def _row(review: Review, each: RowToMark, in_table: int) -> dict[str, Any]:
+    case, mark = review.key.cases[each.row], review.key.marks[each.row]
+    is_named = case.category != NO_CATEGORY and not case.category.startswith("CWE-")
+    return {
+        "at": in_table,
+        "id": one_line(case.id),
+        "place": one_line(f"{case.project}: " * bool(case.project) + place(case)),
+        "cwes": case.cwes,
+        "category": one_line(case.category) * is_named,
+        "mark": "" if mark is None else str(mark).lower(),
+        "dispute": one_line(review.key.sheet.rows[each.row].get(DISPUTE, "")),
+        "file": each.file,
+        "shown": [each.first, each.last],
+        "lines": [case.line or 0, case.end_line or case.line or 0],
+    }

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from detectrank import limits
 from detectrank.errors import InputError
+from detectrank.evidence.alerts import load as alerts
 from detectrank.evidence.counts import load as counts
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request, unused_name
 from detectrank.evidence.scans import load as scans
@@ -31,7 +32,7 @@ class Kind(Protocol):
 
 
 # An input belongs to the first that accepts it.
-KINDS: tuple[Kind, ...] = (scans, counts, scores)
+KINDS: tuple[Kind, ...] = (alerts, scans, counts, scores)
 
 _KNOWN = (
     "Counts need the columns tool,tp,fp,fn; scores need a label column (--label); "

@@ -1,12 +1,13 @@
 """How inputs are to be read. Each option is declared here once, for Python and the command line."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypedDict, get_args
 
 from detectrank.model.arguments import ColumnName, ColumnNames, FilePath, Labels, TableInput
 
 DEFAULT_LABEL = "label"
+_OVER_TIME = "Alert logs and times"
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,28 @@ class ScoreTableOptions(TypedDict, total=False):
     ]
 
 
-class InputOptions(ReportOptions, ScoreTableOptions, total=False):
+class TimeOptions(TypedDict, total=False):
+    """What the times in logs and tables leave open."""
+
+    zone: Annotated[
+        str | Sequence[str] | None,
+        Option(
+            "The zone of times without an offset. A file may have its own, as FILE=NAME.",
+            heading=_OVER_TIME,
+            value="NAME",
+            typed_as=list[str],
+        ),
+    ]
+    year: Annotated[
+        int | None, Option("The year in which a log without years starts.", heading=_OVER_TIME)
+    ]
+    dates: Annotated[
+        Literal["day-first", "month-first"] | None,
+        Option("How to read a date such as 03/04/2025.", heading=_OVER_TIME),
+    ]
+
+
+class InputOptions(ReportOptions, TimeOptions, ScoreTableOptions, total=False):
     """The options of every command that takes any kind of evidence."""
 
     group: Annotated[

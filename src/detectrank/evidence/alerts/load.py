@@ -1,0 +1,53 @@
+"""Alert logs among a command's inputs."""
+
+from collections.abc import Sequence
+
+from detectrank.errors import InputError
+from detectrank.evidence.alerts.logs import read_tools
+from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request
+from detectrank.evidence.options import InputOptions, label_of
+from detectrank.readers.logs.formats import TABLE, log_format
+from detectrank.readers.source import Source, named_inputs, open_source
+from detectrank.readers.tables.header import IsHeader, has
+from detectrank.readers.tables.read import find_table, what_is_there
+from detectrank.readers.times import Clock
+
+_TRUTHS = "a table of labelled flows, or of incidents with start and end"
+
+
+def headers(request: Request) -> Sequence[IsHeader]:
+    return ()  # the registry of log formats finds a table of alerts
+
+
+def accepts(given: GivenInput, request: Request) -> bool:
+    """Tell an alert log. A table that has labels of its own is none."""
+    known = log_format(given.source)
+    if known is TABLE:
+        return find_table(given.source, has(label_of(request.options))) is None
+    return known is not None
+
+
+def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) -> None:
+    if not inputs:
+        return
+    clock, truth = clock_of(request.options), truth_of(request.options)
+    tools = read_tools(loaded, inputs, clock)
+    loaded.record(truth, "truth")
+    cause = f"this is no truth for the alerts of {tools[0].tool}{what_is_there(truth)}"
+    raise truth.error(cause, f"Give {_TRUTHS}")
+
+
+def clock_of(options: InputOptions) -> Clock:
+    return Clock.of(options.get("zone"), options.get("year"), options.get("dates"))
+
+
+def truth_of(options: InputOptions) -> Source:
+    """Return the flows or the incidents. Several files are parts of one table."""
+    given = options.get("truth")
+    named = [] if given is None else named_inputs(given)
+    if not named:
+        raise InputError("alert logs need a truth to be judged by", f"Give --truth {_TRUTHS}")
+    first, *rest = (
+        file for _, each in named for file in open_source(each, options.get("sheet")).files()
+    )
+    return Source(first.label, first.path, first.held, first.frame, first.sheet, tuple(rest))

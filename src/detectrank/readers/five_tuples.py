@@ -1,0 +1,107 @@
+"""Protocols, addresses and ports, each brought to one spelling."""
+
+import re
+from collections.abc import Callable
+from ipaddress import ip_address
+
+import numpy as np
+import polars as pl
+
+from detectrank.model.alerts import NO_PORT, FiveTuples
+from detectrank.model.events import Coded
+
+# What tables of alerts and of flows call the five columns.
+COLUMNS = {
+    "protocol": ("proto", "protocol", "transport", "network.transport", "pr"),
+    "source": (
+        *("src ip", "source ip", "src addr", "source address", "id.orig_h", "source.ip"),
+        *("ipv4 src addr", "saddr", "src", "sa"),
+    ),
+    "source_port": (
+        "src port",
+        "source port",
+        "sport",
+        "id.orig_p",
+        "source.port",
+        "l4 src port",
+        "sp",
+    ),
+    "destination": (
+        *("dst ip", "dest ip", "destination ip", "dst addr", "destination address", "id.resp_h"),
+        *("destination.ip", "ipv4 dst addr", "daddr", "dst", "dest", "da"),
+    ),
+    "destination_port": (
+        *("dst port", "dest port", "destination port", "dport", "dsport", "id.resp_p"),
+        *("destination.port", "l4 dst port", "dp"),
+    ),
+}
+_PROTOCOLS = {
+    **{"1": "icmp", "2": "igmp", "6": "tcp", "17": "udp", "47": "gre", "50": "esp", "51": "ah"},
+    **{"89": "ospf", "132": "sctp"},
+    **dict.fromkeys(("58", "icmp6", "icmpv6", "ipv6-icmp"), "icmp"),  # Zeek has one name for both
+    **dict.fromkeys(("rtp", "rtcp", "udt"), "udp"),  # Argus names what the datagrams carry
+    **dict.fromkeys(("0", "-", "ip", "unknown_transport"), ""),
+}
+_PLAIN_IPV4 = r"^(?:(?:0|[1-9]\d{0,2})\.){3}(?:0|[1-9]\d{0,2})$"
+_LEADING_ZEROS = re.compile(r"\b0+(?=\d)")
+_LAST_PORT = 65535
+
+
+def coded(cells: pl.Series, spelled: Callable[[pl.Series], pl.Series] | None = None) -> Coded:
+    """Return a column as codes, with "" for an empty cell. `spelled` rewrites the distinct ones."""
+    cells = cells.alias("")
+    if cells.dtype != pl.Categorical:
+        cells = cells.cast(pl.String).cast(pl.Categorical(pl.Categories.random()))
+    cells = cells.fill_null("")
+    distinct = cells.unique()
+    texts = distinct.cast(pl.String).str.strip_chars()
+    texts = spelled(texts) if spelled else texts
+    numbers = distinct.to_physical().to_numpy()
+    code_of = np.zeros(int(numbers.max(initial=0)) + 1, np.int32)
+    code_of[numbers] = texts.rank("dense").to_numpy() - 1
+    return Coded(texts.unique().sort().to_list(), code_of[cells.to_physical().to_numpy()])
+
+
+def five_tuples(rows: pl.DataFrame) -> FiveTuples:
+    """Return the five-tuples in a frame with the `COLUMNS`."""
+    ends = coded(pl.concat([rows["source"], rows["destination"]]), _addresses)
+    return FiveTuples(
+        protocol=coded(rows["protocol"], _protocols),
+        addresses=ends.names,
+        source=ends.codes[: rows.height],
+        destination=ends.codes[rows.height :],
+        source_port=_ports(rows["source_port"]),
+        destination_port=_ports(rows["destination_port"]),
+    )
+
+
+def _protocols(names: pl.Series) -> pl.Series:
+    return names.str.to_lowercase().str.replace(r"^0*(\d+)(\.0)?$", "$1").replace(_PROTOCOLS)
+
+
+def _addresses(texts: pl.Series) -> pl.Series:
+    others = (~texts.str.contains(_PLAIN_IPV4)).arg_true()
+    return texts.scatter(others, pl.Series(map(_address, texts.gather(others)), dtype=pl.String))
+
+
+def _address(text: str) -> str:
+    """Return an address as `ipaddress` writes it. Other text may be a payload, and goes."""
+    try:
+        address = ip_address(_LEADING_ZEROS.sub("", text.strip("[]").partition("%")[0]))
+    except ValueError:
+        return ""
+    return str(getattr(address, "ipv4_mapped", None) or address)
+
+
+def _ports(cells: pl.Series) -> np.ndarray:
+    ports = coded(cells)
+    return np.array(list(map(_port, ports.names)), np.int32)[ports.codes]
+
+
+def _port(text: str) -> int:
+    """Read 80, or 80.0 as pandas writes it, or 0x0050 as Argus may."""
+    try:
+        port = int(text, 16) if text.startswith("0x") else int(text.removesuffix(".0"))
+    except ValueError:
+        return NO_PORT
+    return port if 0 <= port <= _LAST_PORT else NO_PORT

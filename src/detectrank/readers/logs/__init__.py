@@ -1,0 +1,1 @@
+"""Alert logs of intrusion detectors."""

@@ -58,6 +58,15 @@ class Column:
     label: str | None
     attacks: Mapping[str, bool]
 
+    @property
+    def is_plain_alarms(self) -> bool:
+        """Whether it is 1 for an alarm and 0 for none, and no copy of the label: so it is ready."""
+        contents = self.contents
+        is_mixed = any(span.least < span.greatest for span in contents.spans.values())
+        is_usual = all(plain(label) != "1" or attack for label, attack in self.attacks.items())
+        is_usual &= all(plain(label) != "0" or not attack for label, attack in self.attacks.items())
+        return contents.is_yes_or_no and contents.numbers == contents.rows and is_mixed and is_usual
+
     def answers(self, as_scores: bool) -> Answers | None:
         """Return its predictions. With `as_scores`, numbers are not taken for labels."""
         contents = self.contents
@@ -82,7 +91,7 @@ class Column:
             headings.may_name_truth(name) and self._tells_the_label(answers)
         ):
             return "truth" if answers or self._holds_numbers else "text"
-        if answers and (contents.is_yes_or_no or not contents.numbers):
+        if self.is_plain_alarms or (answers and (contents.is_yes_or_no or not contents.numbers)):
             return "numbering" if contents.numbers and self._is_named_number else None
         if headings.names_time(name) or self._holds_unix_times:
             return "time"
@@ -136,6 +145,12 @@ class Column:
         return attack.isdisjoint(benign) and (is_one_each or len(benign) == 1)
 
 
+def may_be_confidence(column: str, contents: Contents) -> bool:
+    return headings.names_confidence(column) or (
+        contents.span.within(0.5, 1) and not contents.are_whole
+    )
+
+
 def predicted_class_of(
     cells: Cells, column: str, contents: Contents, predictions: Mapping[str, Answers]
 ) -> str | None:
@@ -143,12 +158,11 @@ def predicted_class_of(
 
     An attack score is higher for every alarm than for any other answer. A confidence is not.
     """
-    is_named, span = headings.names_confidence(column), contents.span
-    if not is_named and not span.within(0.5, 1):
+    if not may_be_confidence(column, contents):
         return None
     owner = headings.owner(column)
     partners: Sequence[str] = [each for each in predictions if headings.owner(each) == owner]
-    if not partners and is_named and not owner:
+    if not partners and not owner and headings.names_confidence(column):
         partners = list(predictions)
     if len(partners) != 1:
         return None

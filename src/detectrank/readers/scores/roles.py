@@ -87,6 +87,7 @@ def find_roles(
         roles.left_out[time] = "time"
     if not options.score:
         roles.left_out.update((name, "unnamed") for name in table.columns if name in table.unnamed)
+    needs_all_answers = any(kinds.may_be_confidence(*each) for each in contents.items())
     for name in candidates:
         reason, answers = settled[name], None
         if name in contents:
@@ -98,7 +99,8 @@ def find_roles(
                 label=label,
                 attacks=roles.attacks,
             )
-            answers = column.answers(options.is_scored(name))
+            if needs_all_answers or not column.is_plain_alarms:
+                answers = column.answers(options.is_scored(name))
             reason = None if options.score else column.reason(answers)
         if reason and not options.score:
             roles.left_out[name] = reason

@@ -186,3 +186,14 @@ def test_two_tools_fit_a_screen_with_all_that_was_left_out(cli, write, monkeypat
     lines = cli("compare", write("t.csv", rows.with_row_index().write_csv())).out.splitlines()
     assert len(lines) <= 24
     assert "Weights: 'weight'. Left out: 'y' (the truth again)" in " ".join(lines)
+
+
+@pytest.mark.parametrize("cell", ["0,5", "50 %", " 5e-1 ", "\uff10\uff0e\uff15"])
+def test_a_score_in_any_usual_spelling_is_a_number(write, cell):
+    (tool,) = compared(write("t.tsv", f"label\ts\n1\t{cell}\n0\t0\n")).tools
+    assert tool.threshold == 0.5
+
+
+def test_an_infinite_confidence_is_refused():
+    with pytest.raises(detectrank.InputError, match="infinite"):
+        compared(table(verdict=ALARM, confidence=[*np.tile([0.6, 0.9], 15)[1:], np.inf]))

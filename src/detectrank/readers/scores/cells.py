@@ -11,8 +11,10 @@ import polars as pl
 from detectrank.readers.tables.cells import nameless, to_numbers
 from detectrank.readers.tables.table import InputTable
 
+_MARK = r"[.,\uff0e\uff0c]"  # also in full width, as are the signs below
 _LIKE_A_NUMBER = (
-    r"(?i)^\s*[-+\u2212]?((\d{1,3}([.,'\u2019\s]\d{3})+|\d*)([.,]\d*)?(e[-+]?\d+)?\s*%?|inf\w*)\s*$"
+    rf"(?i)^\s*[-+\u2212\uff0d]?(\d{{1,3}}(({_MARK}|['\u2019\s])\d{{3}})+|\d*)({_MARK}\d*)?"
+    r"(e[-+]?\d+)?\s*[%\uff05]?\s*$"
 )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import isfinite
 
 import polars as pl
 
@@ -170,7 +171,7 @@ def _check_confidence(roles: ColumnRoles, name: str, contents: Contents, is_chos
     predicted = kinds.predicted_class_of(cells, name, contents, roles.predictions)
     if predicted and is_two_class:
         roles.confidences[name] = predicted
-    elif predicted and not is_chosen:
+    elif predicted and not is_chosen and all(map(isfinite, contents.span)):
         roles.detectors.remove(name)
         roles.left_out[name] = "confidence"
     elif predicted or (is_two_class and headings.names_confidence(name)):

@@ -62,16 +62,18 @@ def test_every_chart_is_drawn_and_nothing_spills_off_a_phone(name, visit):
 
 
 def test_weights_and_base_rate_rank_as_python_does(visit):
+    metrics = [name for name in RANKING_METRICS if name != "timeliness"]
+
     def compare(weights, base_rate):
-        weights = {"mine": dict(zip(RANKING_METRICS, weights, strict=True))}
+        weights = {"mine": dict(zip(metrics, weights, strict=True))}
         return detectrank.compare(COUNTS, weights=weights, base_rate=base_rate, intervals=False)
 
-    saved, pick = compare([1] * len(RANKING_METRICS), None), random.Random(0)
+    saved, pick = compare([1] * len(metrics), None), random.Random(0)
     page = visit(saved.to_html())
     assert_ranked_as(page, saved.rankings[0])
     winners = set()
     for percent in ("", "0.01", "2", "50", "97", ""):
-        weights = [round(0.01 + 0.99 * pick.random() ** 5, 3) for _ in RANKING_METRICS]
+        weights = [round(0.01 + 0.99 * pick.random() ** 5, 3) for _ in metrics]
         for slider, weight in zip(page.get_by_role("slider").all(), weights, strict=True):
             slider.fill(str(weight))
         page.fill("#weights [name=baseRate]", percent)

@@ -1,6 +1,6 @@
 """Expected cost, and the slopes at which each operating point costs least."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 import numpy as np
@@ -19,7 +19,7 @@ class Costs:
     def of(self, counts: Confusion) -> Floats:
         """Return the cost per event at the base rate or, without one, of all these counts."""
         shares = counts.at(self.base_rate)
-        return shares.fn * self.miss + shares.fp * self.false_alarm
+        return shares.fn * self.miss + shares.false_alarms * self.false_alarm
 
     @property
     def slope(self) -> float | None:
@@ -33,10 +33,13 @@ class Costs:
 def without_tool(counts: Confusion) -> Confusion:
     """Return these cases' counts when nothing is flagged, and when everything is.
 
-    Where true negatives are unknown, so is what "everything" would be, and it is left out.
+    Where true negatives are unknown, so is what "everything" would be, and it is left out. So it is
+    against incidents, where it would be one alarm that never ends.
     """
     attacks, benign = float(counts.tp + counts.fn), float(counts.fp + counts.tn)
     ends = Confusion.of([0, attacks], [0, benign], [attacks, 0], [benign, 0])
+    if counts.alarms is not None:
+        return replace(ends[:1], alarms=np.zeros(1), timely=np.zeros(1))
     return ends[:1] if np.isnan(counts.tn) else ends
 
 

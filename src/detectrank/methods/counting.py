@@ -135,7 +135,12 @@ def count(outcomes: OutcomeCounts, weight_sum: Floats | None = None) -> Confusio
     (tp, attacks), (fp, benign), (strays, _) = (
         _flagged(outcomes, weight_sum, kind) for kind in (ATTACK, BENIGN, STRAY)
     )
-    return known(outcomes, tp, fp + strays, _rest(attacks, tp), _rest(benign, fp))
+    counts = known(outcomes, tp, fp + strays, _rest(attacks, tp), _rest(benign, fp))
+    if outcomes.amounts is None:
+        return counts
+    sums = replace(outcomes, flags=outcomes.amounts)
+    (timely, _), (alarms, _) = (_flagged(sums, weight_sum, kind) for kind in (ATTACK, BENIGN))
+    return replace(counts, alarms=alarms.round(6), timely=timely)
 
 
 def count_by(outcomes: OutcomeCounts, merged: Ints, size: int) -> Confusion:

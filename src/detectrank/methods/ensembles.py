@@ -12,7 +12,7 @@ from detectrank.methods.counting import count
 from detectrank.methods.inference.bootstrap import ResamplingPlan
 from detectrank.methods.inference.crossfit import Folds, folds_of, split
 from detectrank.methods.metrics import Confusion
-from detectrank.model.arrays import Bools, Floats
+from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.outcomes import ATTACK, STRAY, OutcomeCounts
 
 _MOST_WORK = 10**8  # ensembles times outcome counts
@@ -47,8 +47,24 @@ def count_ensembles(
     for start in range(0, len(ensembles), step):
         batch = slice(start, start + step)
         flags = _votes_reach(by_tool[members[batch]], needed[batch])
-        batches.append(count(replace(outcomes, flags=flags.T), weight_sum))
+        amounts = _joint_amounts(outcomes, members[batch], needed[batch], flags)
+        batches.append(count(replace(outcomes, flags=flags.T, amounts=amounts), weight_sum))
     return Confusion.joined(batches)
+
+
+def _joint_amounts(
+    outcomes: OutcomeCounts, members: Ints, needed: NDArray[np.uint8], flags: Bools | Floats
+) -> Floats | None:
+    """Return ensembles' timeliness, which is that of the deciding vote, and their false alarms.
+
+    In a stretch that an ensemble flags, it takes `needed` of its members' alarms to make one.
+    """
+    if outcomes.amounts is None:
+        return None
+    own = outcomes.amounts.T[members]
+    deciding = np.sort(own, 1)[np.arange(len(own)), -needed[:, 0].astype(int)]
+    amounts: Floats = np.where(outcomes.kind == ATTACK, deciding, own.sum(1) / needed * flags).T
+    return amounts
 
 
 def _votes_reach(flags: Bools | Floats, needed: NDArray[np.uint8]) -> Bools | Floats:

@@ -21,6 +21,7 @@ class Metric:
     label: str
     spellings: tuple[str, ...] = ()  # other names that users give it
     is_percent: bool = False  # it is shown as a percentage
+    is_amount: bool = False  # it is no share, and may be above 1
     is_rate: bool = False  # it is the same at any base rate
     is_signed: bool = False  # it runs from -1 to 1
     is_weighable: bool = False  # more is better, and a scenario may weigh it
@@ -52,12 +53,17 @@ class Confusion:
     An unknown count is NaN, and so is an undefined metric. Where a key has safe cases but does
     not list every place that a false alarm can lie in, `tn` is unknown too. The safe cases that
     were not flagged are then in `quiet`, which is shown but enters no metric.
+
+    Against incidents, `fp` counts stretches of quiet time. Precision and costs then go by `alarms`,
+    the false alarms to be worked through. `timely` sums what was left of each incident when caught.
     """
 
     tp: Floats
     fp: Floats
     fn: Floats
     tn: Floats
+    alarms: Floats | None = None
+    timely: Floats | None = None
     quiet: Floats | None = None
 
     @classmethod
@@ -70,26 +76,29 @@ class Confusion:
     @classmethod
     def stack(cls, matrices: Iterable["Confusion"]) -> "Confusion":
         """Return matrices of one shape side by side, in a new last axis."""
-        by_cell = zip(*(matrix.cells for matrix in matrices), strict=True)
-        tp, fp, fn, tn = (np.stack(cells, -1) for cells in by_cell)
-        return cls(tp, fp, fn, tn)
+        return cls(*(np.stack(cells, -1) for cells in _by_cell(list(matrices))))
 
     @classmethod
     def joined(cls, rows: Sequence["Confusion"]) -> "Confusion":
         """Return rows of matrices end to end, in their last axis."""
-        by_cell = zip(*(row.cells for row in rows), strict=True)
-        joined = cls(*(np.concatenate(cells, -1) for cells in by_cell))
+        joined = cls(*(np.concatenate(cells, -1) for cells in _by_cell(rows)))
         quiet = [row.quiet for row in rows if row.quiet is not None]
         return (
             replace(joined, quiet=np.concatenate(quiet, -1)) if len(quiet) == len(rows) else joined
         )
 
     @property
-    def cells(self) -> tuple[Floats, Floats, Floats, Floats]:
-        return self.tp, self.fp, self.fn, self.tn
+    def cells(self) -> tuple[Floats, ...]:
+        """The four counts and, against incidents, the two sums."""
+        sums = () if self.alarms is None or self.timely is None else (self.alarms, self.timely)
+        return self.tp, self.fp, self.fn, self.tn, *sums
+
+    @property
+    def false_alarms(self) -> Floats:
+        return self.fp if self.alarms is None else self.alarms
 
     def map(self, change: Callable[[Floats], ArrayLike]) -> "Confusion":
-        changed = Confusion.of(*(change(cells) for cells in self.cells))
+        changed = Confusion(*(np.asarray(change(cells), dtype=float) for cells in self.cells))
         if self.quiet is None:
             return changed
         return replace(changed, quiet=np.asarray(change(self.quiet), dtype=float))
@@ -104,7 +113,8 @@ class Confusion:
             return self
         attacks = ratio(base_rate, self.tp + self.fn)
         benign = ratio(1 - base_rate, self.fp + self.tn)
-        return Confusion(self.tp * attacks, self.fp * benign, self.fn * attacks, self.tn * benign)
+        scales = attacks, benign, attacks, benign, benign, attacks
+        return Confusion(*(cells * scale for cells, scale in zip(self.cells, scales, strict=False)))
 
     def metric(self, name: str) -> Floats:
         values: Floats = getattr(self, name)
@@ -115,6 +125,8 @@ class Confusion:
         shares = self.at(base_rate)
         saved = (item for item in METRICS.items() if item[1].is_saved)
         metrics = {name: (self if each.is_rate else shares).metric(name) for name, each in saved}
+        if self.alarms is not None:
+            metrics |= {"timeliness": self.timeliness, "false_alarms": self.alarms}
         return metrics | {"f_beta": shares.f_beta(beta)}
 
     @_metric(
@@ -138,7 +150,7 @@ class Confusion:
         )
     )
     def precision(self) -> Floats:
-        return ratio(self.tp, self.tp + self.fp)
+        return ratio(self.tp, self.tp + self.false_alarms)
 
     @_metric(_WEIGHED("F1", ("F-measure", "F-score", "F1 score", "F1 measure")))
     def f1(self) -> Floats:
@@ -186,7 +198,8 @@ class Confusion:
     @_metric(_WEIGHED("MCC", is_signed=True))
     def mcc(self) -> Floats:
         """Matthews' correlation: the signed geometric mean of informedness and markedness."""
-        return np.sign(self.informedness) * np.sqrt(np.abs(self.informedness * self.markedness))
+        markedness = ratio(self.tp, self.tp + self.fp) - ratio(self.fn, self.tn + self.fn)
+        return np.sign(self.informedness) * np.sqrt(np.abs(self.informedness * markedness))
 
     @_metric(_WEIGHED("C_ID"))
     def cid(self) -> Floats:
@@ -209,10 +222,23 @@ class Confusion:
     def f0_5(self) -> Floats:
         return self.f_beta(0.5)
 
+    @_metric(
+        Metric(
+            "timeliness",
+            ("delay", "time to detect", "detection delay"),
+            is_percent=True,
+            is_rate=True,
+            is_weighable=True,
+        )
+    )
+    def timeliness(self) -> Floats:
+        """The mean share of an incident that is still to come at its first alert; 0 if missed."""
+        return ratio(np.nan if self.timely is None else self.timely, self.tp + self.fn)
+
     def f_beta(self, beta: float) -> Floats:
         """The F-measure in which recall matters `beta` times as much as precision."""
         caught = (1 + beta**2) * self.tp
-        return ratio(caught, caught + beta**2 * self.fn + self.fp)
+        return ratio(caught, caught + beta**2 * self.fn + self.false_alarms)
 
     @property
     def _total(self) -> Floats:
@@ -228,6 +254,12 @@ METRICS |= {
     "eer": Metric("EER", is_percent=True),
     "partial_auc": Metric("partial AUC"),
     "partial_auc_mcclish": Metric("partial AUC (McClish)"),
+    "false_alarms": Metric("false alarms", is_amount=True),
+    "false_alarms_per_day": Metric("false alarms per day", is_amount=True),
+    "median_delay_seconds": Metric("median delay in seconds", is_amount=True),
+    "nab_standard": Metric("NAB standard", is_amount=True),
+    "nab_reward_low_fp_rate": Metric("NAB low FP rate", is_amount=True),
+    "nab_reward_low_fn_rate": Metric("NAB low FN rate", is_amount=True),
 }
 RANKING_METRICS = tuple(name for name, metric in METRICS.items() if metric.is_weighable)
 _SPELLINGS = {
@@ -256,6 +288,13 @@ def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
 
 def defined(value: float | Floats) -> float | None:
     return None if np.isnan(value) else float(value)
+
+
+def _by_cell(matrices: Sequence[Confusion]) -> Iterable[tuple[Floats, ...]]:
+    """Return each cell of all the matrices. If one has the two sums, all get them."""
+    width = max((len(each.cells) for each in matrices), default=0)
+    filled = ((*each.cells, each.fp, each.tp * np.nan)[:width] for each in matrices)
+    return zip(*(filled if width > 4 else (each.cells for each in matrices)), strict=True)
 
 
 def _entropy(one: Floats, other: Floats) -> Floats:

@@ -14,7 +14,7 @@ _ROUNDING = 1e-13  # of a sum of means, which may be whole
 
 
 def counts_of(matrix: Confusion) -> Counts:
-    tp, fp, fn, tn = (_count(cell) for cell in matrix.cells)
+    tp, fp, fn, tn = (_count(cell) for cell in matrix.cells[:4])
     return Counts(tp or 0, fp, fn or 0, tn if matrix.quiet is None else _count(matrix.quiet))
 
 

@@ -1,7 +1,7 @@
 """Cases counted by their outcomes, which is all that resampling needs of them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from numpy.typing import NDArray
@@ -53,7 +53,14 @@ class OutcomeCounts:
     knows_tn: bool = True
     place: Ints | None = None  # where one tool's scores put each row, from the most suspicious
     run_noise: Sequence[RunNoise] = ()
+    # Against incidents, for each row and column and per unit of weight: an incident's timeliness,
+    # or a stretch's false alarms.
+    amounts: Floats | None = None
     estimated: EstimatedTruth | None = None
+
+    def only(self, columns: list[int] | slice) -> "OutcomeCounts":
+        amounts = None if self.amounts is None else self.amounts[:, columns]
+        return replace(self, flags=self.flags[:, columns], amounts=amounts)
 
     @property
     def is_in_group(self) -> NDArray[Any]:

@@ -28,7 +28,9 @@ def read_criteria(source: Source, tools: Sequence[str]) -> list[Criterion]:
     limits.CRITERIA.check(len(table), source.label)
     naming, direction, weight = (table.column(*c) for c in (_NAME, ["direction"], ["weight"]))
     names = table.names(naming, unique=True)
-    taken = np.array([metric_name(name) in RANKING_METRICS for name in names])
+    # A delay may also be a figure of the user's own, such as a vendor's latency.
+    metrics = set(RANKING_METRICS) - {"timeliness"}
+    taken = np.array([metric_name(name) in metrics for name in names])
     table.refuse(taken, naming, "is a metric", "Weigh metrics with --weights")
     words = [normalise(word) for word in table.text(direction)]
     unknown = np.array([word not in _MAXIMIZE for word in words])

@@ -83,6 +83,9 @@ def _has_weighted_rows(outcomes: OutcomeCounts) -> bool:
 
 
 def _shortage(outcomes: OutcomeCounts) -> Note:
+    if outcomes.amounts is not None:
+        incidents = totals(outcomes).attacks.weight_sum
+        return Note("few-incidents", {"incidents": incidents, "episodes": outcomes.group_total})
     if not has_enough_groups(outcomes):
         if outcomes.group_total < FEWEST_GROUPS:
             return Note("few-groups")

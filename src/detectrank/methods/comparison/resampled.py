@@ -116,7 +116,7 @@ def resample_dataset(
 
     def resampled(at: int) -> ResampledTool:
         tool = dataset.tools[at]
-        outcomes = replace(joint, flags=joint.flags[:, [columns[at, tool.reported]]])
+        outcomes = joint.only([columns[at, tool.reported]])
         was_chosen = tool.reported_was_chosen or any(choice for _, choice in chosen[at])
         has_draws = with_draws and has_enough_cases(joint)
         return ResampledTool(
@@ -132,7 +132,7 @@ def resample_dataset(
         )
 
     work = plan.replicates * sum(tool.own_draw_size for tool in dataset.tools)
-    reported = replace(joint, flags=joint.flags[:, : len(by_name)])
+    reported = joint.only(slice(len(by_name)))
     return ResampledDataset(dataset, plan, reported, parallel.each(resampled, by_name, work))
 
 

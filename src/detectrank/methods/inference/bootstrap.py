@@ -81,7 +81,25 @@ def resample(outcomes: OutcomeCounts, plan: ResamplingPlan) -> Confusion:
         caught, alarms = _run_draws(noise, plan.branch(number).generator(_RUNS), plan.replicates)
         for cells, change in ((tp, caught), (fn, -caught), (fp, alarms), (tn, -alarms)):
             cells[:, noise.columns] = (cells[:, noise.columns] + change).clip(0)
-    return as_if_all_marked(known(outcomes, tp, fp, fn, tn), outcomes, plan)
+    counts_drawn = known(outcomes, tp, fp, fn, tn)
+    if outcomes.amounts is None:
+        return as_if_all_marked(counts_drawn, outcomes, plan)
+    halves = prior.reshape(2, plan.replicates, 2, -1)[..., copies]
+    timely, alarms = (_amount_draws(outcomes, k, halves[k], plan) for k in (ATTACK, BENIGN))
+    return replace(counts_drawn, alarms=alarms, timely=np.minimum(timely, tp))
+
+
+def _amount_draws(
+    outcomes: OutcomeCounts, kind: int, prior: Floats, plan: ResamplingPlan
+) -> Floats:
+    """Return one class's sum of amounts. `prior` has the half cases, flagged and then not."""
+    assert outcomes.amounts is not None
+    cells = np.column_stack([outcomes.amounts, np.ones(len(outcomes.amounts))])
+    draws = _cell_draws(outcomes, kind, cells, plan)
+    added = prior[:, 0] * (0.5 if kind == ATTACK else 1)  # caught halfway, or one false alarm
+    means = (draws[:, :-1] + added) / (draws[:, -1:] + prior.sum(1))
+    sums: Floats = widened(means, outcomes, plan).clip(0) * totals(outcomes)[kind].weight_sum
+    return sums
 
 
 def as_if_all_marked(counts: Confusion, outcomes: OutcomeCounts, plan: ResamplingPlan) -> Confusion:

@@ -12,6 +12,14 @@ def _too_little_data(why: Note, tools: Sequence[str]) -> str:
     return f"Too little data to say how sure{whom}: {WORDS[why.code](**why.values)}."
 
 
+def _few_incidents(incidents: float, episodes: int) -> str:
+    if incidents < FEWEST_CASES:
+        return f"there are under {FEWEST_CASES} incidents"
+    if episodes < min(incidents, FEWEST_CASES):
+        return f"the {incidents:,.0f} incidents follow on each other, and count as {episodes}"
+    return "there is too little quiet time; a shorter --stretch gives more stretches"
+
+
 WORDS: dict[str, Callable[..., str]] = {
     # What bears on the decision
     "base-rate-unused": lambda: (
@@ -36,6 +44,7 @@ WORDS: dict[str, Callable[..., str]] = {
     "uneven-groups": lambda groups, largest: (
         f"of the {groups:,} groups, one holds {largest:.0%} of a class; add more of its size"
     ),
+    "few-incidents": _few_incidents,
     "few-attacks": lambda: f"there are under {FEWEST_CASES} attacks or flaws",
     "few-safe-cases": lambda: f"there are under {FEWEST_CASES} safe cases",
     "none-held-out": lambda: (

@@ -57,11 +57,11 @@ def packed_workbook(past):
     return "compare input"
 
 
-def far_cell(_):
+def far_cell(past):
     with xlsxwriter.Workbook("input") as book:
         sheet = book.add_worksheet()
         sheet.write_row(0, 0, ["label", "score"])
-        sheet.write("XFD1048576", 1)
+        sheet.write(past // 1000, 999, 1)
     return "compare input"
 
 
@@ -92,6 +92,7 @@ INPUTS = {
     "EXPANSION": packed_rows,
     "WORKBOOK_SIZE": packed_workbook,
     "CELLS": far_cell,
+    "SPARSE_CELLS": far_cell,
     "COLUMNS": text("compare input", lambda n: f"label,{names(n)}\n1\n"),
     "TOOLS": text("compare input", lambda n: lines("tool,tp,fp,fn", "t{},1,1,1", n)),
     "SETTINGS": text(

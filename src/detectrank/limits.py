@@ -32,6 +32,9 @@ WORKBOOK_SIZE = Limit(1024 * MIB, "bytes in an unpacked workbook", "Save it as C
 CELLS = Limit(
     50_000_000, "cells in a sheet, empty ones included", "Clear the cells far outside the table"
 )
+SPARSE_CELLS = Limit(
+    3_000_000, "cells in a sheet that is nine tenths empty", "Clear the cells far outside the table"
+)
 COLUMNS = Limit(10_000, "columns", "Keep only the columns that are needed")
 TOOLS = Limit(200, "tools", "Compare fewer at a time")
 SETTINGS = Limit(20_000, "rows of counts or rates", "Keep the settings on each tool's hull")

@@ -31,6 +31,7 @@ def test_a_table_reads_the_same_however_it_is_laid_out(read, text):
 def test_names_are_text_or_chosen_or_made_up(read):
     assert read("id,cost,found\n007,1,2\n").names == ["007"]
     assert read("id,cost,found,site\n1,1,2,x\n", name="Site").names == ["x"]
+    assert read("year,kind,team,cost,found\n2011,x,A,1,2\n2011,x,B,3,4\n").names == ["A", "B"]
     assert read("cost,found\n1,2\n3,4\n").names == ["Unit 1", "Unit 2"]
 
 

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from detectrank.model.arrays import Floats
 from detectrank.model.efficiency import UnitColumn
 from detectrank.model.names import normalise
 from detectrank.readers.source import Source
-from detectrank.readers.tables.cells import to_numbers
+from detectrank.readers.tables.cells import tidy, to_numbers
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import find_table, read_table
 from detectrank.readers.tables.table import InputTable
@@ -96,7 +97,11 @@ def read_units(
     naming = table.column(name) if name else _naming_column(table, found)
     if naming is None:
         return Units([f"Unit {row + 1}" for row in range(len(table))], found, figures)
-    return Units(table.names(naming, unique=True), found, figures)
+    names = table.names(naming)
+    again = ~tidy(table.frame[naming]).is_first_distinct().to_numpy()
+    remedy = "Give each unit its own name, or choose another column with --name"
+    table.refuse(again, naming, "is repeated", remedy)
+    return Units(names, found, figures)
 
 
 def _split(names: Names) -> list[str]:
@@ -136,17 +141,27 @@ def _check_spread(table: InputTable, column: str, values: Floats, rivals: Floats
 
 
 def _naming_column(table: InputTable, used: Sequence[UnitColumn]) -> str | None:
-    """Return the column called name or unit, or else the first, or else the first with words."""
+    """Return the column called name or unit, or else the first that tells the units apart.
+
+    That is the table's first column, or one with words. Failing both, it is the first that is
+    meant to, so that the row at fault is named.
+    """
 
     def has_words(column: str) -> bool:
-        return (
-            to_numbers(table.sample[column], ".").null_count() > table.sample[column].null_count()
-        )
+        cells = tidy(table.frame[column])
+        return to_numbers(cells, ".").null_count() > cells.null_count()
 
-    # A column of numbers under no heading is the row index that a data frame left behind.
-    columns = [each for each in table.columns if each not in table.unnamed or has_words(each)]
+    def is_distinct(column: str) -> bool:
+        return tidy(table.frame[column]).drop_nulls().n_unique() == len(table)
+
     figures = {column.name for column in used}
-    spare = [each for each in columns if each not in figures]
-    called = [each for each in spare if normalise(each) in ("name", "unit")]
-    first = [each for each in spare if each == columns[0]]
-    return next(iter(called or first or filter(has_words, spare)), None)
+    spare = [
+        each for each in table.columns if each not in figures and not table.schema[each].is_nested()
+    ]
+    if called := [each for each in spare if normalise(each) in ("name", "unit")]:
+        return called[0]
+    worded = list(filter(has_words, spare))
+    # A column of numbers under no heading is the row index that a data frame left behind.
+    first = next((c for c in table.columns if c not in table.unnamed or c in worded), None)
+    likely = [first, *worded] if first and first in spare else worded
+    return next(chain(filter(is_distinct, likely), likely), None)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from detectrank.methods.dea.solver import TOLERANCE, accepted, new_model, solve
+from detectrank.methods.dea.solver import TOLERANCE, Unsolved, accepted, new_model, solve
 from detectrank.methods.dea.technology import TIE, Solutions, Technology
 from detectrank.methods.metrics import ratio
 from detectrank.model.arrays import Bools, Floats, Ints
@@ -51,12 +51,18 @@ class Programs:
         candidates = self._add_first_columns(reference, start.prices)
         self._set_costs(self._each, np.zeros(count))
         self._set_costs(own_columns, np.ones(count))
-        self._generate_columns(reference, candidates)
+        first_phase = self._generate_columns(reference, candidates)
         feasible = np.array(self._highs.getSolution().col_value)[own_columns] < _STILL_OWN_PEER
         self._set_costs(self._each, feasible.astype(float))
         self._set_costs(own_columns, np.zeros(count))
         self._set_bounds(own_columns, np.zeros(count), np.where(feasible, 0, np.inf))
-        solutions = self._generate_columns(reference, candidates)
+        try:
+            solutions = self._generate_columns(reference, candidates)
+        except Unsolved:
+            if count > 1:
+                raise
+            # Among near ties, the first phase can pass a mix that falls short within tolerance.
+            solutions, feasible = first_phase, np.zeros(1, bool)
         solutions.factors[~feasible] = np.inf
         return solutions
 
@@ -81,7 +87,13 @@ class Programs:
         self._add_peers(programs, start.basis[programs, places])
         candidates = self._add_own_columns(reference)
         candidates &= technology.reduced_costs(start.prices, reference) <= TIE
-        return replace(self._generate_columns(reference, candidates), factors=start.factors)
+        try:
+            return replace(self._generate_columns(reference, candidates), factors=start.factors)
+        except Unsolved:
+            if len(self._units) > 1 or not start.weights.any():
+                raise
+            # Near ties can leave less room than the solver can see. The mix at hand still holds.
+            return start
 
     def _generate_columns(self, reference: Ints, candidates: Bools) -> Solutions:
         """Solve, and add the peers with a negative reduced cost, until there are none."""

@@ -20,10 +20,12 @@ from detectrank.readers.tables.table import InputTable
 EXPERT = (
     *("expert", "expert id", "respondent", "participant"),
     *("name", "your name", "email address", "email", "username", "id"),
+    *("response id", "respondent id"),
 )
 UNNAMED_SCENARIO = "custom"
 _HALF_ANSWER = "Fill it in, or clear the rest of this answer and pass --fill-missing"
 _EQUAL = {"equal", "equally", "equallyimportant", "same", "thesame", "tie", "="}
+_UNNAMED = {"", "anonymous", "anonym", "anonyme", "anónimo"}
 _WHOLE = re.compile(r"(0|[1-9][0-9]{0,14})(\.0+)?|[1-9](\.[0-9]+)?E\+0[0-9]")
 # A form's options are often labelled: "3 - clearly more", "5 (extremely)".
 _RATING = re.compile(r"([0-9]{1,9}(?:[.,][0-9]+)?(?:[eE]\+00)?)(?:\W+[^\W\d]\D*|[x\u00d7])?")
@@ -124,8 +126,8 @@ def respondents(
 ) -> tuple[list[ExpertId], list[str] | None]:
     """Return who gave each row and, only where the rows have no names, their timestamps."""
     limits.EXPERTS.check(len(table), table.source.label)
-    if (column := table.find(*EXPERT)) is None:
-        stamp = table.find("timestamp")
+    if (column := _naming_column(table)) is None:
+        stamp = table.find("timestamp", "completion time", "recorded date")
         return numbered(len(table), stem), table.text(stamp) if stamp else [""] * len(table)
     experts = list(map(expert_id, table.names(column)))
     first: dict[str, int] = {}
@@ -134,6 +136,14 @@ def respondents(
             cause = f"respondent {quoted(expert)} is repeated"
             raise table.error(cause, "Keep one row for each respondent", row, column)
     return experts, None
+
+
+def _naming_column(table: InputTable) -> str | None:
+    """Return the first column that says who answered. An anonymous form leaves some unused."""
+    for column in filter(None, map(table.find, EXPERT)):
+        if not _UNNAMED.issuperset(map(normalise, table.text(column))):
+            return column
+    return None
 
 
 def numbered(count: int, stem: str | None) -> list[ExpertId]:

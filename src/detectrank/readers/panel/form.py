@@ -1,13 +1,16 @@
-"""A Google Forms export: a row for each respondent, and two columns for each pair.
+"""An export of Google Forms, Microsoft Forms or Qualtrics: two columns for each pair.
 
 Its headings are ``3. Precision vs. Recall - Best Effort`` and
-``3. Determine how much - Best Effort``.
+``3. Determine how much - Best Effort``, or questions such as
+``Which matters more: Precision or Recall?`` and ``By how much?``.
 """
 
 import re
 from collections import defaultdict
 from functools import partial
 from typing import NamedTuple
+
+import polars as pl
 
 from detectrank import limits
 from detectrank.errors import InputError, quoted
@@ -30,8 +33,13 @@ from detectrank.readers.tables.table import InputTable
 
 _NUMBER = re.compile(r"q?([0-9]+(?:\.[0-9]+)*)[.):] ?", re.IGNORECASE)
 _VERSUS = re.compile(r" (?:vs\.?|versus) ", re.IGNORECASE)
+_OR = re.compile(" or ", re.IGNORECASE)
+# What sets a pair off from the question around it.
+_CLAUSE_END = re.compile(r"^(?:which|what)\b[^,:?]*, |[:?](?: |$)", re.IGNORECASE)
+_WHICH_MORE = re.compile("(which|what).*(more|most|prefer)")
 _DASH = re.compile(" [-\u2013\u2014] ")
 _HOW_MUCH = re.compile("howmuch|howstrong|intensity")
+_MOST_WORDS_IN_A_NAME = 3
 
 
 class _Heading(NamedTuple):
@@ -47,10 +55,12 @@ class _Question(NamedTuple):
 
 
 def is_form(cells: list[str]) -> bool:
-    return any(map(_HOW_MUCH.search, cells)) and any("vs" in c or "versus" in c for c in cells)
+    pairs = ("vs" in cell or "versus" in cell or _WHICH_MORE.search(cell) for cell in cells)
+    return any(map(_HOW_MUCH.search, cells)) and any(pairs)
 
 
 def read_form(table: InputTable, scale: Scale, stem: str | None) -> Answers:
+    table = _answers_only(table)
     experts, timestamps = respondents(table, stem)
     questions = _questions(table)
     limits.JUDGMENTS.check(len(table) * sum(map(len, questions.values())), table.source.label)
@@ -77,6 +87,17 @@ def read_form(table: InputTable, scale: Scale, stem: str | None) -> Answers:
     return Answers(
         table.source, responses, scale, familiarity if rated else dict, timestamps=timestamps
     )
+
+
+def _answers_only(table: InputTable) -> InputTable:
+    """Return the table without Qualtrics' row of import ids, or the answers given in a preview."""
+    first = pl.first().cast(pl.String).fill_null("")
+    kept = table.where(~first.str.starts_with('{"ImportId"'))
+    if column := table.find("response type"):
+        kept = kept.where(pl.selectors.by_name(column).cast(pl.String).ne_missing("Survey Preview"))
+    if kept.is_empty:
+        raise table.error("the form has no answers", "Export it again once it has some")
+    return kept
 
 
 def _questions(table: InputTable) -> dict[str, list[_Question]]:
@@ -128,12 +149,15 @@ def _heading(column: str) -> _Heading:
     )
     number = _NUMBER.match(text)
     words, *scenario = _DASH.split(text[number.end() :] if number else text, maxsplit=1)
-    name = scenario_name(scenario[0]) if scenario else UNNAMED_SCENARIO
+    name = scenario_name(scenario[0].rstrip("?")) if scenario else UNNAMED_SCENARIO
     return _Heading(column, number[1] if number else "", words, name)
 
 
 def _pair(heading: _Heading) -> Pair | None:
-    names = _VERSUS.split(heading.words)
+    is_choice = _WHICH_MORE.search(normalise(heading.words)) and not _VERSUS.search(heading.words)
+    between = _OR if is_choice else _VERSUS
+    clauses = [each for each in _CLAUSE_END.split(heading.words) if between.search(each)]
+    names = between.split(clauses[0].strip("* ")) if len(clauses) == 1 else []
     return (names[0], names[1]) if len(names) == 2 else None
 
 
@@ -145,6 +169,8 @@ def _ratios(table: InputTable, question: _Question, scale: Scale) -> list[float]
             ratios.append(ratio_of(*question.pair, preferred, intensity, scale))
     except AnswerError as fault:
         part, cause, remedy = fault.args
+        if part == "preferred" and len(question.pair[0].split()) > _MOST_WORDS_IN_A_NAME:
+            remedy = "Head the column with the two names alone, such as 'Recall vs. Precision'"
         raise table.error(cause, remedy, len(ratios), question.columns[part]) from None
     return ratios
 

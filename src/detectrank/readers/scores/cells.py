@@ -53,12 +53,12 @@ class LocalCells:
         return _cell(column).cast(pl.String)
 
     def is_empty(self, column: str) -> pl.Expr:
-        if self.table.sample.schema[column] != pl.String:
+        if self.table.schema[column] != pl.String:
             return _cell(column).is_null()
         return _cell(column).fill_null("") == ""
 
     def number(self, column: str) -> pl.Expr:
-        kind = self.table.sample.schema[column]
+        kind = self.table.schema[column]
         if kind.is_numeric() or kind == pl.Boolean:
             return _cell(column).cast(pl.Float64)
         convert = partial(_numbers_among_text, mark=self.table.decimal_mark(column))
@@ -95,7 +95,7 @@ def refuse_bad_number(table: InputTable, column: str) -> None:
 
 def refuse_merged_integers(table: InputTable, column: str) -> None:
     """Refuse whole numbers so large that different ones become the same float."""
-    if table.sample.schema[column].is_float():
+    if table.schema[column].is_float():
         return
     cells = _cell(column).cast(pl.Int128, strict=False)
     counts = table.rows.select(whole=cells.n_unique(), floats=cells.cast(pl.Float64).n_unique())

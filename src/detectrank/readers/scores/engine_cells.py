@@ -38,12 +38,12 @@ class EngineCells:
         return self._cell(column).cast(nw.String)
 
     def is_empty(self, column: str) -> nw.Expr:
-        if self.table.sample.schema[column] != pl.String:
+        if self.table.schema[column] != pl.String:
             return self._cell(column).is_null()
         return self._cell(column).fill_null("") == ""
 
     def number(self, column: str) -> nw.Expr:
-        kind = self.table.sample.schema[column]
+        kind = self.table.schema[column]
         if kind.is_numeric() or kind == pl.Boolean:
             return self._cell(column).cast(nw.Float64)
         text = self.text(column).str.strip_chars()

@@ -17,7 +17,6 @@ from detectrank.readers.scores.contents import (
 )
 from detectrank.readers.scores.labels import plain
 from detectrank.readers.scores.predictions import Answers, read_answers
-from detectrank.readers.tables.cells import nameless
 from detectrank.readers.tables.table import InputTable
 
 # Why a column is left out.
@@ -29,7 +28,7 @@ _UNIX_SECONDS = 9e8, 2.2e9  # 1998 to 2039
 
 
 def reason_by_type(table: InputTable, column: str) -> Reason | None:
-    kind = table.sample.schema[column]
+    kind = table.schema[column]
     if kind.is_temporal():
         return "time"
     return "text" if kind.is_nested() or kind in (pl.Binary, pl.Object) else None
@@ -37,7 +36,7 @@ def reason_by_type(table: InputTable, column: str) -> Reason | None:
 
 def is_plainly_scores(table: InputTable, column: str) -> bool:
     """Tell whether the first rows prove what all of them would: that no other kind can fit."""
-    cells = nameless(table.sample[column])
+    cells = table.first_cells(column)
     is_suspect = headings.names_time, headings.names_truth, headings.may_name_truth
     if not cells.dtype.is_float() or any(names(column) for names in is_suspect):
         return False
@@ -72,7 +71,7 @@ class Column:
         contents = self.contents
         if not contents.are_whole or not contents.filled:
             return None
-        if nameless(self.table.sample[self.name]).n_unique() > MOST_TALLIES:
+        if self.table.first_cells(self.name).n_unique() > MOST_TALLIES:
             return None
         if as_scores and contents.numbers and not contents.is_yes_or_no:
             return None

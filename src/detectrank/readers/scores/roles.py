@@ -135,7 +135,7 @@ def _time_column(table: InputTable, options: ScoreOptions) -> str | None:
     spoken_for = {normalise(name) for name in (options.label, *options.score)}
     free = {normalise(c): c for c in reversed(table.columns) if normalise(c) not in spoken_for}
     named = (free[name] for name in map(normalise, headings.TIME) if name in free)
-    typed = (c for c in sorted(free.values()) if table.sample.schema[c] in (pl.Datetime, pl.Date))
+    typed = (c for c in sorted(free.values()) if table.schema[c] in (pl.Datetime, pl.Date))
     return next(named, None) or next(typed, None)
 
 

@@ -66,10 +66,10 @@ class InputTable:
         """A short cut for what some rows can prove. What they lack, later ones may have."""
         return self.rows.head(SAMPLE_ROWS) if self.top is None else self.top
 
-    @cached_property
-    def sample(self) -> pl.DataFrame:
-        """The first rows."""
-        return self.collect(self.first_rows)
+    def first_cells(self, column: str) -> pl.Series:
+        """Return one column of `first_rows`."""
+        cells = pl.selectors.by_name(column).as_expr().alias("")
+        return self.collect(self.first_rows.select(cells)).to_series()
 
     @property
     def is_empty(self) -> bool:
@@ -105,7 +105,7 @@ class InputTable:
     def find(self, *spellings: str) -> str | None:
         """Return the column with the first of these names, whatever its case and spacing."""
         for spelling in spellings:
-            found = [column for column in self.columns if normalise(column) == normalise(spelling)]
+            found = self._by_folded_name.get(normalise(spelling), [])
             if len(found) > 1 and spelling in found and spelling not in self.repeated:
                 return spelling
             if len(found) > 1 or self.repeated.intersection(found):
@@ -152,7 +152,7 @@ class InputTable:
         """Tell whether any of a column's cells is a number."""
         if (kind := self.schema[column]) != pl.String:
             return kind.is_numeric() or kind == pl.Boolean
-        parts = chain([self._first_cells(column)], self.batches(column, MAY_BE_NUMBER))
+        parts = chain([self.first_cells(column)], self.batches(column, MAY_BE_NUMBER))
         return any(to_numbers(cells, ".").is_not_null().any() for cells in parts)
 
     def truths(self, column: str, also: Mapping[str, bool] | None = None) -> list[bool | None]:
@@ -196,21 +196,25 @@ class InputTable:
         return InputError(cause, remedy, file=file, place=", ".join(place))
 
     @cached_property
+    def _by_folded_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for column in self.columns:
+            found.setdefault(normalise(column), []).append(column)
+        return found
+
+    @cached_property
     def _marks_in_table(self) -> set[str]:
         texts = [name for name in self.columns if self.schema[name] == pl.String]
         return set().union(*map(self._marks, texts))
 
     def _marks(self, column: str) -> set[str]:
-        marks = decimal_marks(self._first_cells(column))
+        marks = decimal_marks(self.first_cells(column))
         if wanted := [pattern for mark, pattern in MAY_PROVE.items() if mark not in marks]:
             marks.update(*map(decimal_marks, self.batches(column, "|".join(wanted))))
         return marks
 
     def _holds(self, column: str, pattern: str) -> bool:
         return sum(map(len, self.batches(column, pattern))) > 0
-
-    def _first_cells(self, column: str) -> pl.Series:
-        return self.collect(self.first_rows.select(pl.selectors.by_name(column))).to_series()
 
     def _tidy(self, column: str) -> pl.Series:
         with parsing(self.source):

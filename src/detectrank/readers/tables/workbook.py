@@ -2,8 +2,10 @@
 
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
 from string import ascii_uppercase
+from typing import IO
 
 import fastexcel
 import polars as pl
@@ -17,8 +19,9 @@ from detectrank.readers.tables.header import IsHeader, find_header
 from detectrank.readers.tables.quotes import strictly_quoted
 from detectrank.readers.tables.table import InputTable
 
-_EXTENT = re.compile(rb'dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
-_EXTENT_BYTES = 4096  # a sheet states its extent at its start
+_FILLED_CELL = re.compile(rb'[<:]c (?:[^>]*? )??r="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>')
+_BLOCK_BYTES = 4 * limits.MIB
+_MOSTLY_EMPTY = 10  # cells of the grid for each that is filled
 
 
 def read_workbook(source: Source, is_header: IsHeader) -> InputTable | None:
@@ -53,11 +56,25 @@ def _check_size(source: Source, archive: zipfile.ZipFile) -> None:
     """Refuse before unpacking. A sheet is held as a full grid, however few cells are used."""
     limits.WORKBOOK_SIZE.check(sum(member.file_size for member in archive.infolist()), source.label)
     for name in archive.namelist():
+        filled = width = height = 0
         with archive.open(name) as member:
-            if extent := _EXTENT.search(member.read(_EXTENT_BYTES)):
-                limits.CELLS.check(
-                    _column_number(extent[1].decode()) * int(extent[2]), source.label
-                )
+            for cells in _filled_cells(member):
+                letters, numbers = zip(*cells, strict=True)
+                width = max(width, *(_column_number(each.decode()) for each in set(letters)))
+                height = max(height, *map(int, set(numbers)))
+                filled += len(cells)
+        limits.CELLS.check(width * height, source.label)
+        if width * height > filled * _MOSTLY_EMPTY:
+            limits.SPARSE_CELLS.check(width * height, source.label)
+
+
+def _filled_cells(sheet: IO[bytes]) -> Iterator[list[tuple[bytes, bytes]]]:
+    """Yield column letters and row numbers. The extent that a sheet states is often wrong."""
+    rest = b""
+    while block := sheet.read(_BLOCK_BYTES):
+        whole, _, rest = (rest[-_BLOCK_BYTES:] + block).rpartition(b">")
+        if cells := _FILLED_CELL.findall(whole + b">"):
+            yield cells
 
 
 def _column_number(letters: str) -> int:

@@ -13,6 +13,7 @@ _BIG_M = 1e100  # the price of an input that a unit does without, and so must it
 _IMPROVING = -TOLERANCE / 10  # a reduced cost under this lowers the objective
 _ANY_REDUCED_COST = 1
 _PEERS_PER_ROW = 2  # added to a program at a time
+_MISSED = 1e-6  # the share by which a mix falls short of a target that it does not reach
 _STILL_OWN_PEER = 0.5  # the first phase leaves that weight at 0 or 1
 
 
@@ -88,12 +89,16 @@ class Programs:
         candidates = self._add_own_columns(reference)
         candidates &= technology.reduced_costs(start.prices, reference) <= TIE
         try:
-            return replace(self._generate_columns(reference, candidates), factors=start.factors)
+            found = replace(self._generate_columns(reference, candidates), factors=start.factors)
         except Unsolved:
             if len(self._units) > 1 or not start.weights.any():
                 raise
             # Near ties can leave less room than the solver can see. The mix at hand still holds.
             return start
+        mixes = np.einsum("uv,uvc->uc", found.weights, technology.variables[found.basis])
+        missed = ((mixes - targets) * self._scales > _MISSED).any(1) & start.weights.any(1)
+        found[missed] = start[missed]
+        return found
 
     def _generate_columns(self, reference: Ints, candidates: Bools) -> Solutions:
         """Solve, and add the peers with a negative reduced cost, until there are none."""

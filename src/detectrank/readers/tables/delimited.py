@@ -6,6 +6,7 @@ rows themselves stay in the file until a query asks for some of their columns.
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -14,14 +15,15 @@ import polars as pl
 from detectrank import limits
 from detectrank.errors import InputError
 from detectrank.model.names import normalise
-from detectrank.readers.source import Source
+from detectrank.readers.source import Source, cached_per_source
 from detectrank.readers.tables import clutter
-from detectrank.readers.tables.header import IsHeader, find_header, under_header
+from detectrank.readers.tables.header import SEARCHED_ROWS, IsHeader, under_header
 from detectrank.readers.tables.quotes import LINE_BREAK, split_rows, strictly_quoted
 from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, InputTable
 from detectrank.readers.text import Content, blocks, head_text, utf8
 
 _SEPARATORS = ",;\t|"
+_SAMPLE_CELLS = 200_000
 
 
 @dataclass(frozen=True)
@@ -34,17 +36,28 @@ class Dialect:
 
 def read_delimited(source: Source, is_header: IsHeader) -> InputTable | None:
     """Return the table under the header, split by the separator that gives it most columns."""
-    text = head_text(source)
     found = []
-    for separator in _SEPARATORS:
-        if (above := find_header(split_rows(text, separator), is_header)) is not None:
-            found.append((next(islice(split_rows(text, separator), above, None)), above, separator))
+    for separator, (rows, folded) in _top_rows(source).items():
+        if (
+            above := next((at for at, row in enumerate(folded) if is_header(row)), None)
+        ) is not None:
+            found.append((rows[above], rows[:above], separator))
     if not found:
         return None
-    header, above, separator = max(found, key=lambda each: (len(each[0]), -each[1]))
+    header, titles, separator = max(found, key=lambda each: (len(each[0]), -len(each[1])))
     content = strictly_quoted(source, utf8(source), separator)
-    table = table_under(source, content, Dialect(separator), header, above)
-    return replace(table, titles=list(islice(split_rows(text, separator), above)))
+    table = table_under(source, content, Dialect(separator), header, len(titles))
+    return replace(table, titles=titles)
+
+
+@cached_per_source
+def _top_rows(source: Source) -> dict[str, tuple[list[list[str]], list[list[str]]]]:
+    """Return the rows that may be the header, as they are and folded, for each separator."""
+    text, fold, found = head_text(source), cache(normalise), {}
+    for separator in [each for each in _SEPARATORS if each in text or each == ","]:
+        rows = list(islice(split_rows(text, separator), SEARCHED_ROWS))
+        found[separator] = rows, [list(map(fold, row[: limits.COLUMNS.most])) for row in rows]
+    return found
 
 
 def table_under(
@@ -90,7 +103,9 @@ def table_under(
     table = replace(
         everything,
         rows=everything.rows.filter(is_row) if skipped else everything.rows,
-        top=everything.rows.head(SAMPLE_ROWS + len(skipped)).filter(is_row),
+        top=everything.rows.head(min(SAMPLE_ROWS, _SAMPLE_CELLS // width) + len(skipped)).filter(
+            is_row
+        ),
         # Spreadsheets write semicolons where the comma is the decimal mark, but not only there.
         usual_mark=None if dialect.separator == ";" else ".",
         may_have_commas=may_have_commas,

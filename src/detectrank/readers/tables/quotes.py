@@ -20,13 +20,21 @@ _NUMBER = re.compile(r"[+-]?[\d.,]*\d(e[+-]?\d+)?", re.IGNORECASE)
 
 def split_rows(text: str, separator: str) -> Iterator[list[str]]:
     """Yield the cells of each row."""
-    end = rf"[{separator}\n]"
-    row = []
-    for cell in re.finditer(rf"(?:{_QUOTED}|([^{separator}\n]*+))({end})", text + "\n"):
-        row.append(cell[2] if cell[1] is None else cell[1].replace('""', '"'))
-        if cell[3] == "\n":
-            yield row
-            row = []
+    cell = re.compile(rf"(?:{_QUOTED}|([^{separator}\n]*+))([{separator}\n]|\Z)")
+    start = 0
+    while start <= len(text):
+        line = _rest_of_line(text, start)
+        if '"' not in line:
+            yield line.split(separator)
+            start += len(line) + 1
+            continue
+        row = []
+        for found in cell.finditer(text, start):
+            row.append(found[2] if found[1] is None else found[1].replace('""', '"'))
+            if found[3] != separator:
+                start = found.start(3) + 1
+                break
+        yield row
 
 
 def strictly_quoted(source: Source, content: Content, separator: str) -> Content:

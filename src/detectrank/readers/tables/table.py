@@ -66,6 +66,11 @@ class InputTable:
         """A short cut for what some rows can prove. What they lack, later ones may have."""
         return self.rows.head(SAMPLE_ROWS) if self.top is None else self.top
 
+    @cached_property
+    def sample(self) -> pl.DataFrame:
+        """All columns of `first_rows`."""
+        return self.collect(self.first_rows)
+
     def first_cells(self, column: str) -> pl.Series:
         """Return one column of `first_rows`."""
         cells = pl.selectors.by_name(column).as_expr().alias("")

@@ -7,6 +7,7 @@ import random
 
 import pytest
 
+from detectrank import InputError
 from detectrank.readers.source import HEAD_BYTES, open_source
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import read_table
@@ -82,3 +83,18 @@ def test_a_column_holds_numbers_however_late_they_come(write):
     path = write("table", "name,score\n" + "a,\n" * PADDING + "b,5%\n")
     table = read_table(open_source(path), has("name"), "name")
     assert [table.holds_numbers(column) for column in table.columns] == [False, True]
+
+
+@pytest.mark.parametrize("line", ["", ",", "# 1,0.5", "label,score"])
+def test_clutter_is_found_deep_among_numbers(write, line):
+    half = "1,0.123456789012345678\r\n" * 100_000
+    table = read_table(
+        open_source(write("t", f"label,score\r\n{half}{line}\r\n{half}")), has("label"), ""
+    )
+    assert len(table.numbers("score")) == 200_000
+
+
+def test_a_long_row_is_found_deep_among_numbers(write):
+    half = "1,0.123456789012345678\n" * 100_000
+    with pytest.raises(InputError, match="row 100002: the row has 3 cells"):
+        read_table(open_source(write("t", f"label,score\n{half}1,0,5\n{half}")), has("label"), "")

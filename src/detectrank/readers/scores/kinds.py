@@ -17,6 +17,7 @@ from detectrank.readers.scores.contents import (
 )
 from detectrank.readers.scores.labels import plain
 from detectrank.readers.scores.predictions import Answers, read_answers
+from detectrank.readers.tables.cells import to_numbers
 from detectrank.readers.tables.table import InputTable
 
 # Why a column is left out.
@@ -37,6 +38,8 @@ def reason_by_type(table: InputTable, column: str) -> Reason | None:
 def is_plainly_scores(table: InputTable, column: str) -> bool:
     """Tell whether the first rows prove what all of them would: that no other kind can fit."""
     cells = table.first_cells(column)
+    if cells.dtype == pl.String and headings.names_output(column):  # else, it may be mostly words
+        cells = to_numbers(cells, table.decimal_mark(column))
     is_suspect = headings.names_time, headings.names_truth, headings.may_name_truth
     if not cells.dtype.is_float() or any(names(column) for names in is_suspect):
         return False

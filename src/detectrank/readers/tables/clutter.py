@@ -20,7 +20,7 @@ _MATCHED_HEADINGS = 50
 
 def may_be_clutter(header: Sequence[str], separator: str) -> str:
     """Return a pattern for the few lines that need a closer look."""
-    gap, edge = rf'[\s"\ufeff{separator}]', rf'[ "]*(?:[{separator}]|$)'
+    gap, edge = rf'[\s"\ufeff{separator}]', rf'[ "\r]*(?:[{separator}]|$)'
     named = [name.strip(" #") for name in header if name.strip(" #")][:_MATCHED_HEADINGS]
     heading = "|".join(pl.escape_regex(name) for name in named)
     again = f"(?:{heading}){edge}{gap}*(?:$|{heading})"

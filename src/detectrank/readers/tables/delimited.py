@@ -1,15 +1,13 @@
 """CSV and its relatives, with any separator, line end and usual encoding.
 
-Every line is looked at once, to find those that are not rows and those that are too long. The
-rows themselves stay in the file until a query asks for some of their columns.
+The rows stay in the file until a query asks for some of their columns.
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 
-import numpy as np
 import polars as pl
 
 from detectrank import limits
@@ -18,20 +16,13 @@ from detectrank.model.names import normalise
 from detectrank.readers.source import Source, cached_per_source
 from detectrank.readers.tables import clutter
 from detectrank.readers.tables.header import SEARCHED_ROWS, IsHeader, under_header
+from detectrank.readers.tables.lines import Dialect, survey
 from detectrank.readers.tables.quotes import LINE_BREAK, split_rows, strictly_quoted
 from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, InputTable
-from detectrank.readers.text import Content, blocks, head_text, utf8
+from detectrank.readers.text import Content, head_text, utf8
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_CELLS = 200_000
-
-
-@dataclass(frozen=True)
-class Dialect:
-    separator: str
-    quote: str | None = '"'
-    missing: list[str] | None = None  # what stands for an empty cell
-    comment: str | None = None  # what starts a line that is never a row
 
 
 def read_delimited(source: Source, is_header: IsHeader) -> InputTable | None:
@@ -65,15 +56,13 @@ def table_under(
 ) -> InputTable:
     """Return the rows under a header that has so many lines above it. Each row is one line."""
     limits.COLUMNS.check(len(header), source.label)
-    lines = pl.scan_lines(content, name="line", row_index_name=ROW, row_index_offset=1, glob=False)
-    lines = lines.filter(pl.col(ROW) > above + 1)
-    skipped, totals = _clutter(source, lines, dialect, header)
+    lines = survey(source, content, dialect, header, above)
+    skipped, totals = lines.skipped, lines.totals
     is_row = ~pl.col(ROW).is_in(skipped)
-    widths, may_have_commas = _survey(content, dialect, [*range(1, above + 2), *skipped])
-    all_one_longer = widths == {len(header) + 1}
-    if all_one_longer and _has_row_names(lines.filter(is_row), header):
+    all_one_longer = lines.widths == {len(header) + 1}
+    if all_one_longer and _has_row_names(content, is_row & (pl.col(ROW) > above + 1), header):
         header = ["", *header]
-    width = max([len(header), *widths])
+    width = max([len(header), *lines.widths])
     limits.COLUMNS.check(width, source.label)
     names = [str(index) for index in range(width)]
     body = pl.scan_csv(
@@ -108,7 +97,7 @@ def table_under(
         ),
         # Spreadsheets write semicolons where the comma is the decimal mark, but not only there.
         usual_mark=None if dialect.separator == ";" else ".",
-        may_have_commas=may_have_commas,
+        may_have_commas=lines.may_have_commas,
         with_clutter=everything.rows,
     )
     if len(totals) == 1:
@@ -116,50 +105,10 @@ def table_under(
     return clutter.without_empty_columns(table)
 
 
-def _clutter(
-    source: Source, lines: pl.LazyFrame, dialect: Dialect, header: list[str]
-) -> tuple[list[int], list[int]]:
-    """Return the numbers of the lines that are not rows, and of the rows that may be totals."""
-    pattern = clutter.may_be_clutter(header, dialect.separator)
-    found = lines.filter(pl.col("line").str.contains(pattern)).group_by("line").agg(ROW)
-    folded = list(map(normalise, header))
-    skipped, totals = [], []
-    for line, rows in found.sort(pl.col(ROW).list.min()).collect(engine="streaming").iter_rows():
-        cells = next(split_rows(line, dialect.separator))
-        if line[:1] == dialect.comment or clutter.is_clutter(
-            source, min(rows), line, cells, folded
-        ):
-            skipped += rows
-        elif clutter.says_total(cells):
-            totals += rows
-    return skipped, totals
-
-
-def _survey(content: Content, dialect: Dialect, skipped: list[int]) -> tuple[set[int], bool]:
-    """Return how many cells the rows have, and whether any cell may prove a decimal comma."""
-    kept = f"{dialect.separator}{dialect.quote or ''}\n.,".encode()
-    others = bytes(byte for byte in range(256) if byte not in kept)
-    left_out, first = np.sort(skipped), 1
-    widths: set[int] = set()
-    may_have_commas = False
-    for block in blocks(content):
-        signs = block.translate(None, others) + (b"" if block.endswith(b"\n") else b"\n")
-        codes = np.frombuffer(signs, np.uint8)
-        line_ends = codes == ord("\n")
-        ends = line_ends | (codes == ord(dialect.separator))
-        if b'"' in signs:
-            ends &= ~np.logical_xor.accumulate(codes == ord('"'))
-        may_have_commas = may_have_commas or b".." in signs or (~ends & (codes == ord(","))).any()
-        cells = np.diff(np.flatnonzero(line_ends[ends]), prepend=-1)
-        start, stop = left_out.searchsorted([first, first + len(cells)])
-        widths.update(np.flatnonzero(np.bincount(np.delete(cells, left_out[start:stop] - first))))
-        first += len(cells)
-    return set(map(int, widths)), bool(may_have_commas)
-
-
-def _has_row_names(lines: pl.LazyFrame, header: list[str]) -> bool:
+def _has_row_names(content: Content, is_row: pl.Expr, header: list[str]) -> bool:
     """Tell whether each row starts with its number in quotes, for which R writes no heading."""
-    numbered = lines.select(pl.col("line").str.contains(r'^"\d+"').all())
+    lines = pl.scan_lines(content, name="line", row_index_name=ROW, row_index_offset=1, glob=False)
+    numbered = lines.filter(is_row).select(pl.col("line").str.contains(r'^"\d+"').all())
     return not normalise(header[0]).endswith("id") and numbered.collect(engine="streaming").item()
 
 

@@ -14,8 +14,9 @@ from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
 from detectrank.model.names import normalise
 from detectrank.readers.source import Source, cached_per_source
-from detectrank.readers.tables.delimited import Dialect, table_under
+from detectrank.readers.tables.delimited import table_under
 from detectrank.readers.tables.header import IsHeader, find_header
+from detectrank.readers.tables.lines import Dialect
 from detectrank.readers.tables.quotes import strictly_quoted
 from detectrank.readers.tables.table import InputTable
 

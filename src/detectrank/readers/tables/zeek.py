@@ -5,8 +5,9 @@ import re
 import polars as pl
 
 from detectrank.readers.source import Source
-from detectrank.readers.tables.delimited import Dialect, table_under
+from detectrank.readers.tables.delimited import table_under
 from detectrank.readers.tables.header import IsHeader, find_header
+from detectrank.readers.tables.lines import Dialect
 from detectrank.readers.tables.table import InputTable
 from detectrank.readers.text import head_text, utf8
 

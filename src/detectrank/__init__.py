@@ -27,12 +27,14 @@ _NAMES_BY_MODULE = {
     "api.scorer": "scorer",
     "api.survey": "survey",
     "api.tune": "tune",
+    "api.update_key": "import_marks update_key",
     "api.weights": "weights write_tables",
     "model.efficiency": "Efficiency",
     "model.evaluation": "Counts Evaluation Placing Ranking Tool",
     "model.explanation": "Explanation",
     "model.gate": "Gate",
     "model.marking": "Agreement ReviewPage",
+    "model.key_update": "KeyUpdate",
     "model.panel": "Panel",
     "model.saved": "schema",
     "model.scan": "Draft",
@@ -63,6 +65,8 @@ if TYPE_CHECKING:
     from detectrank.api.scorer import scorer as scorer
     from detectrank.api.survey import survey as survey
     from detectrank.api.tune import tune as tune
+    from detectrank.api.update_key import import_marks as import_marks
+    from detectrank.api.update_key import update_key as update_key
     from detectrank.api.weights import weights as weights
     from detectrank.api.weights import write_tables as write_tables
     from detectrank.model.efficiency import Efficiency as Efficiency
@@ -73,6 +77,7 @@ if TYPE_CHECKING:
     from detectrank.model.evaluation import Tool as Tool
     from detectrank.model.explanation import Explanation as Explanation
     from detectrank.model.gate import Gate as Gate
+    from detectrank.model.key_update import KeyUpdate as KeyUpdate
     from detectrank.model.marking import Agreement as Agreement
     from detectrank.model.marking import ReviewPage as ReviewPage
     from detectrank.model.panel import Panel as Panel

@@ -31,6 +31,8 @@ VALID = {
     "gate": {},
     "explain": {"reports": FINDINGS},
     "draft_key": {"reports": FINDINGS},
+    "update_key": {"key": "key.csv", "out": "new.csv"},
+    "import_marks": {"exports": FINDINGS, "out": "new.csv"},
     "write_draft": {"draft": detectrank.draft_key(FINDINGS), "out": "draft.csv"},
     "next_rows": {"key": "key.csv"},
     "review_key": {"key": "key.csv", "source": ".", "out": "page.html"},
@@ -51,6 +53,7 @@ TEXTS |= {"preferences", "familiarity", "out", "title", "positive", "negative", 
 TEXTS |= {"truth", "rule_map", "label", "score", "group", "lower_is_suspicious", "lower_for"}
 TEXTS |= {"reports", "case", "at", "baseline", "result", "scenario"}
 TEXTS |= {"key", "source", "first", "second", "base"}
+TEXTS |= {"key", "old", "repo", "since", "until", "project", "exports", "into"}
 TEXTS |= {"json", "csv", "markdown", "latex", "html", "charts"}
 
 

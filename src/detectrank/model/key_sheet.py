@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from detectrank.model.scan import Case
+from detectrank.model.triage import mark_of
 
 Cells = dict[str, str]  # by heading; a cell that is not there is empty
 
@@ -11,6 +12,16 @@ CHANGED = "changed"  # its code was edited after it was marked
 RETIRED = "retired"  # its code is gone
 FIXED = "fixed"  # it was imported as a finding that later scans no longer had
 OUT_OF_USE = (RETIRED, FIXED)
+
+
+def is_sampled(mark: bool | None, status: str, triage: str | None) -> bool:
+    """Tell whether a row is one of its tools' findings like any other, for an estimate.
+
+    Triage marks the rows that people cared to close, and a changed row may have been fixed.
+    """
+    if mark is None:
+        return status != CHANGED
+    return not triage or mark_of(triage) is None
 
 
 @dataclass(frozen=True)

@@ -2,22 +2,36 @@
 
 from collections.abc import Iterator
 
-from detectrank.errors import listed, one_line
+from detectrank.errors import one_line
 from detectrank.model.key_update import Conflict, KeyUpdate
+from detectrank.model.notes import Problem
 from detectrank.render.document import series
+from detectrank.render.notes import sentence, worded
+
+REMEDIES = {
+    "ambiguous-path": "Scan from the folder at which the key's paths start",
+    "key-out-of-date": (
+        "Follow the code with --old and --new, or with --repo and --since; "
+        "if it has not changed, give its folder as both --old and --new"
+    ),
+}
+_NOW_DRAFTED = (
+    "The key now has rows from the tools' findings, so compare treats it as a draft, "
+    "which has no true negatives."
+)
 
 
 def summary(update: KeyUpdate, out: str) -> str:
     counted = {
         "Moved with their code": update.moved,
-        "Changed, so marks wait for review under earlier_mark": update.changed,
+        "Changed, so to be marked again (see earlier_mark)": update.changed,
         "Retired, as their code is gone": update.retired,
         "Added": update.added,
         "Widened to accept another CWE or line": update.widened,
         "Marked true from triage": update.marked_true,
         "Marked false from triage": update.marked_false,
         "Left unmarked, as closed without being called wrong": update.set_aside,
-        "Kept but not counted, as fixed since (see --count-fixed)": update.fixed,
+        "Kept but not counted, as fixed or removed (see --count-fixed)": update.closed,
     }
     lines = [f"Wrote {out}. Rows: {update.rows:,}; still to mark: {update.to_mark:,}."]
     lines += [f"  {what}: {_rows(ids)}." for what, ids in counted.items() if ids]
@@ -28,15 +42,23 @@ def summary(update: KeyUpdate, out: str) -> str:
         lines.append(f"  New tools: {series(update.new_tools)}.")
     if len(lines) == 1:
         lines.append("  No row had to be moved, added or marked.")
-    return "\n".join(map(one_line, [*lines, *conflict_lines(update.conflicts), *update.notes]))
+    lines += [*_conflicts(update.conflicts), *update.notes, *[_NOW_DRAFTED] * update.now_drafted]
+    return "\n".join(map(one_line, lines))
 
 
-def conflict_lines(conflicts: list[Conflict]) -> Iterator[str]:
+def warning(problem: Problem) -> str:
+    what = f"{problem.file}: {worded(problem)}." if problem.file else sentence(problem)
+    if problem.code == "key-out-of-date":
+        return f"{what} They have new rows. Check that the key and the reports are of one commit."
+    return what
+
+
+def _conflicts(conflicts: list[Conflict]) -> Iterator[str]:
     if conflicts:
         yield f"Conflicts for you to settle: {len(conflicts):,}."
     for each in conflicts:
         ours = "left unmarked" if each.mark is None else f"still marked {str(each.mark).lower()}"
-        yield f"  {listed([each.id])} at {each.place} is {ours}; {each.triage}."
+        yield f"  {each.id} at {each.place} is {ours}; {each.triage}."
 
 
 def _rows(ids: list[str]) -> str:

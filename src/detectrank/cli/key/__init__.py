@@ -7,6 +7,8 @@ from cyclopts import App
 # Each is the function `command` in the module that is named here.
 _SUBCOMMANDS = {
     "draft": "draft",
+    "import": "import_marks",
+    "update": "update",
     "review": "review",
     "next": "next_rows",
     "merge": "merge",
@@ -14,7 +16,7 @@ _SUBCOMMANDS = {
 
 key = App(
     name="key",
-    help="""Draft an answer key for your own code, from what the scanners found in it.
+    help="""Make an answer key for your own code from what scanners found, and keep it current.
 
 For example:
   detectrank key draft examples/scanners/bandit.sarif""",

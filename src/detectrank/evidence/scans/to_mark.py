@@ -4,24 +4,36 @@ import numpy as np
 
 from detectrank.methods.marking.allocation import marking_order
 from detectrank.methods.marking.sample import DraftSample
-from detectrank.model.key_sheet import MarkedSheet
+from detectrank.model.key_sheet import CHANGED, OUT_OF_USE, MarkedSheet, is_sampled
 from detectrank.model.marking import DISPUTE
 
 
 def rows_in_use(key: MarkedSheet) -> list[int]:
-    return list(range(len(key.cases)))
+    return [row for row, status in enumerate(key.statuses) if status not in OUT_OF_USE]
 
 
 def rows_to_mark(key: MarkedSheet) -> list[int]:
     """Return the positions of the unmarked rows, in the order in which to mark them.
 
     Disputed rows come first. They are the hard ones, so a sample without them would be skewed.
+    So do rows whose code has changed, which count for nothing until they are marked.
     """
-    rows, cells, found_by = rows_in_use(key), key.sheet.rows, key.sheet.heading("found_by")
+    if not (rows := rows_in_use(key)):
+        return []
+    cells = key.sheet.rows
     sample = DraftSample(
         [key.cases[row] for row in rows],
         np.array([key.marks[row] is not None for row in rows], dtype=bool),
-        [cells[row].get(found_by, "").strip() for row in rows],
+        [_tools(key, row) for row in rows],
     )
     order = (rows[at] for at in marking_order(sample))
-    return sorted(order, key=lambda row: not cells[row].get(DISPUTE))
+    return sorted(
+        order, key=lambda row: not (cells[row].get(DISPUTE) or key.statuses[row] == CHANGED)
+    )
+
+
+def _tools(key: MarkedSheet, row: int) -> str:
+    found_by, triage = (
+        key.sheet.rows[row].get(key.sheet.heading(c), "") for c in ("found_by", "triage")
+    )
+    return found_by.strip() if is_sampled(key.marks[row], key.statuses[row], triage) else ""

@@ -4,6 +4,7 @@ Lines that occur once in each version are paired, and then their equal neighbour
 which follows a block that moved. `difflib` pairs what is left between those.
 """
 
+import re
 from bisect import bisect
 from collections import Counter
 from difflib import SequenceMatcher
@@ -11,6 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 _ALIKE = 0.5  # the similarity from which a line is taken for an edit of another
+_WORD = re.compile(rb"\w+")
 _NEAREST = 20  # the lines to each side among which an edited line is sought
 _COMPARED_BYTES = 300  # of a line; a minified file has very long ones
 _EXACT_PAIRS = 250_000  # in a larger stretch difflib skips frequent lines, or it would be quadratic
@@ -128,14 +130,24 @@ class _Stretch:
         opposite = (line - ours.start) * len(theirs) // len(ours)
         if len(ours) == len(theirs) == 1:
             return theirs[0]
-        matcher = SequenceMatcher(None, b"", self._old[line][:_COMPARED_BYTES], autojunk=False)
-        best, most = theirs[opposite] if len(ours) == len(theirs) else None, _ALIKE
         near = theirs[max(0, opposite - _NEAREST) : opposite + _NEAREST + 1]
-        for there in sorted(near, key=lambda there: abs(there - theirs[opposite])):
-            matcher.set_seq1(self._new[there][:_COMPARED_BYTES])
-            if matcher.quick_ratio() > most and (ratio := matcher.ratio()) > most:
-                best, most = there, ratio
-        return best
+        words = _words(self._old[line])
+        alike = {there: _likeness(words, _words(self._new[there])) for there in near}
+        best = max(near, key=lambda there: (alike[there], -abs(there - theirs[opposite])))
+        if alike[best] >= _ALIKE:
+            return best
+        return theirs[opposite] if len(ours) == len(theirs) else None
+
+
+def _words(line: bytes) -> list[bytes]:
+    return _WORD.findall(line[:_COMPARED_BYTES])
+
+
+def _likeness(old: list[bytes], new: list[bytes]) -> float:
+    """Return the share of a line's words that another has, and more if it starts alike."""
+    if not (kept := set(old).intersection(new)):
+        return 0
+    return len(kept) / len(set(old)) + _ALIKE * (old[0] == new[0] and len(kept) > 1)
 
 
 def _unique_pairs(old: list[bytes], new: list[bytes]) -> dict[int, int]:

@@ -30,7 +30,7 @@ def read_key(sources: Sequence[tuple[str | None, Source]], group: str | None = N
     defaults = _project_names([source for _, source in files])
     for (name, _), default, key in zip(files, defaults, keys, strict=True):
         own = key.cases + key.unmarked
-        rows = _placed(own + key.other_places, name, default if len(keys) > 1 else None)
+        rows = placed(own + key.other_places, name, default if len(keys) > 1 else None)
         cases += rows[: len(key.cases)]
         unmarked += rows[len(key.cases) : len(own)]
         other_places += rows[len(own) :]
@@ -94,7 +94,7 @@ def _project_names(sources: Sequence[Source]) -> list[str]:
     return [Path(source.label).absolute().parent.name for source in sources]
 
 
-def _placed(rows: list[Case], name: str | None, default: str | None) -> list[Case]:
+def placed(rows: list[Case], name: str | None, default: str | None) -> list[Case]:
     """Return one file's rows with their project, and with tidy, relative paths."""
     files = {file: tidy_path(file) for file in {case.file for case in rows} if file}
     if not (files or name or default):

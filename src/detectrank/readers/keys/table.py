@@ -4,14 +4,14 @@ import numpy as np
 from msgspec import structs
 
 from detectrank.errors import quoted
+from detectrank.model.key_sheet import is_sampled
 from detectrank.model.locations import benchmark_test
 from detectrank.model.names import normalise
 from detectrank.model.scan import Case, Key
-from detectrank.model.triage import mark_of
 from detectrank.readers import column_names as names
 from detectrank.readers.columns import cwe_column, line_column, one_spelling, optional_text
 from detectrank.readers.input_file import InputFile
-from detectrank.readers.keys.row_status import counted_rows
+from detectrank.readers.keys.row_status import counted_rows, statuses_of
 from detectrank.readers.source import Source
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import read_table
@@ -38,7 +38,7 @@ def read(input_file: InputFile, group: str | None = None) -> Key:
         remedy = "Write true or false in it for each row that you have judged"
         raise table.error("no row is marked", remedy, column=table.column(*names.VULNERABLE))
     in_order = marked + [row for row in counted if truths[row] is None]
-    found_by = _drawn_from(table) if table.find("found by") else []
+    found_by = _drawn_from(table, truths) if table.find("found by") else []
     groups = None
     if group is not None and (table.find(group) or normalise(group) not in Case.__struct_fields__):
         cells = one_spelling(table.text(table.column(group)))
@@ -57,10 +57,11 @@ def read(input_file: InputFile, group: str | None = None) -> Key:
     )
 
 
-def _drawn_from(table: InputTable) -> list[str | None]:
-    """Return the tools of each row. One that triage marked is in no sample of their findings."""
-    rows = zip(optional_text(table, "found by"), optional_text(table, "triage"), strict=True)
-    return [None if triage and mark_of(triage) is not None else tools for tools, triage in rows]
+def _drawn_from(table: InputTable, marks: list[bool | None]) -> list[str | None]:
+    """Return the tools of each row that is in the sample of their findings."""
+    sampled = map(is_sampled, marks, statuses_of(table), optional_text(table, "triage"))
+    rows = zip(optional_text(table, "found by"), sampled, strict=True)
+    return [tools if is_in else None for tools, is_in in rows]
 
 
 def key_table(source: Source) -> InputTable:

@@ -1,0 +1,88 @@
+"""People's decisions on findings, as the marks of a key's rows."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from msgspec import structs
+
+from detectrank.evidence.scans.draft import DraftedReport, findings_to_mark
+from detectrank.evidence.scans.reports import Report
+from detectrank.evidence.scans.update.rows import KeyRows
+from detectrank.methods.matching.pooling import merge
+from detectrank.model.key_sheet import CHANGED, FIXED, OUT_OF_USE, RETIRED
+from detectrank.model.notes import Note
+from detectrank.model.scan import Finding, RuleEntry
+from detectrank.model.triage import AND, marks_in
+from detectrank.readers.cwes import cwes_in
+
+
+@dataclass
+class Triaged:
+    """Rows by their positions."""
+
+    marked: list[int] = field(default_factory=list)
+    set_aside: list[int] = field(default_factory=list)
+    conflicts: list[int] = field(default_factory=list)
+
+
+def apply_decisions(rows: KeyRows, decisions: Mapping[int, set[str]]) -> Triaged:
+    """Record the decisions in their rows, and mark those on which nobody disagrees."""
+    done = Triaged()
+    for row, entries in sorted(decisions.items()):
+        are_new = not entries.issubset(rows.items(row, "triage"))
+        rows.include(row, "triage", entries)
+        mark, implied = rows.marks[row], marks_in(rows.cell(row, "triage"))
+        if len(implied.union(() if mark is None else [mark])) > 1:
+            if are_new or mark is None:  # a mark that was made in sight of them has settled it
+                done.conflicts.append(row)
+        # A decision on code that has changed since is as stale as the row's own mark.
+        elif are_new and mark is None and rows.statuses[row] != CHANGED:
+            (done.marked if implied else done.set_aside).append(row)
+            if implied:
+                rows.mark(row, implied.pop())
+    return done
+
+
+def with_fixed_as_live(report: Report) -> Report:
+    return _with_findings(
+        report,
+        lambda findings: [_as_live(each) if each.triage == "fixed" else each for each in findings],
+    )
+
+
+def add_closed(
+    rows: KeyRows, reports: Sequence[DraftedReport], rules: list[RuleEntry]
+) -> tuple[list[int], list[Note]]:
+    """Keep the findings that later scans no longer had, in rows that do not count.
+
+    Their lines are those of code that is gone, so they are never taken for a row that is in use.
+    """
+
+    def closed(findings: list[Finding]) -> list[Finding]:
+        return [_as_live(each) for each in findings if each.status == "absent" and each.triage]
+
+    gone = [each._replace(report=_with_findings(each.report, closed)) for each in reports]
+    findings, notes = findings_to_mark(gone, rules, without_dismissed=False)
+    kept = {
+        (case.project, case.file or case.url, case.line, rows.cell(row, "triage"), case.cwes)
+        for row, case in enumerate(rows.cases)
+        if rows.statuses[row] in OUT_OF_USE
+    }
+    added = []
+    for drafted in merge(findings, 0):
+        place = drafted.project, drafted.file or drafted.url, drafted.line
+        if (*place, drafted.triage, cwes_in(drafted.cwe)) not in kept:
+            added.append(row := rows.add(drafted))
+            rows.include(row, "triage", drafted.triage.split(AND))
+            rows.set_status(row, FIXED if drafted.vulnerable else RETIRED)
+            if drafted.vulnerable is not None:
+                rows.mark(row, drafted.vulnerable)
+    return added, notes
+
+
+def _as_live(finding: Finding) -> Finding:
+    return structs.replace(finding, status=None)
+
+
+def _with_findings(report: Report, change: Callable[[list[Finding]], list[Finding]]) -> Report:
+    return replace(report, runs=[replace(r, findings=change(r.findings)) for r in report.runs])

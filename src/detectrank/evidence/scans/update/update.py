@@ -1,0 +1,124 @@
+"""The steps of updating a key or importing into one, and the account of what they did."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from msgspec import structs
+
+from detectrank.evidence.options import FindingOptions
+from detectrank.evidence.scans.draft import paths_in, rule_entries
+from detectrank.evidence.scans.reports import Report
+from detectrank.evidence.scans.update.findings import OUT_OF_DATE, FindingsMerger, Merged
+from detectrank.evidence.scans.update.follow import Followed, follow
+from detectrank.evidence.scans.update.rows import KeyRows
+from detectrank.evidence.scans.update.triage import (
+    Triaged,
+    add_closed,
+    apply_decisions,
+)
+from detectrank.model.key_sheet import KeySheet, MarkedSheet
+from detectrank.model.key_update import Conflict, KeyUpdate
+from detectrank.model.notes import Note, Problem
+from detectrank.readers.code.folder import Version
+
+_LEAST_MOVED = 3
+
+
+@dataclass(frozen=True)
+class CodeChange:
+    old: Version
+    new: Version
+    project: str | None
+
+
+class Updated(NamedTuple):
+    sheet: KeySheet
+    account: KeyUpdate
+    notes: list[Note]
+    problems: list[Problem]
+
+
+def updated(
+    marked: MarkedSheet,
+    reports: Sequence[Report],
+    options: FindingOptions,
+    *,
+    change: CodeChange | None = None,
+    tolerance: int = 0,
+    is_import: bool = False,
+) -> Updated:
+    """Return the key after the change to its code, with the reports' findings and their triage."""
+    rows = KeyRows(marked)
+    was_drafted, tools = rows.has("found_by"), rows.tools()
+    followed = Followed()
+    if change:
+        scanned = set().union(*map(paths_in, reports))
+        followed = follow(rows, change.old, change.new, change.project, scanned)
+    rules = rule_entries(options)
+    merger = FindingsMerger(rows, rules, options.get("without_dismissed", False), tolerance)
+    drafted = merger.drafted(reports)
+    merger.add(drafted)
+    merged = merger.merged
+    # Such a row may well have been fixed, and an estimate would take it for a miss.
+    for row in set(followed.edited) - merger.flagged() if followed.edited else ():
+        rows.put_up_for_review(row)
+        followed.changed.append(row)
+    triaged = apply_decisions(rows, merged.decisions)
+    closed, notes = add_closed(rows, drafted, rules) if is_import else ([], [])
+    notes = merged.notes + [each for each in notes if each not in merged.notes]
+    new_tools = sorted({each.tool for each in drafted} - tools) if tools else []
+    account = _account(rows, followed, merged, triaged, closed, new_tools)
+    if marked.sheet.rows and not was_drafted and rows.has("found_by"):
+        account = structs.replace(account, now_drafted=True)
+    # An export may be of just some findings, so what it lacks is too little to refuse it on.
+    must_be_in_place = not (change or is_import)
+    problems = [each for one in merged.problems for each in _judged(one, must_be_in_place)]
+    return Updated(rows.sheet(), account, notes, problems)
+
+
+def _judged(problem: Problem, must_be_in_place: bool) -> Iterator[Problem]:
+    """Refuse to add a row for each finding that has only moved, as its old row would be missed."""
+    if problem.code != OUT_OF_DATE:
+        yield problem
+    elif problem.values["findings"] >= _LEAST_MOVED:
+        yield replace(problem, blocking=must_be_in_place)
+    elif must_be_in_place:
+        yield problem
+
+
+def _account(
+    rows: KeyRows,
+    followed: Followed,
+    merged: Merged,
+    triaged: Triaged,
+    closed: list[int],
+    new_tools: list[str],
+) -> KeyUpdate:
+    def ids(some: Iterable[int]) -> list[str]:
+        return [rows.cases[row].id for row in sorted(some)]
+
+    return KeyUpdate(
+        rows=len(rows),
+        to_mark=sum(rows.marks[row] is None for row in rows.in_use()),
+        moved=ids(followed.moved),
+        renamed=dict(sorted(followed.renamed.items())),
+        changed=ids(followed.changed),
+        retired=ids(followed.retired),
+        added=ids(merged.added),
+        widened=ids(merged.widened),
+        new_tools=new_tools,
+        marked_true=ids(row for row in triaged.marked if rows.marks[row]),
+        marked_false=ids(row for row in triaged.marked if not rows.marks[row]),
+        set_aside=ids(triaged.set_aside),
+        closed=ids(closed),
+        conflicts=[_conflict(rows, row) for row in triaged.conflicts],
+    )
+
+
+def _conflict(rows: KeyRows, row: int) -> Conflict:
+    case = rows.cases[row]
+    place = ":".join(
+        str(part) for part in (case.package or case.file or case.url, case.line) if part
+    )
+    return Conflict(case.id, place, rows.marks[row], rows.cell(row, "triage"))

@@ -64,6 +64,16 @@ def test_rows_that_no_tool_raised_come_first():
     assert detectrank.next_rows([*draft.key(), added], 1) == ["pen"]
 
 
+def test_no_row_is_offered_whose_code_is_gone_or_whose_case_has_another(write):
+    key = write(
+        "key.csv",
+        "id,file,line,cwe,vulnerable,found_by,row_status,same_as\n"
+        "gone,a.py,1,89,,x,retired,\nedited,a.py,2,89,,x,changed,\n"
+        "sink,a.py,3,89,,x,,source\nsource,a.py,4,89,,x,,\n",
+    )
+    assert sorted(detectrank.next_rows(key, 9)) == ["edited", "source"]
+
+
 def test_the_command_lists_the_rows_without_their_tools(cli, write):
     rows = "".join(f"r{at},a.py,{at + 1},89,,Bandit,B608\n" for at in range(9))
     key = write("key.csv", f"id,file,line,cwe,vulnerable,found_by,rules\n{rows}")

@@ -6,10 +6,17 @@ from detectrank.methods.marking.allocation import marking_order
 from detectrank.methods.marking.sample import DraftSample
 from detectrank.model.key_sheet import CHANGED, OUT_OF_USE, MarkedSheet, is_sampled
 from detectrank.model.marking import DISPUTE
+from detectrank.model.triage import mark_of
 
 
 def rows_in_use(key: MarkedSheet) -> list[int]:
-    return [row for row, status in enumerate(key.statuses) if status not in OUT_OF_USE]
+    """Return the positions of the rows whose code is still there, one for each case."""
+    same_as, firsts = key.sheet.heading("same_as"), {}
+    for row, (case, cells) in enumerate(zip(key.cases, key.sheet.rows, strict=True)):
+        name = case.project, cells.get(same_as, "").strip() or case.id
+        if key.statuses[row] not in OUT_OF_USE and (name not in firsts or name[1] == case.id):
+            firsts[name] = row
+    return sorted(firsts.values())
 
 
 def rows_to_mark(key: MarkedSheet) -> list[int]:

@@ -14,8 +14,8 @@ from detectrank.model.verdict import CLEAR_SHARE
 
 _DRAWS_AT_ONCE = 1 << 20
 # People look after each batch of marks and stop at a clear verdict, which gives luck many tries.
-# So the variance that more marks would remove counts this many times.
-_LOOKING_AGAIN = 2.0
+# So a lead must be larger by this many times the spread that more marks would remove.
+_LOOKING_AGAIN = 1.2
 _FEWEST_MORE = 10
 _CLEAR = NormalDist().inv_cdf(CLEAR_SHARE)
 _POWER = NormalDist().inv_cdf(0.8)
@@ -70,9 +70,7 @@ class MarkingDoubt:
 
     def allows(self, lead: Lead) -> bool:
         """Tell whether a lead is large enough to be trusted by someone who stops at it."""
-        of_marks, of_cases = self._variances(lead)
-        needed = _CLEAR * np.sqrt(of_cases + _LOOKING_AGAIN * of_marks)
-        return bool(lead.draws.mean() >= needed)
+        return bool(min(lead.size, lead.draws.mean()) >= _least_clear(*self._variances(lead)))
 
     def marks_needed(self, lead: Lead) -> int:
         """Return how many more marks would show a true lead of this size, 4 times in 5.
@@ -83,10 +81,16 @@ class MarkingDoubt:
         marked, unmarked = max(self.marked, 1), self.unmarked
         more = np.arange(min(max(marked // 4, _FEWEST_MORE), unmarked), unmarked + 1)
         left = of_marks * (1 - more / unmarked) * marked / (marked + more)
-        needed = _CLEAR * np.sqrt(of_cases + _LOOKING_AGAIN * left) + _POWER * np.sqrt(left)
+        needed = _least_clear(left, of_cases) + _POWER * np.sqrt(left)
         return int(more[needed <= lead.size].min(initial=unmarked))
 
     def _variances(self, lead: Lead) -> tuple[float, float]:
         """Return the part of a lead's variance that marks would remove, and the part that stays."""
         of_marks = float((self.draws[:, lead.leader] - self.draws[:, lead.rival]).var())
         return of_marks, max(float(lead.draws.var()) - of_marks, 0)
+
+
+def _least_clear(of_marks: float | Floats, of_cases: float) -> Floats:
+    """Return the least lead that is clear, given the two parts of its variance."""
+    least: Floats = _CLEAR * np.sqrt(of_marks + of_cases) + _LOOKING_AGAIN * np.sqrt(of_marks)
+    return least

@@ -26,6 +26,7 @@ _SPELLINGS = {
     "found_by": ("found by",),
     "rules": ("rules",),
     "triage": ("triage",),
+    "same_as": ("same as",),
     "row_status": ("row status",),
     "earlier_mark": ("earlier mark",),
     "remark": ("remark", "remarks", "comment", "comments", "note", "notes"),

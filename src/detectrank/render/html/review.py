@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from detectrank.errors import one_line
-from detectrank.model.key_sheet import KeySheet
+from detectrank.model.key_sheet import CHANGED, KeySheet, MarkedSheet
 from detectrank.model.marking import DISPUTE, Review, RowToMark, place
 from detectrank.model.scan import NO_CATEGORY
 from detectrank.render.html.templating import assets, fill
@@ -63,8 +63,19 @@ def _row(review: Review, each: RowToMark, in_table: int) -> dict[str, Any]:
         "cwes": case.cwes,
         "category": one_line(case.category) * is_named,
         "mark": "" if mark is None else str(mark).lower(),
-        "dispute": one_line(review.key.sheet.rows[each.row].get(DISPUTE, "")),
+        "history": one_line(_history(review.key, each.row)),
         "file": each.file,
         "shown": [each.first, each.last],
         "lines": [case.line or 0, case.end_line or case.line or 0],
     }
+
+
+def _history(key: MarkedSheet, row: int) -> str:
+    """Return why a row that had a mark has none now."""
+    cells = key.sheet.rows[row]
+    if key.marks[row] is not None:
+        return ""
+    if dispute := cells.get(DISPUTE):
+        return f"Disputed ({dispute})."
+    earlier = key.statuses[row] == CHANGED and cells.get(key.sheet.heading("earlier_mark"))
+    return f"Its code has changed since it was marked {earlier}." if earlier else ""

@@ -41,9 +41,7 @@ function showRow(row) {
   byId("place").textContent = row.place;
   byId("about").textContent = about.filter(Boolean).map((part) => `· ${part}`).join(" ");
   byId("remark").value = remarkOf(row);
-  byId("notice").textContent = [row.dispute && `Disputed: ${row.dispute}.`, codeNotice(row)]
-    .filter(Boolean)
-    .join(" ");
+  byId("notice").textContent = `${row.history} ${codeNotice(row)}`.trim();
   showCode(row);
 }
 

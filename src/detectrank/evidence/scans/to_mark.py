@@ -6,7 +6,6 @@ from detectrank.methods.marking.allocation import marking_order
 from detectrank.methods.marking.sample import DraftSample
 from detectrank.model.key_sheet import CHANGED, OUT_OF_USE, MarkedSheet, is_sampled
 from detectrank.model.marking import DISPUTE
-from detectrank.model.triage import mark_of
 
 
 def rows_in_use(key: MarkedSheet) -> list[int]:

@@ -86,6 +86,21 @@ def with_counts(make):
     return both
 
 
+def with_log(make):
+    def both(past):
+        Path("log").write_text('{"timestamp":"2025-03-12T09:30:00Z","event_type":"flow"}\n')
+        return make(past)
+
+    return both
+
+
+def long_line(past):
+    with Path("log").open("ab") as stream:
+        stream.truncate(past + 4 * limits.MIB)
+    return "compare log --truth log"
+
+
+FLOWS = "start,end,src_ip,src_port,dst_ip,dst_port,label,category"
 UNITS = "efficiency input --inputs x --outputs y"
 INPUTS = {
     "FILE_SIZE": sparse_report,
@@ -113,6 +128,10 @@ INPUTS = {
     "JUDGMENTS": text("weights input --fill-missing", lambda n: pairs(n // 435 + 1, 30)),
     "QUESTIONS": text(f"survey --out page --criteria {names(30)} --scenarios a,b,c,d,e", str),
     "GROUPED_CELLS": grouped_rows,
+    "LOG_LINE": with_log(long_line),
+    "ATTACK_KINDS": with_log(
+        text("compare log --truth input", lambda n: lines(FLOWS, "1,2,::1,1,::2,2,attack,k{}", n))
+    ),
     "REPLICATES": text("compare input --replicates 100001", lambda _: COUNTS),
 }
 

@@ -1,8 +1,10 @@
 """Alert logs among a command's inputs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from detectrank.errors import InputError
+from detectrank.evidence.alerts.flows import load as flows
 from detectrank.evidence.alerts.logs import read_tools
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request
 from detectrank.evidence.options import InputOptions, label_of
@@ -32,9 +34,11 @@ def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) ->
         return
     clock, truth = clock_of(request.options), truth_of(request.options)
     tools = read_tools(loaded, inputs, clock)
-    loaded.record(truth, "truth")
-    cause = f"this is no truth for the alerts of {tools[0].tool}{what_is_there(truth)}"
-    raise truth.error(cause, f"Give {_TRUTHS}")
+    if tables := flows.tables_of_flows([replace(truth, rest=()), *truth.rest]):
+        loaded.record(truth, "truth")
+        flows.add_dataset(loaded, tools, flows.flows_in(tables, request.options, clock))
+        return
+    raise truth.error(f"this is no truth for alert logs{what_is_there(truth)}", f"Give {_TRUTHS}")
 
 
 def clock_of(options: InputOptions) -> Clock:
@@ -50,4 +54,4 @@ def truth_of(options: InputOptions) -> Source:
     first, *rest = (
         file for _, each in named for file in open_source(each, options.get("sheet")).files()
     )
-    return Source(first.label, first.path, first.held, first.frame, first.sheet, tuple(rest))
+    return replace(first, rest=tuple(rest))

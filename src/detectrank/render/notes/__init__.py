@@ -18,7 +18,9 @@ def cause(problem: Problem) -> str:
 
 def remedy(problem: Problem) -> str:
     """Return what to do about a problem that stops the work."""
-    return f"{scans.REMEDIES[problem.code]}; --accept-unmatched scores it as it is"
+    return (
+        f"{(scans.REMEDIES | alerts.REMEDIES)[problem.code]}; --accept-unmatched scores it as it is"
+    )
 
 
 def sentence(problem: Problem) -> str:

@@ -18,6 +18,8 @@ def document(formats: list[KnownFormat]) -> Document:
     sections = [
         Section("Scanner reports, recognised by content", [table("report")]),
         Section("Answer keys", [table("key")]),
+        Section("Alert logs", [table("log")]),
+        Section("Labelled flows", [table("flows")]),
         Section("Also", [Text(maps), Text(tables)]),
     ]
     return Document("What detectrank reads", sections, [])

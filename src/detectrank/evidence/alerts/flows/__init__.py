@@ -1,0 +1,1 @@
+"""Alert logs, judged against labelled flows."""

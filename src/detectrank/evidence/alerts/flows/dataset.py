@@ -1,0 +1,107 @@
+"""Tools whose alerts are matched to flows, as a dataset."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from msgspec import structs
+
+from detectrank.methods.counting import count
+from detectrank.methods.dataset import Choices, Dataset, Subset, ToolOutcomes, ToolSetting
+from detectrank.methods.flows.cases import FlowCases
+from detectrank.methods.inference.bootstrap import has_enough_cases
+from detectrank.methods.metric_options import MetricOptions
+from detectrank.methods.metrics import Confusion
+from detectrank.methods.plain_values import breakdowns_of
+from detectrank.model.arrays import Bools
+from detectrank.model.evaluation import Tool
+from detectrank.model.flows import FATES, ON_BENIGN, FlowMatches, Flows
+from detectrank.model.notes import Problem
+from detectrank.model.outcomes import OutcomeCounts
+from detectrank.model.points import Setting
+from detectrank.model.totals import Total, Totals
+
+
+@dataclass(frozen=True, kw_only=True)
+class FlowDetector(ToolOutcomes):
+    kind = "alerts"
+
+    matches: FlowMatches
+    cases: FlowCases
+    flags: dict[Setting, Bools]  # which of the cases each setting flags
+    outcomes: OutcomeCounts  # with a column for each setting
+
+    def operating_points(self) -> tuple[list[Setting], Confusion]:
+        return list(self.flags), count(self.outcomes)
+
+    @cached_property
+    def may_choose(self) -> bool:
+        """On few attacks it stays as it was run, which is a fair setting that nobody chose."""
+        return self.choices is not None and has_enough_cases(self.outcomes)
+
+    def independent_cases(self) -> tuple[float, float]:
+        return self.cases.independent
+
+    def with_details(self, figures: Tool, options: MetricOptions) -> Tool:
+        names, counts = self.operating_points()
+        settings = breakdowns_of(list(map(str, names)), counts, options) if self.choices else []
+        return structs.replace(figures, findings=fates_of(self.matches), settings=settings)
+
+
+def fates_of(matches: FlowMatches) -> dict[str, int]:
+    sizes = np.bincount(matches.fate, minlength=len(FATES)).tolist()
+    return {"total": sum(sizes)} | {f: size for f, size in zip(FATES, sizes, strict=True) if size}
+
+
+def flows_dataset(
+    flows: Flows, cases: FlowCases, matched: Sequence[tuple[FlowMatches, list[Problem]]]
+) -> Dataset:
+    tools = [_detector(flows, cases, *each) for each in matched]
+
+    def outcomes_at(columns: Sequence[ToolSetting]) -> OutcomeCounts:
+        return _outcomes(cases, [tools[tool].flags[setting] for tool, setting in columns])
+
+    attacks, benign = (float(np.count_nonzero(each)) for each in (flows.attack, flows.benign))
+    return Dataset(
+        tools=tools,
+        outcomes_at=outcomes_at,
+        totals=Totals(Total(attacks, attacks), Total(benign, benign)),
+        has_true_negatives=benign > 0,
+        has_false_alarms=benign > 0,
+        subsets=list(map(Subset, category_names(flows))) if any(flows.category.names) else [],
+    )
+
+
+def category_names(flows: Flows) -> list[str]:
+    """Return a name for each category of the cases. The last is that of the benign flows."""
+    has_unnamed = bool((flows.category.codes[flows.attack] == 0).any())
+    return ["attack" * has_unnamed, *flows.category.names[1:], "benign" * bool(flows.benign.any())]
+
+
+def _outcomes(cases: FlowCases, columns: Sequence[Bools]) -> OutcomeCounts:
+    has_benign = not cases.attack.all()
+    return replace(cases.outcomes(columns), knows_fp=has_benign, knows_tn=has_benign)
+
+
+def _detector(
+    flows: Flows, cases: FlowCases, matches: FlowMatches, problems: list[Problem]
+) -> FlowDetector:
+    alerts, strictest = matches.alerts, cases.strictest(matches)
+    # Of the floors that flag the same flows, the loosest stands for all.
+    grades = np.unique(strictest[strictest >= 0]).tolist()
+    floors = [0, *(grade + 1 for grade in grades[:-1])]
+    flags: dict[Setting, Bools] = {alerts.floors[floor]: strictest >= floor for floor in floors}
+    outcomes = _outcomes(cases, list(flags.values()))
+    return FlowDetector(
+        name=alerts.tool,
+        origin=flows.name,
+        reported=alerts.floors[0],
+        choices=Choices(list(flags), outcomes) if len(flags) > 1 else None,
+        problems=problems,
+        unjudged=int((matches.fate > ON_BENIGN).sum()),
+        matches=matches,
+        cases=cases,
+        flags=flags,
+        outcomes=outcomes,
+    )

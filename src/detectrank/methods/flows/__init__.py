@@ -1,0 +1,1 @@
+"""Matching alerts to flows, and grouping the flows that are not independent."""

@@ -1,0 +1,48 @@
+"""Labelled flows, and what became of a tool's alerts among them."""
+
+from dataclasses import dataclass
+
+from detectrank.model.alerts import Alerts, FiveTuples
+from detectrank.model.arrays import Bools, Ints
+from detectrank.model.events import Coded
+
+# The fates of an alert. One that is on several flows has the first that applies.
+FATES = (
+    "attack-flow",
+    "benign-flow",
+    "unlabelled-flow",
+    "outside-period",
+    "other-time",
+    "no-flow",
+    "no-five-tuple",
+)
+ON_ATTACK, ON_BENIGN, ON_UNLABELLED, OUTSIDE_PERIOD, OTHER_TIME, NO_FLOW, NO_FIVE_TUPLE = range(7)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flows:
+    """Each array has a place for each flow, in the order of the files."""
+
+    name: str
+    start: Ints  # instants
+    end: Ints
+    five_tuples: FiveTuples
+    attack: Bools
+    benign: Bools  # a flow that is neither has no label, and counts for nothing
+    category: Coded  # the kind of attack; "" where none is told
+    group: Ints | None = None  # what the user wants resampled whole
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FlowMatches:
+    """One tool's alerts on the flows. The first four arrays are a table of what flags each flow."""
+
+    flow: Ints
+    rule: Ints  # a position in the names of the alerts' rules
+    grade: Ints
+    size: Ints  # how many alerts of that rule and grade are on that flow
+    alerts: Alerts
+    fate: Ints  # for each alert, a position in `FATES`

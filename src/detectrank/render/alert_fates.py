@@ -1,0 +1,11 @@
+"""What each fate of an alert means."""
+
+ALERT_FATES = {
+    "attack-flow": "It is on an attack flow.",
+    "benign-flow": "It is on a benign flow.",
+    "unlabelled-flow": "It is on a flow that is labelled neither attack nor benign.",
+    "outside-period": "It is before the first flow or after the last.",
+    "other-time": "It has a flow's addresses and ports, but not its time.",
+    "no-flow": "No flow has its protocol, addresses and ports.",
+    "no-five-tuple": "It lacks an address or a port.",
+}

@@ -100,7 +100,7 @@ def _matrix_table(source: Source) -> InputTable | None:
 def _starts(cells: list[str], below: list[str]) -> bool:
     """Tell a first row by the diagonal's 1, in it or under it, or by a name that recurs below."""
     names, under = list(filter(None, cells)), list(filter(None, below))
-    words = set(map(criterion_key, under))
+    words = {criterion_key(cell) for cell in under if _ratio(cell) is None}
     starts = [names[0], *under[: 2 if len(under) > 2 else 1]]
     return len(names) > 1 and (
         1 in map(_ratio, starts) or not words.isdisjoint(map(criterion_key, names))

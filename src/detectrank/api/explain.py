@@ -14,9 +14,10 @@ from detectrank.methods.matching.near_misses import accounts
 from detectrank.methods.matching.where.files import lines_apart
 from detectrank.model.arguments import TableInput
 from detectrank.model.explanation import Explanation, ToolAccount
-from detectrank.model.locations import shown_path, shown_url, tidy_path
+from detectrank.model.locations import shown_path, tidy_path
 from detectrank.model.names import normalise
 from detectrank.model.scan import Case
+from detectrank.model.urls import shown_url
 
 
 @type_checked

@@ -15,6 +15,7 @@ REASON_ORDER = (
     "no-cwe",
     "other-cwe",
     "other-parameter",
+    "other-route",
     "other-version",
     "other-check",
     "other-line",

@@ -1,17 +1,23 @@
-"""Paths and URLs: how they are compared, and how much of them a result may show."""
+"""Paths and rule names: how they are compared, and how much of them a result may show."""
 
 import posixpath
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection
 from urllib.parse import unquote
 
+from detectrank.model.urls import shown_url as shown_url
+
 _DRIVE = re.compile(r"/?[A-Za-z]:/")
-_HOME = re.compile(r"(/mnt/\w)?/(home|Users)/[^/]+/")
-_HOME_IN_RULE = re.compile(r"^(\w:?\.)?(home|Users)\.[^.]+\.")
-_URL = re.compile(
-    r"(?:(?P<scheme>[A-Za-z][\w+.-]*://)(?:[^/?#]*@)?|[^/?#]*@)?(?P<host>[^/?#]*)(?P<path>[^?#]*)"
+_SHARE = re.compile(r"\\\\[^\\]+\\[^\\]+(?=\\)")  # \\server\share, which is like a drive
+_PRIVATE = re.compile(r"(/mnt/\w)?/((home|Users|builds)/[^/]+|root)/")
+# Semgrep starts a rule's name with the folders of its file, joined by dots.
+_FROM_THE_ROOT = re.compile(
+    r"\.*([A-Z]:?|home|Users|root|builds?|tmp|var|opt|mnt|srv|usr|private|Volumes|workspaces?"
+    r"|github\.workspace|runner|jenkins|__w)\.[^.]+\.+(?=[^.\d])"
 )
+_RULES_FOLDER = re.compile(r".*\.([\w-]*[_-])?(rules|semgrep)\.(?=.)")
 _TEST = re.compile(r"BenchmarkTest(\d{1,9})[^/\\]*/?$")
 
 
@@ -19,6 +25,8 @@ def tidy_path(path: str) -> str:
     """Return a path with forward slashes and no dots. An absolute one starts with a slash."""
     if path.startswith("file:"):
         path = unquote(path[5:])
+    elif share := _SHARE.match(path):
+        path = path[share.end() :]
     path = unicodedata.normalize("NFC", path).replace("\\", "/")
     if drive := _DRIVE.match(path):
         path = path[drive.end() - 1 :]
@@ -37,37 +45,29 @@ def shown_path(path: str) -> str:
 
 
 def under_root(paths: Collection[str], root: str = "") -> dict[str, str]:
-    """Return tidy paths as relative to `root`, or else to the folder that holds them all."""
+    """Return tidy paths as relative to `root`, or else to the folder that holds them all.
+
+    Where only some are in a user's or a build's own folder, those start at the one that holds them.
+    """
     if not root or not all(path.startswith(root) for path in paths):
-        start = posixpath.commonprefix(list(paths))
-        root = start[: start.rfind("/") + 1]
-    homes = {path: home.end() if (home := _HOME.match(path)) else 0 for path in paths}
-    return {path: shown_path(path[max(len(root), homes[path]) :]) for path in paths}
+        root = _common_folder(paths)
+    by_owner = defaultdict(list)
+    for path in paths:
+        by_owner[private[0] if (private := _PRIVATE.match(path)) else ""].append(path)
+    relative: dict[str, str] = {}
+    for private_folder, some in by_owner.items():
+        start = _common_folder(some) if len(private_folder) > len(root) else root
+        relative |= {path: shown_path(path[len(start) :]) for path in some}
+    return relative
 
 
 def shown_rule(rule: str) -> str:
-    """Return a rule's name without a home folder: Semgrep starts it with the path to its file."""
-    return _HOME_IN_RULE.sub("", rule)
-
-
-def shown_url(url: str) -> str:
-    """Return a URL without credentials, query, fragment or session parameters."""
-    scheme, host, path = _url_parts(url)
-    return scheme + host + path
-
-
-def url_host(url: str) -> str:
-    return _url_parts(url)[1].casefold()
-
-
-def url_path(url: str) -> str:
-    """Return what tells one page from another on any host. A bare host and port is its own."""
-    scheme, host, path = _url_parts(url)
-    if host and not scheme and not re.search("[.:]|^localhost$", host):
-        path = f"/{host}{path}"  # a path that was written without its first slash
-    elif host and not scheme and not path:
-        return host.casefold() if ":" in host else f"/{host}"
-    return unquote(path).rstrip("/") or "/"
+    """Return a rule's name without the folders in which its file was kept."""
+    if rule.startswith(("/", "~/", "\\")) or _DRIVE.match(rule.replace("\\", "/")):
+        return posixpath.basename(tidy_path(rule)) or rule
+    if _FROM_THE_ROOT.match(rule):
+        return rule.rstrip(".").rpartition(".")[2]
+    return rule[folders.end() :] if (folders := _RULES_FOLDER.match(rule)) else rule
 
 
 def benchmark_test(location: str) -> str | None:
@@ -76,7 +76,6 @@ def benchmark_test(location: str) -> str | None:
     return f"BenchmarkTest{int(found[1]):05}" if found else None
 
 
-def _url_parts(url: str) -> tuple[str, str, str]:
-    parts = _URL.match(url.strip())
-    assert parts  # every part of the pattern is optional
-    return parts["scheme"] or "", parts["host"], re.sub(";[^/]*", "", parts["path"])
+def _common_folder(paths: Collection[str]) -> str:
+    start = posixpath.commonprefix(list(paths))
+    return start[: start.rfind("/") + 1]

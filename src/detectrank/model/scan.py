@@ -77,7 +77,8 @@ class Finding(Value, frozen=True, gc=False):
     resource: str | None = None
     is_check: bool = False  # the rule checks a configuration, and says more than any CWE
     triage: Triage | None = None  # what a person decided about it
-    end_line: int | None = None
+    end_line: int | None = None  # the last of its range
+    start_line: int | None = None  # the first, where the tool points at a later one
 
     def left_out_as(self, without_dismissed: bool) -> str | None:
         """Return the status for which this is not a live finding, if it is not one."""
@@ -120,6 +121,7 @@ FATE_ORDER = (
     "other-cwe",
     "other-line",
     "other-parameter",
+    "other-route",
     "other-advisory",
     "other-version",
     "other-check",

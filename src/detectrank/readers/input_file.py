@@ -197,6 +197,11 @@ def line_number(value: object) -> int | None:
     return int(digits[1]) or None if digits else None
 
 
+def last_line(line: int | None, column: int | None) -> int | None:
+    """Return the last line of a range that stops just before this line and column, from 1."""
+    return line - 1 if line and column == 1 else line
+
+
 def texts(element: Any) -> dict[str, str]:
     """Return the text of each child of an XML element, which is quicker than finding each."""
     return {child.tag: (child.text or "").strip() for child in element}

@@ -42,6 +42,36 @@ def test_an_ambiguous_path_is_not_guessed(paths):
     assert (found.files, list(found.ambiguous)) == ({}, paths)
 
 
+MOUNTED = ["app.py", "src/app.py", "src/db.py"]
+MONOREPO = ["src/a.js", "api/src/a.js", "api/src/b.js", "api/src/c.js", "web/src/d.js"]
+TEMPLATES = ["a.json", "net/b.json", "store/c.json"]
+MODULES = ["a/src/org/A.java", "b/src/org/B.java"]
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"),
+    [
+        (MOUNTED, {"/src/app.py": "?"}),
+        (MOUNTED, {"/src/app.py": "app.py", "/src/src/db.py": "src/db.py"}),
+        (MOUNTED, {"/ci/src/app.py": "src/app.py", "/ci/lib/other.py": None}),
+        (MOUNTED[1:], {"/src/app.py": "?", "/src/src/db.py": "?"}),
+        (MONOREPO, {f"src/{name}.js": f"api/src/{name}.js" for name in "abc"}),
+        (MONOREPO, {f"/scan/src/{name}.js": f"api/src/{name}.js" for name in "abc"}),
+        (MONOREPO, {"src/a.js": "?", "src/b.js": "?"}),
+        (MONOREPO, {"src/a.js": "src/a.js", "src/d.js": None}),
+        (MONOREPO, {"src/b.js": "?", "src/d.js": "?"}),
+        (MONOREPO, {"src/b.js": "api/src/b.js", "src/c.js": "api/src/c.js", "src/d.js": "?"}),
+        (MODULES, {"org/A.java": MODULES[0], "org/B.java": MODULES[1]}),
+        (TEMPLATES, {f"/scan/{file[-6:]}": file for file in TEMPLATES}),
+        (TEMPLATES, {"/scan/a.json": "a.json", "/scan/b.json": "?"}),
+    ],
+)
+def test_mounts_packages_and_bare_names_are_matched_or_left_in_doubt(key, expected):
+    found = KeyFiles(key, None).resolve(list(expected))
+    outcomes = dict.fromkeys(expected) | dict.fromkeys(found.ambiguous, "?") | found.files
+    assert outcomes == expected
+
+
 def test_an_ambiguous_path_that_would_change_a_count_is_named(write):
     key = write("key.csv", KEY_HEADER + "a,a/util.py,1,89,true\nb,b/util.py,1,89,false\n")
     report = write("r.sarif", sarif(("util.py", 1, 89)))

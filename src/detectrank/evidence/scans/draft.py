@@ -9,8 +9,9 @@ from detectrank.errors import InputError
 from detectrank.evidence.options import FindingOptions
 from detectrank.evidence.scans.reports import Report, by_tool
 from detectrank.methods.matching.pooling import PlacedFinding, shared_paths
+from detectrank.methods.matching.url_pooling import Attack, shared_urls
 from detectrank.methods.matching.weaknesses import ByCwe, Weaknesses
-from detectrank.model.locations import shown_rule, shown_url
+from detectrank.model.locations import shown_rule
 from detectrank.model.notes import Note
 from detectrank.model.scan import RuleEntry
 from detectrank.readers.rule_map import rule_maps
@@ -21,10 +22,13 @@ class DraftedReport(NamedTuple):
     tool: str
     report: Report
     paths: dict[str, str]  # what a key calls each of its paths
+    urls: dict[Attack, str]  # and each of its URLs
 
 
 def drafted_reports(
-    reports: Sequence[Report], key_files: Mapping[str | None, Collection[str]] | None = None
+    reports: Sequence[Report],
+    key_files: Mapping[str | None, Collection[str]] | None = None,
+    key_urls: Mapping[str | None, set[Attack]] | None = None,
 ) -> list[DraftedReport]:
     """Return the reports with one name for each file. Those of a key, by project, come first."""
     if len({report.projects[0] is None for report in reports}) > 1:
@@ -37,7 +41,11 @@ def drafted_reports(
     for project, some_tools in projects.items():
         known = (key_files or {}).get(project, ())
         paths = shared_paths([paths_in(each) for _, each in some_tools], str(Path.cwd()), known)
-        drafted += [DraftedReport(*each, own) for each, own in zip(some_tools, paths, strict=True)]
+        urls = shared_urls(
+            [_attacks(each) for _, each in some_tools], (key_urls or {}).get(project, ())
+        )
+        for (tool, report), its_paths, its_urls in zip(some_tools, paths, urls, strict=True):
+            drafted.append(DraftedReport(tool, report, its_paths, its_urls))
     return drafted
 
 
@@ -52,8 +60,8 @@ def findings_to_mark(
     """Return the live findings that have a place and a CWE, and notes on those that lack one."""
     findings: list[PlacedFinding] = []
     notes: list[Note] = []
-    for tool, report, paths in reports:
-        seen = list(_live_findings(tool, report, paths, rules, without_dismissed))
+    for tool, report, paths, urls in reports:
+        seen = list(_live_findings(tool, report, paths, urls, rules, without_dismissed))
         findings += [each for each in seen if each.cwes and (each.file or each.url)]
         notes += _left_out(tool, report, seen)
     return findings, notes
@@ -64,10 +72,15 @@ def paths_in(report: Report) -> set[str]:
     return {path for path in paths if path}
 
 
+def _attacks(report: Report) -> set[Attack]:
+    return {(f.url, f.parameter) for run in report.runs for f in run.findings if f.url}
+
+
 def _live_findings(
     tool: str,
     report: Report,
     paths: dict[str, str],
+    urls: dict[Attack, str],
     rules: list[RuleEntry],
     without_dismissed: bool,
 ) -> Iterator[PlacedFinding]:
@@ -79,7 +92,7 @@ def _live_findings(
                 yield PlacedFinding(
                     report.projects[0] or "",
                     paths[file] if file and not each.url else "",
-                    shown_url(each.url or ""),
+                    urls[each.url, each.parameter] if each.url else "",
                     each.parameter or "",
                     max(line or 0, 0),
                     weaknesses.of(each),

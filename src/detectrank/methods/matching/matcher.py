@@ -155,15 +155,7 @@ class Matcher:
                     self._undecided.add(place)
             fate = "outside-key" if place.shown else "no-location"
             return "ambiguous-path" if place.ambiguous else fate, ()
-        if not (in_reach := here.on_line(line)):
-            return "other-line", ()
-        fitting = []
-        for index in in_reach:  # a comprehension would slow every call, for what it must capture
-            if not accepted.isdisjoint(self._labels[index]):
-                fitting.append(index)
-        if not fitting:
-            return "other-cwe", ()
-        return here.narrowed_out, tuple(here.closest(fitting, finding, line))
+        return here.fit(finding, line, accepted, self._labels)
 
     def _end_of_flow(
         self,

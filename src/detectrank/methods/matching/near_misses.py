@@ -10,6 +10,7 @@ from detectrank.model.explanation import REASON_ORDER, CaseAccount, FindingAccou
 from detectrank.model.matches import Match
 from detectrank.model.scan import LEFT_OUT, Case, Key
 from detectrank.model.scored import ScoredScan
+from detectrank.model.urls import url_path
 
 NEAR_LINES = 20
 _CLOSENESS = {reason: place for place, reason in enumerate(REASON_ORDER)}
@@ -30,16 +31,15 @@ def accounts(
     ]
 
     def near(match: Match) -> Iterator[tuple[int, str, int]]:
+        yield from ((at, "match", 0) for at in match.cases if at < len(cases))
         location = match.location or ""
         here = wide.find(match.project, location)
         for each in [here] if here else namesakes.get(posixpath.basename(location), ()):
-            for place in each.members if match.line is None else each.on_line(match.line):
+            for place in each.near(match.line, match.parameter):
                 at, case = wide.owner(place), wide.cases[place]
-                if at >= len(cases):
+                if at >= len(cases) or at in match.cases:
                     continue
-                if at in match.cases:
-                    yield at, "match", 0
-                elif found := _relation(match, case, each.distance(case, match.line), policy):
+                if found := _relation(match, case, each.distance(case, match.line), policy):
                     if here:
                         yield at, *found
                     elif found[0] == "taken":
@@ -74,4 +74,12 @@ def _relation(
         return mismatch, 0
     if match.fate in LEFT_OUT:
         return match.fate, 0
-    return "other-parameter" if case.parameter not in (None, match.parameter) else "taken", 0
+    if case.parameter not in (None, match.parameter):
+        return "other-parameter", 0
+    return "other-route" if _is_on_another_route(match, case) else "taken", 0
+
+
+def _is_on_another_route(match: Match, case: Case) -> bool:
+    if not case.url or match.line or url_path(match.location or "") != url_path(case.url):
+        return False
+    return bool(match.cases) or match.fate in ("other-route", "outside-key", "ambiguous-path")

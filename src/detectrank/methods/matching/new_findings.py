@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 
-from detectrank.model.locations import url_path
+from detectrank.model.locations import shown_rule
 from detectrank.model.scan import LEFT_OUT, LedgerEntry
+from detectrank.model.urls import url_path
 
 _JUDGED = ("caught", "false-alarm", "repeat")
 _UNJUDGED_BY_A_COMPLETE_KEY = ("unmarked", "ambiguous-path", "no-cwe")
@@ -43,7 +44,9 @@ def _counted(ledger: Iterable[LedgerEntry], complete_key: bool) -> tuple[_Counts
             continue
         location = entry.location or ""
         page = url_path(location) if "://" in location else location
-        group = entry.rule or "", (entry.project, page, entry.parameter)
+        # An older baseline may have more of a rule's folders in its name.
+        rule = shown_rule(entry.rule or "")
+        group = rule, (entry.project, page, entry.parameter)
         live[group] += 1
         if entry.fate in _UNJUDGED_BY_A_COMPLETE_KEY or not (complete_key or entry.fate in _JUDGED):
             unjudged[group] += 1

@@ -66,7 +66,7 @@ POLICIES = {
     "exact": Policy("exact"),
     "realvuln": Policy(
         "realvuln",
-        Where(lines=LineRule(10, nearest_only=False, needs_line=False)),
+        Where(lines=LineRule(10, nearest_only=False, needs_line=False, ranges=False)),
         ByCwe(one_finding_each=True),
         OneToOne(),
         complete_key=True,

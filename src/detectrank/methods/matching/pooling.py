@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from detectrank.methods.matching.same_flaw import same_flaw
 from detectrank.methods.matching.where.paths import KeyFiles
-from detectrank.model.locations import shown_path, tidy_path, under_root, url_path
+from detectrank.model.locations import shown_path, tidy_path, under_root
 from detectrank.model.scan import DraftRow
 from detectrank.model.triage import AND, entry, mark_of
+from detectrank.model.urls import parse_url
 
 
 class PlacedFinding(NamedTuple):
@@ -51,7 +52,8 @@ def merge(findings: Iterable[PlacedFinding], tolerance: int) -> list[DraftRow]:
     """Return a row for the findings of related weaknesses at one place, or on nearby lines."""
     places = defaultdict(list)
     for each in set(findings):
-        page = each.url and url_path(each.url)
+        url = parse_url(each.url) if each.url else None
+        page = (url.page, url.query, url.host) if url else ()
         places[each.project, each.file, page, each.parameter, bool(each.line)].append(each)
     groups = []
     for place in sorted(places):

@@ -1,14 +1,16 @@
 """Matching by CWE: what a rule is taken to report, after the rule maps and the policy."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import ClassVar
 
 from detectrank.methods.matching.cwe import is_weakness, related
 from detectrank.methods.matching.what import Subject
+from detectrank.model.locations import shown_rule
 from detectrank.model.matches import Match
 from detectrank.model.names import normalise
+from detectrank.model.notes import Note
 from detectrank.model.scan import Case, Finding, RuleEntry, ToolRun
 
 
@@ -110,6 +112,21 @@ class Weaknesses:
         return dropped and not self._given.find(finding)
 
 
+def unused_rule_map(rule_map: Sequence[RuleEntry], runs: Sequence[ToolRun]) -> Iterator[Note]:
+    """Yield a note if the user gave a rule map and none of its rows is for any finding."""
+    if not (given := [entry for entry in rule_map if not entry.built_in]):
+        return
+    rules = set()
+    for run in runs:
+        lookup = _Lookup([entry for entry in given if _is_tool(run.tool, entry.tool)])
+        for finding in {(each.rule, each.tags): each for each in run.findings}.values():
+            if lookup.find(finding):
+                return
+            rules.add(shown_rule(finding.rule or ""))
+    tools = {run.tool for run in runs if run.tool}
+    yield Note("rule-map-unused", {"tools": sorted(tools), "rules": sorted(rules - {""})})
+
+
 class _Lookup:
     def __init__(self, entries: Sequence[RuleEntry]) -> None:
         self._names: dict[str, tuple[int, ...]] = {}
@@ -122,7 +139,8 @@ class _Lookup:
         """Return the CWEs for the rule, else for a tag, else for the first pattern that fits."""
         if not self._names:
             return ()
-        names = [name.casefold() for name in (finding.rule or "", *finding.tags)]
+        rule = finding.rule or ""
+        names = [name.casefold() for name in (rule, shown_rule(rule), *finding.tags)]
         fitting = (pattern for pattern in self._patterns if fnmatchcase(names[0], pattern))
         found = next((name for name in names if name in self._names), None) or next(fitting, "")
         return self._names.get(found, ())

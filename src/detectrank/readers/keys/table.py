@@ -11,6 +11,7 @@ from detectrank.model.scan import Case, Key
 from detectrank.readers import column_names as names
 from detectrank.readers.columns import cwe_column, line_column, one_spelling, optional_text
 from detectrank.readers.input_file import InputFile
+from detectrank.readers.keys.line_headings import refuse_unknown_lines
 from detectrank.readers.keys.row_status import counted_rows, statuses_of
 from detectrank.readers.source import Source
 from detectrank.readers.tables.header import has
@@ -75,6 +76,7 @@ def marks_of(table: InputTable) -> list[bool | None]:
 
 def cases_of(table: InputTable, truths: list[bool | None]) -> list[Case]:
     """Return a case for every row, marked or not."""
+    refuse_unknown_lines(table)
     column = table.find(*ID)
     ids = table.names(column) if column else [f"row {row}" for row in table.frame[ROW]]
     projects: list[str | None] = [None] * len(table)

@@ -14,6 +14,7 @@ class _Result(JsonObject):
     test_id: str
     filename: str
     line_number: int | None = None
+    line_range: tuple[int, ...] | None = None
     issue_cwe: _Cwe | None = None
     issue_severity: str | None = None
     issue_confidence: str | None = None
@@ -47,6 +48,8 @@ def read(input_file: InputFile) -> list[ToolRun]:
             confidence=each.issue_confidence,
             file=each.filename,
             line=each.line_number,
+            start_line=each.line_range[0] if each.line_range else None,
+            end_line=each.line_range[-1] if each.line_range else None,
         )
         for each in report.results
     ]

@@ -5,10 +5,15 @@ from detectrank.readers.cwes import cwes_in
 from detectrank.readers.input_file import InputFile, JsonObject
 
 
+class _Lines(JsonObject):
+    end: int | None = None
+
+
 class _Finding(JsonObject):
     id: str
     filename: str
     line_number: int | None = None
+    source: _Lines | None = None  # the code that starts at `line_number`
     cwe_ids: list[str | int] | None = None
     severity: str | None = None
 
@@ -36,4 +41,11 @@ def read(input_file: InputFile) -> list[ToolRun]:
 
 def _finding(each: _Finding, severity: str | None) -> Finding:
     cwes = cwes_in(each.cwe_ids)
-    return Finding(each.id, cwes, severity=severity, file=each.filename, line=each.line_number)
+    return Finding(
+        each.id,
+        cwes,
+        severity=severity,
+        file=each.filename,
+        line=each.line_number,
+        end_line=each.source.end if each.source else None,
+    )

@@ -8,6 +8,7 @@ from detectrank.readers.columns import cwe_column, line_column, one_spelling, op
 from detectrank.readers.input_file import InputFile
 from detectrank.readers.package_columns import advisory_column, package_column
 from detectrank.readers.reports.formats import FINDINGS_COLUMNS, table_in
+from detectrank.readers.tables.table import InputTable
 
 
 def read(input_file: InputFile) -> list[ToolRun]:
@@ -21,7 +22,7 @@ def read(input_file: InputFile) -> list[ToolRun]:
         optional_text(table, "severity"),
         optional_text(table, "confidence"),
         optional_text(table, *names.FILE),
-        line_column(table, *names.LINE),
+        _ranges(table),
         optional_text(table, *names.URL),
         optional_text(table, *names.PARAMETER),
         package_column(table),
@@ -30,7 +31,7 @@ def read(input_file: InputFile) -> list[ToolRun]:
         strict=True,
     )
     findings: dict[str | None, list[Finding]] = defaultdict(list)
-    for tool, rule, cwes, severity, confidence, file, (line, _), url, parameter, *topic in rows:
+    for tool, rule, cwes, severity, confidence, file, (line, end), url, parameter, *topic in rows:
         package, advisories, resource = topic
         url = None if file else url  # beside a file, a URL is a link to the finding
         findings[tool].append(
@@ -41,6 +42,7 @@ def read(input_file: InputFile) -> list[ToolRun]:
                 confidence=confidence,
                 file=file,
                 line=line,
+                end_line=end,
                 url=url,
                 parameter=parameter,
                 package=package,
@@ -50,3 +52,8 @@ def read(input_file: InputFile) -> list[ToolRun]:
             )
         )
     return [ToolRun(tool, None, each) for tool, each in findings.items()]
+
+
+def _ranges(table: InputTable) -> list[tuple[int | None, int | None]]:
+    cells = zip(line_column(table, *names.LINE), line_column(table, *names.END_LINE), strict=True)
+    return [(line, end or last) for (line, last), (end, _) in cells]

@@ -23,7 +23,12 @@ FINDINGS_COLUMNS = (
     (*names.CWE, *names.RULE, *names.ADVISORY),
 )
 _SARIF_START = 512  # characters, within which a log nearly always names its runs
-_LONGEST_LOG = 4096  # characters of other text, after which JSON is no longer looked for
+_LONGEST_LOG = 4096  # characters of other text, after which only known reports are looked for
+_LATE_REPORT = re.compile(
+    r'\n(<\?xml |(\[\s*)?\{\s*"(\$schema|@?version|runs|results|errors|RuleID|SchemaVersion'
+    r'|Golang errors|scan_info|@programName)"\s*:)'
+)
+_NOTHING_FOUND = re.compile(r'\s*(\[\s*\]|\{\s*"(results|findings|issues)"\s*:\s*\[\s*\]\s*\})\s*')
 _BEARER_SEVERITIES = {"critical", "high", "medium", "low", "warning"}
 
 
@@ -140,7 +145,7 @@ def _is_empty_results(file: InputFile) -> object:
 
 
 def _is_empty_list(file: InputFile) -> bool:
-    return file.opening == "[" and file.head.replace("[", "", 1).strip() == "]"
+    return bool(_NOTHING_FOUND.fullmatch(file.head))
 
 
 def _nothing_found(_: InputFile) -> list[ToolRun]:
@@ -214,7 +219,7 @@ def read_report(source: Source) -> list[ToolRun]:
     if (known := format_of(input_file, BUILT_IN)) is None:
         if _has_text_before_json(input_file):
             remedy = "Remove it, or have the tool write the report to a file of its own"
-            raise source.error("there is other text, such as a log, before the JSON", remedy)
+            raise source.error("there is other text, such as a log, before the JSON or XML", remedy)
         cause = _what_it_is(input_file) + (
             seems_to_be(input_file.head) if input_file.opening else ""
         )
@@ -225,6 +230,7 @@ def read_report(source: Source) -> list[ToolRun]:
 def _has_text_before_json(input_file: InputFile) -> bool:
     return not input_file.opening and bool(
         re.search(r'\n\{\s*"[\w$@]', input_file.head[:_LONGEST_LOG])
+        or _LATE_REPORT.search(input_file.head)
     )
 
 

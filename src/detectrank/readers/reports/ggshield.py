@@ -8,6 +8,7 @@ from detectrank.readers.input_file import InputFile, JsonObject
 
 class _Occurrence(JsonObject):
     line_start: int | None = None  # none where a commit removed the line
+    line_end: int | None = None
 
 
 class _Incident(JsonObject):
@@ -41,6 +42,7 @@ def read(input_file: InputFile) -> list[ToolRun]:
             status=None if incident.ignore_reason is None else "suppressed",
             file=file.filename,
             line=each.line_start,
+            end_line=each.line_end,
         )
         for scan in scans
         for file in scan.entities_with_incidents

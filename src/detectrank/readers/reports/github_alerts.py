@@ -30,6 +30,7 @@ class _Tool(JsonObject):
 class _Location(JsonObject):
     path: str | None = None
     start_line: int | None = None
+    end_line: int | None = None
 
 
 class _Instance(JsonObject):
@@ -79,5 +80,6 @@ def _finding(alert: _Alert) -> Finding:
         status="absent" if is_gone and alert.state != "open" else status_of(triage),
         file=at.path,
         line=at.start_line or None,
+        end_line=at.end_line or None,
         triage=triage,
     )

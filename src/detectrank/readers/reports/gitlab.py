@@ -14,6 +14,7 @@ class _Identifier(JsonObject):
 class _Location(JsonObject):
     file: str | None = None
     start_line: int | None = None
+    end_line: int | None = None
     hostname: str | None = None
     path: str | None = None
     param: str | None = None
@@ -62,6 +63,7 @@ def _finding(each: _Vulnerability, tags: tuple[str, ...]) -> Finding:
         tags=tags,
         file=at.file,
         line=at.start_line,
+        end_line=at.end_line,
         url=(at.hostname or "") + (at.path or "") or None,
         parameter=at.param or None,
     )

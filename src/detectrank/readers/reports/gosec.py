@@ -31,6 +31,10 @@ class _Report(JsonObject, rename="pascal"):
     errors: dict[str, Any] | None = field(default=None, name="Golang errors")
 
 
+def _end_of(lines: str | int | None) -> int | None:
+    return line_number(lines.partition("-")[2]) if isinstance(lines, str) and "-" in lines else None
+
+
 def read(input_file: InputFile) -> list[ToolRun]:
     report = input_file.json(_Report)
     findings = [
@@ -42,6 +46,7 @@ def read(input_file: InputFile) -> list[ToolRun]:
             status="suppressed" if each.nosec or each.suppressions else None,
             file=each.file,
             line=line_number(each.line),
+            end_line=_end_of(each.line),
         )
         for each in report.issues or ()
     ]

@@ -20,6 +20,7 @@ def read(input_file: InputFile) -> list[ToolRun]:
                     severity=_PRIORITIES.get(each.get("priority")),
                     file=each.getparent().get("name"),
                     line=line_number(each.get("beginline")),
+                    end_line=line_number(each.get("endline")),
                 )
             )
     return [ToolRun("PMD", input_file.root.attributes.get("version"), findings, errors=errors)]

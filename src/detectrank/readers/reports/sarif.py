@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Raw, structs
 
 from detectrank.model.scan import Finding, ToolRun
-from detectrank.readers.input_file import InputFile
+from detectrank.readers.input_file import InputFile, last_line
 from detectrank.readers.reports.ruff import unparsed_files
 from detectrank.readers.reports.sarif_objects import ArtifactLocation, Invocation, Log, Result, Run
 from detectrank.readers.reports.sarif_rules import RunRules
@@ -64,9 +64,15 @@ def _findings(run: Run[Raw]) -> list[Finding]:
                 path = path_of(place.artifact_location)
                 if path and path.startswith(_WEB):
                     finding = structs.replace(finding, url=path)
+                elif (lines := place.region) is None:
+                    finding = structs.replace(finding, file=path)
+                elif lines.end_line is None or lines.end_line == lines.start_line:
+                    finding = structs.replace(finding, file=path, line=lines.start_line)
                 else:
-                    line = place.region.start_line if place.region else None
-                    finding = structs.replace(finding, file=path, line=line)
+                    end = last_line(lines.end_line, lines.end_column)  # 3.30.8
+                    finding = structs.replace(
+                        finding, file=path, line=lines.start_line, end_line=end
+                    )
                 break
         findings.append(finding)
     return findings

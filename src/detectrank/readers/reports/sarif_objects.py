@@ -86,6 +86,7 @@ class Artifact(_Object, frozen=True):
 class Region(_Object, frozen=True):
     start_line: int | None = None
     end_line: int | None = None
+    end_column: int | None = None
 
 
 class PhysicalLocation(_Object, frozen=True):

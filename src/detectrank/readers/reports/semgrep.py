@@ -4,7 +4,7 @@ from typing import Any
 
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers.cwes import cwes_in
-from detectrank.readers.input_file import InputFile, JsonObject
+from detectrank.readers.input_file import InputFile, JsonObject, last_line
 
 
 class _Metadata(JsonObject):
@@ -21,12 +21,14 @@ class _Extra(JsonObject):
 
 class _Position(JsonObject):
     line: int | None = None
+    col: int | None = None
 
 
 class _Result(JsonObject):
     check_id: str
     path: str
     start: _Position | None = None
+    end: _Position | None = None
     extra: _Extra | None = None
 
 
@@ -69,4 +71,5 @@ def _finding(result: _Result) -> Finding:
         status="suppressed" if extra.is_ignored else None,
         file=result.path,
         line=result.start.line if result.start else None,
+        end_line=last_line(result.end.line, result.end.col) if result.end else None,
     )

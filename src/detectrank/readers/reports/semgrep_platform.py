@@ -19,6 +19,7 @@ _REASONS: dict[str | None, Triage] = {
 class _Location(JsonObject):
     file_path: str | None = None
     line: int | None = None
+    end_line: int | None = None
 
 
 class _Named(JsonObject):
@@ -60,5 +61,6 @@ def _finding(each: _Finding) -> Finding:
         status=status_of(triage),
         file=each.location.file_path,
         line=each.location.line or None,
+        end_line=each.location.end_line or None,
         triage=triage,
     )

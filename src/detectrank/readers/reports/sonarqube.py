@@ -28,10 +28,15 @@ _TOPIC = re.compile(r"HttpOnly|pseudorandom|hash")
 _DEPENDENCY_CWE = re.compile(r"\| Category: (CWE-\d+)")  # as the Dependency-Check plug-in writes it
 
 
+class _Range(CamelCaseObject):
+    end_line: int | None = None
+
+
 class _Issue(CamelCaseObject):
     component: str
     project: str | None = None
     line: int | None = None
+    text_range: _Range | None = None
     rule: str | None = None
     severity: str | None = None
     status: str | None = None
@@ -77,5 +82,6 @@ def _finding(issue: _Issue) -> Finding:
         status=_STATUSES.get(state),
         file=None if issue.component == issue.project else path,
         line=issue.line or None,
+        end_line=issue.text_range.end_line if issue.text_range else None,
         triage=_TRIAGE.get(state),
     )

@@ -7,6 +7,7 @@ from detectrank.readers.cwes import cwes_in
 from detectrank.readers.input_file import InputFile, line_number
 
 _PRIORITIES = {"1": "high", "2": "medium", "3": "low", "4": "experimental"}  # its confidence
+_PRIORITIES |= {"High": "high", "Normal": "medium", "Medium": "medium", "Low": "low"}
 _RANKS = ((4, "scariest"), (9, "scary"), (14, "troubling"), (20, "of concern"))
 
 
@@ -32,7 +33,8 @@ def _finding(bug: Any) -> Finding:
     lines = lines or bug.findall("Class/SourceLine") or [{}]
     place = next((each for each in lines if each.get("primary") == "true"), lines[0])
     file = place.get("sourcepath")
-    if not file and (owner := bug.find("Class")) is not None:
+    # The Maven plug-in's own layout has the class around the bug, and the line on it.
+    if not file and (owner := next(iter(bug.findall("Class")), bug.getparent())).get("classname"):
         file = owner.get("classname", "").partition("$")[0].replace(".", "/") + ".java"
     rank = line_number(bug.get("rank"))
     return Finding(
@@ -42,5 +44,6 @@ def _finding(bug: Any) -> Finding:
         confidence=_PRIORITIES.get(bug.get("priority")),
         tags=(bug.get("category", ""), bug.get("abbrev", "")),
         file=file,
-        line=line_number(place.get("start")),
+        line=line_number(place.get("start") or bug.get("lineNumber")),
+        end_line=line_number(end) if (end := place.get("end")) != place.get("start") else None,
     )

@@ -53,6 +53,7 @@ class _Secret(_TrivyObject):
     rule_id: str
     severity: str | None = None
     start_line: int | None = None
+    end_line: int | None = None
 
 
 class _Modified(_TrivyObject):
@@ -135,4 +136,5 @@ def _findings(result: _Result, status: str | None) -> Iterator[Finding]:
             status=status,
             file=result.target,
             line=secret.start_line,
+            end_line=secret.end_line,
         )

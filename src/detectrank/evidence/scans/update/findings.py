@@ -14,6 +14,7 @@ from detectrank.methods.matching.policies import POLICIES
 from detectrank.methods.matching.pooling import PlacedFinding, merge
 from detectrank.methods.matching.projects import projects_of
 from detectrank.methods.matching.same_flaw import same_flaw
+from detectrank.methods.matching.url_pooling import is_same_route
 from detectrank.methods.matching.where.files import lines_apart
 from detectrank.methods.matching.where.index import KeyIndex
 from detectrank.model.notes import Note, Problem
@@ -25,7 +26,7 @@ from detectrank.readers.keys.read import placed
 
 _POLICY = POLICIES["related"]
 OUT_OF_DATE = "key-out-of-date"
-_BEAR_ON_A_KEY = ("ambiguous-path", OUT_OF_DATE, "missing-pages")
+_BEAR_ON_A_KEY = ("ambiguous-path", "ambiguous-host", OUT_OF_DATE, "missing-pages")
 
 
 @dataclass
@@ -56,11 +57,13 @@ class FindingsMerger:
 
     def drafted(self, reports: Sequence[Report]) -> list[DraftedReport]:
         """Return the reports, each with its project and with the key's names for its paths."""
-        files = defaultdict(set)
+        files, urls = defaultdict(set), defaultdict(set)
         for case in self._key.cases:
             if case.file:
                 files[case.project].add(case.file)
-        return drafted_reports(list(map(self._with_project, reports)), files)
+            if case.url:
+                urls[case.project].add((case.url, case.parameter))
+        return drafted_reports(list(map(self._with_project, reports)), files, urls)
 
     def add(self, reports: Sequence[DraftedReport]) -> None:
         unmatched = [self._credit(each) for each in track(reports, "Matching findings")]
@@ -99,7 +102,7 @@ class FindingsMerger:
 
     def _credit(self, drafted: DraftedReport) -> DraftedReport:
         """Name a tool in the rows that it flags, and return its report with the other findings."""
-        tool, report, _ = drafted
+        tool, report = drafted.tool, drafted.report
         if report.projects[0] not in self._index.projects:
             return drafted
         matcher = Matcher(self._index, _POLICY, self._rules, self._without_dismissed)
@@ -155,6 +158,7 @@ class FindingsMerger:
             for at in self._in_reach(drafted, near)
             if not cwes.isdisjoint((case := near.cases[at]).cwes)
             and (bool(case.line), case.parameter) == (bool(drafted.line), drafted.parameter)
+            and (not drafted.url or is_same_route(case.url or "", drafted.url, drafted.parameter))
         ]
         if not alike:
             return None

@@ -2,10 +2,17 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 
 from detectrank.methods.matching.where.paths import KeyFiles
-from detectrank.methods.matching.where.places import CasesAt, LineRule, Place, PlaceKind
+from detectrank.methods.matching.where.places import (
+    CasesAt,
+    Fit,
+    Labels,
+    LineRule,
+    Place,
+    PlaceKind,
+)
 from detectrank.model.scan import Case, Finding, Key
 
 
@@ -42,12 +49,49 @@ class CasesInFile(CasesAt):
     def on_line(self, line: int | None) -> Sequence[int]:
         return self._lineless if line is None else self._stretches[bisect(self._cuts, line)]
 
-    def closest(self, fitting: list[int], finding: Finding, line: int | None) -> list[int]:
-        return self._nearest(fitting, line) if len(fitting) > 1 else fitting
+    def fit(
+        self, finding: Finding, line: int | None, accepted: frozenset[Hashable], labels: Labels
+    ) -> Fit:
+        if line is None:
+            in_reach = self._lineless
+        else:
+            if finding.end_line and self._lines.ranges and not finding.sink:
+                line = self._line_at_case(finding, accepted, labels) or line
+            in_reach = self._stretches[bisect(self._cuts, line)]
+        if not in_reach:
+            return "other-line", ()
+        fitting = []
+        for index in in_reach:  # a comprehension would slow every call, for what it must capture
+            if not accepted.isdisjoint(labels[index]):
+                fitting.append(index)
+        return "other-cwe", tuple(self._nearest(fitting, line) if len(fitting) > 1 else fitting)
 
     def distance(self, case: Case, line: int | None) -> int | None:
         lacks_line = self._lines.needs_line and case.line and not line
         return None if lacks_line else lines_apart(case, line)
+
+    def _line_at_case(
+        self, finding: Finding, accepted: frozenset[Hashable], labels: Labels
+    ) -> int | None:
+        """Return the line of a finding's range nearest to a case, unless it spans several."""
+        first, last = finding.start_line or finding.line or 0, finding.end_line or 0
+        if last <= first:
+            return None
+        nearest: tuple[int, int] | None = None  # the distance, and the line
+        covered = set()
+        for stretch in range(bisect(self._cuts, first), bisect(self._cuts, last) + 1):
+            for index in self._stretches[stretch]:
+                case = self._cases[index]
+                if case.line is None or accepted.isdisjoint(labels[index]):
+                    continue
+                line = min(max(case.line, first), last)
+                here = lines_apart(case, line), line
+                nearest = min(nearest or here, here)
+                if not here[0]:
+                    covered.add((case.line, case.end_line or case.line))
+            if len(covered) > 1:
+                return None
+        return nearest[1] if nearest else None
 
     def _nearest(self, fitting: list[int], line: int | None) -> list[int]:
         """Keep the tolerance from letting a finding on one case flag its neighbour too."""

@@ -3,8 +3,9 @@
 from collections.abc import Collection
 
 from detectrank.methods.matching.where.places import CasesAt, Place, PlaceKind
-from detectrank.model.locations import benchmark_test, shown_path, shown_url, tidy_path, url_path
+from detectrank.model.locations import benchmark_test, shown_path, tidy_path
 from detectrank.model.scan import Case
+from detectrank.model.urls import shown_url, url_path
 
 
 class NumberedTests(PlaceKind):

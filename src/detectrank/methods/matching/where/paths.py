@@ -6,13 +6,15 @@ so that ``tests/app.py`` is not taken for ``app.py``.
 """
 
 import posixpath
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from detectrank.model.locations import is_windows_path, shown_path, tidy_path
 
 _Found = dict[str, str]  # the key's file for each path of the report
+_Options = dict[str, list[str]]  # the files that each path might be
+_BY_PACKAGE = (".java", ".kt", ".scala", ".groovy")  # reported from any of several source roots
 
 
 @dataclass
@@ -48,23 +50,29 @@ class KeyFiles:
         roots = self._roots(paths, {tidy[path] for path in written if is_windows_path(path)})
         chosen, doubtful = self._choose(roots, paths)
         files = {path: file for root in reversed(chosen) for path, file in roots[root].items()}
-        options = {path: [file] for root in doubtful for path, file in roots[root].items()}
-        starts = set()
-        if not chosen and not doubtful:
-            files, options = self._below_the_root(paths)
-            starts = {file.removesuffix(path) for path, file in files.items()}
+        options: _Options = defaultdict(list)
+        for root in dict.fromkeys(doubtful):
+            for path, file in roots[root].items():
+                options[path].append(file)
+        taken = set(chosen)
+        rests = {path: _without_root(path, taken) for path in paths}
+        if chosen:
+            files, below = self._or_further_down(files, rests)
+            options = below | options
+        elif not doubtful:
+            files, options = self._below_the_root(rests)
+        starts = {file[: -len(rests[path])] for path, file in files.items()}
         start = starts.pop() if len(starts) == 1 else ""
-        found, taken = Resolution(), set(chosen)
+        found = Resolution()
         for path, clean in tidy.items():
             if clean in files:
                 found.files[path] = found.shown[path] = files[clean]
                 continue
             if clean in options:
                 found.ambiguous[path] = options[clean]
-            elif clean in self._ending_in:
-                found.namesakes[path] = self._ending_in[clean]
-            ends = (end for root, end in _splits(clean) if root and root in taken)
-            found.shown[path] = start + shown_path(next(ends, clean))
+            elif rests[clean] in self._ending_in:
+                found.namesakes[path] = self._ending_in[rests[clean]]
+            found.shown[path] = ("" if clean in options else start) + shown_path(rests[clean])
         return found
 
     def _roots(self, paths: set[str], any_case: set[str]) -> dict[str, _Found]:
@@ -101,6 +109,8 @@ class KeyFiles:
             if nested is not None:
                 if nested == "" and len(files) > len(roots[""]):
                     doubtful.append(root)
+                elif strength(root) == strength(nested) and _all_inside(paths, nested, root):
+                    doubtful += [nested, root]  # as where a project with src/ is mounted at /src
             elif rivals:
                 if strength(rivals[0]) == strength(root):
                     doubtful += [root, rivals[0]]
@@ -117,19 +127,75 @@ class KeyFiles:
         in_doubt = set(doubtful)
         return [root for root in chosen if root not in in_doubt], doubtful
 
-    def _below_the_root(self, paths: set[str]) -> tuple[_Found, dict[str, list[str]]]:
+    def _or_further_down(self, files: _Found, rests: dict[str, str]) -> tuple[_Found, _Options]:
+        """Return the files and the choices, if a folder of the key explains more than its root."""
+        options = self._longer_files(rests)
+        if not (others := options.keys() - files.keys()):
+            return files, {}
+        starts = _by_start(options, rests)
+        best, *rivals = sorted(starts.values(), key=len, reverse=True)
+        either = options | {path: [file, *options.get(path, ())] for path, file in files.items()}
+        if len(best) > len(files):
+            is_sure = files.keys() <= best.keys() and len(best) >= len(files) + 2
+            if is_sure and all(len(rival) < len(best) for rival in rivals):
+                return best, {}
+        elif any("/" in rest for rest in rests.values()):
+            return files, {}
+        elif len(others) > len(files):  # the tool writes names without their folders
+            return {path: some[0] for path, some in either.items() if len(some) == 1}, either
+        else:
+            return files, {path: options[path] for path in others}
+        return {}, either
+
+    def _below_the_root(self, rests: dict[str, str]) -> tuple[_Found, _Options]:
         """Return the files, and the choices, for paths that lack the start of the key's."""
-        folders = {start for path in paths for start, _ in _splits(path)}
-        options = {}
-        for path in paths:
-            # A report that has the missing start on other paths was not made inside that folder.
-            files = self._ending_in.get(path.lstrip("/"), ())
-            if files := [file for file in files if file.removesuffix(path) not in folders]:
-                options[path] = files
-        sure = {files[0].removesuffix(path) for path, files in options.items() if len(files) == 1}
-        for path, files in options.items():
-            options[path] = [file for file in files if file.removesuffix(path) in sure] or files
-        return {path: files[0] for path, files in options.items() if len(files) == 1}, options
+        options = self._longer_files(rests)
+        sure = Counter(some[0].removesuffix(p) for p, some in options.items() if len(some) == 1)
+        for path, some in options.items():
+            options[path] = [file for file in some if file.removesuffix(path) in sure] or some
+        files = {path: some[0] for path, some in options.items() if len(some) == 1}
+        if len(sure) > 1 and any("/" in p and not p.endswith(_BY_PACKAGE) for p in files):
+            # A scan is made in one folder, so a file that only another folder has is in doubt.
+            (start, most), (_, fewer) = sure.most_common(2)
+            files = _by_start(options, rests)[start] if most > fewer else {}
+        return files, options
+
+    def _longer_files(self, rests: dict[str, str]) -> _Options:
+        """Return the key's files that end in each path, once its root is taken off."""
+        options = {
+            path: self._ending_in[end]
+            for path, rest in rests.items()
+            if (end := rest.lstrip("/")) in self._ending_in
+        }
+        if not options:
+            return {}
+        # A report that has the missing start on other paths was not made inside that folder.
+        folders = {start for rest in rests.values() for start, _ in _splits(rest)}
+        return {
+            path: kept
+            for path, some in options.items()
+            if (kept := [file for file in some if file.removesuffix(rests[path]) not in folders])
+        }
+
+
+def _by_start(options: _Options, rests: dict[str, str]) -> dict[str, _Found]:
+    """Return each folder of the key in which the scan may have been made, with what it explains."""
+    starts: dict[str, _Found] = defaultdict(dict)
+    for path, files in options.items():
+        for file in files:
+            starts[file.removesuffix(rests[path])][path] = file
+    return starts
+
+
+def _without_root(path: str, roots: set[str]) -> str:
+    if roots <= {""}:
+        return path
+    return next((end for root, end in _splits(path) if root and root in roots), path)
+
+
+def _all_inside(paths: set[str], outer: str, inner: str) -> bool:
+    """Tell whether no path shows that the scan went beyond the inner of two folders."""
+    return all(path.startswith(inner) for path in paths if path.startswith(outer))
 
 
 def _splits(path: str) -> Iterator[tuple[str, str]]:

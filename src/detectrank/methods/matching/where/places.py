@@ -15,6 +15,11 @@ class LineRule:
     tolerance: int = 0
     nearest_only: bool = True  # where the tolerance reaches several cases
     needs_line: bool = True  # a finding without one fits only a case without one
+    ranges: bool = True  # a finding's whole range counts, unless it spans several cases
+
+
+Labels = Sequence[Collection[Hashable]]  # what each case of the key is about
+Fit = tuple[str, tuple[int, ...]]  # a finding's fate if it fits no case, and the cases that it fits
 
 
 class CasesAt:
@@ -22,7 +27,7 @@ class CasesAt:
 
     __slots__ = ("_cases", "members")
 
-    narrowed_out: ClassVar[str] = ""  # the fate of a finding for which `closest` leaves no case
+    if_ambiguous: ClassVar[str] = "ambiguous-path"  # the problem of a finding that may be here
 
     def __init__(self, members: list[int], cases: Sequence[Case], lines: LineRule) -> None:
         self.members, self._cases = members, cases
@@ -31,9 +36,15 @@ class CasesAt:
         """Return the cases within reach of a finding on this line."""
         return self.members
 
-    def closest(self, fitting: list[int], finding: Finding, line: int | None) -> list[int]:
-        """Return the cases that a finding means, of those in reach that have its weakness."""
-        return fitting
+    def near(self, line: int | None, parameter: str | None) -> Sequence[int]:
+        """Return the cases that a finding may have narrowly missed."""
+        return self.members if line is None else self.on_line(line)
+
+    def fit(
+        self, finding: Finding, line: int | None, accepted: frozenset[Hashable], labels: Labels
+    ) -> Fit:
+        """Return the cases here that a finding means, of those with a label that it accepts."""
+        return "other-cwe", tuple([i for i in self.members if not accepted.isdisjoint(labels[i])])
 
     def distance(self, case: Case, line: int | None) -> int | None:
         """Return a finding's lines from a case, or None if it needs a line and has none."""

@@ -1,12 +1,12 @@
 """`report`: a result, fresh or saved, in any format."""
 
-from pathlib import Path
+import os
 
 from detectrank.api.argument_types import type_checked
 from detectrank.model.arguments import FilePath
 from detectrank.model.result import Result
 from detectrank.readers.saved import blamed_on, read_saved
-from detectrank.readers.source import open_source
+from detectrank.readers.source import open_source, paths_of
 from detectrank.render.publish import document_of, publish
 
 
@@ -55,5 +55,5 @@ def report(
     with blamed_on(result):
         saved = read_saved(open_source(result))
         document_of(saved)  # so that damage shows now, whichever formats are asked for
-        publish(saved, targets, [Path(result).expanduser()])
+        publish(saved, targets, paths_of(os.fspath(result)))
     return saved

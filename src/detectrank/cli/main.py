@@ -1,7 +1,6 @@
 """The ``detectrank`` command: its subcommands and its exit status."""
 
 import gc
-import io
 import os
 import signal
 import sys
@@ -10,6 +9,7 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, MissingArgumentError, Parameter, UnusedCliTokensError
 
 from detectrank.cli.config import Study, without_config
+from detectrank.cli.process import drop, open_closed_streams, unwind_when_ended
 from detectrank.errors import InputError, listed, one_line
 from detectrank.version import __version__
 
@@ -72,10 +72,10 @@ def main(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except BrokenPipeError:
-        _drop_output()
+        drop(sys.stdout)
         return 141  # as if ended by SIGPIPE
     except OSError as error:
-        _drop_output()
+        drop(sys.stdout)
         return _complain(f"{error.filename or 'standard output'}: {error.strerror or error}.")
     return int(status or 0)
 
@@ -85,8 +85,8 @@ def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A run makes many objects and few cycles, so looking for cycles often is time lost.
     gc.set_threshold(100_000)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    open_closed_streams()
+    unwind_when_ended()
     status = main(sys.argv[1:])
     gc.freeze()  # which spares a last search on the way out
     sys.exit(status)
@@ -110,10 +110,8 @@ def _misuse(error: CycloptsError) -> str:
 
 
 def _complain(message: str) -> int:
-    print(f"detectrank: error: {one_line(message)}", file=sys.stderr)
+    try:
+        print(f"detectrank: error: {one_line(message)}", file=sys.stderr, flush=True)
+    except OSError:
+        drop(sys.stderr)
     return 2
-
-
-def _drop_output() -> None:
-    """Keep Python from failing again as it flushes standard output on its way out."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

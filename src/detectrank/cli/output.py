@@ -43,6 +43,7 @@ class Output:
         extra: Callable[[R], Iterable[tuple[Target, str]]] = lambda _: (),
     ) -> R:
         """Compute a result, write the files asked for but over none of `inputs`, and print it."""
+        from detectrank.render.earlier_output import check_replaceable
         from detectrank.render.publish import publish
 
         kept = input_paths(inputs)
@@ -50,6 +51,9 @@ class Output:
         for option, target in files.items():
             check_suffix(option, target)
         check_targets(filter(None, files.values()), kept)
+        for option, target in files.items():
+            if target:
+                check_replaceable(option, target)
         with progress_bar():
             result = compute()
             publish(result, {**files, "charts": self.charts}, kept, extra(result))

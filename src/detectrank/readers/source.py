@@ -6,6 +6,7 @@ import hashlib
 import io
 import os
 import re
+import signal
 import sys
 import zlib
 from collections.abc import Callable, Iterator
@@ -48,7 +49,7 @@ class Source:
     @property
     def name(self) -> str:
         """The name without its folder, which is all that a result records."""
-        return Path(self.label).name
+        return legible(Path(self.label).name)
 
     @cached_property
     def size(self) -> int:
@@ -64,7 +65,7 @@ class Source:
         """Return each file of a glob as a source of its own."""
         if not self.rest:
             return [self]
-        return [replace(self, label=str(paths_of(self.label)[0]), rest=()), *self.rest]
+        return [replace(self, label=legible(str(paths_of(self.label)[0])), rest=()), *self.rest]
 
     def stream(self) -> IO[bytes]:
         return self.path.open("rb") if self.path else io.BytesIO(self.held or b"")
@@ -107,6 +108,9 @@ def open_source(given: object, sheet: str | None = None) -> Source:
         return Source("the data frame", frame=given)
     label = os.fspath(given)
     if label == "-":
+        if sys.stdin is None or sys.stdin.closed:
+            raise InputError("standard input is closed", "Name a file in place of -")
+        _let_ctrl_c_end_a_wait()
         return _held("standard input", sys.stdin.buffer, sheet)
     first, *rest = (_open_file(path, sheet) for path in paths_of(label))
     if not rest:
@@ -116,6 +120,8 @@ def open_source(given: object, sheet: str | None = None) -> Source:
 
 def paths_of(pattern: str) -> list[Path]:
     """Return the files that a path or glob names; one that names nothing is returned as it is."""
+    if pattern == "-":
+        return [Path("/dev/stdin")]  # which is a file's other name where the shell redirects one
     expanded = os.path.expanduser(pattern)  # noqa: PTH111 - Path's raises for an unknown user
     if os.path.lexists(expanded):
         return [Path(expanded)]
@@ -128,7 +134,7 @@ def split_name(given: object) -> tuple[str | None, Any]:
     if isinstance(given, str) and not os.path.lexists(paths_of(given)[0]):
         name, _, path = given.partition("=")
         if name.strip() and path:
-            return name.strip(), path
+            return legible(name.strip()), path
     return None, given
 
 
@@ -141,6 +147,17 @@ def named_inputs(given: Any) -> list[tuple[str | None, Any]]:
     return [split_name(given)] if not isinstance(given, list | tuple) or given else []
 
 
+def legible(name: str) -> str:
+    """Return a name from the system as text. One that is not UTF-8 is read as Latin-1."""
+    return re.sub("[\udc80-\udcff]", lambda byte: chr(ord(byte[0]) - 0xDC00), name)
+
+
+def _let_ctrl_c_end_a_wait() -> None:
+    """Polars has the system resume a read after Ctrl-C, so that Python never hears of it."""
+    if hasattr(signal, "siginterrupt"):
+        signal.siginterrupt(signal.SIGINT, True)
+
+
 def _is_input(value: object) -> bool:
     return isinstance(value, str | os.PathLike | dict) or hasattr(value, "columns")
 
@@ -151,13 +168,18 @@ def _is_record(value: object) -> bool:
 
 
 def _open_file(path: Path, sheet: str | None) -> Source:
-    with _reading(str(path)), path.open("rb") as stream:
+    label = legible(str(path))
+    with _reading(label):
+        if path.is_fifo() or path.is_char_device():
+            _let_ctrl_c_end_a_wait()
+    with _reading(label), path.open("rb") as stream:
         if _WEB_PAGE.match(stream.peek()):
             remedy = "Give the data behind it: a report as SARIF or JSON, a table, or saved answers"
-            raise InputError("this is a web page", remedy, file=str(path))
-        if path.is_file() and stream.peek()[: len(_GZIP_START)] not in (_GZIP_START, b""):
-            return Source(str(path), path, sheet=sheet)
-        return _held(str(path), stream, sheet)
+            raise InputError("this is a web page", remedy, file=label)
+        is_usable = path.is_file() and label == str(path)  # libraries want UTF-8
+        if is_usable and stream.peek()[: len(_GZIP_START)] not in (_GZIP_START, b""):
+            return Source(label, path, sheet=sheet)
+        return _held(label, stream, sheet)
 
 
 def _held(label: str, stream: IO[bytes], sheet: str | None) -> Source:

@@ -7,10 +7,11 @@ from pkgutil import resolve_name
 
 import msgspec
 
-from detectrank.files import Target, write_files
+from detectrank.files import Target, check_targets, write_files
 from detectrank.model.result import Result
 from detectrank.render.charts.draw import chart_files
 from detectrank.render.document import Document
+from detectrank.render.earlier_output import check_replaceable
 from detectrank.render.provenance import provenance
 from detectrank.render.spreadsheet import to_csv
 
@@ -31,13 +32,15 @@ def publish(
     extra: Iterable[tuple[Target, str | bytes]] = (),
 ) -> None:
     """Write each format to its target, and any `extra` files: all of them or none."""
-    contents = list(extra)
+    contents, inputs = list(extra), list(inputs)
+    check_targets([each for form, each in targets.items() if each and form != "charts"], inputs)
     for form, target in targets.items():
         if target is None:
             continue
         if form == "charts":
             contents += chart_files(document_of(result), target)
         else:
+            check_replaceable(form, target, {each.sha256 for each in result.inputs})
             contents.append((target, render(result, form)))
     write_files(contents, inputs)
 

@@ -97,12 +97,12 @@ def test_a_secret_is_masked_in_its_own_row_and_beside_others(review, write, code
 
 
 def test_a_secret_is_masked_though_its_row_is_not_on_the_page(review, write, tmp_path):
-    write("code/a.py", f'query(sql)\nuse("{SECRET}")\nuse("c0pied-valu3")\n')
-    write("code/settings.py", 'KEY = "c0pied-valu3"\n')
+    write("code/a.py", f'query(sql)\nuse("{SECRET}")\nb64decode("c0pied-valu3")\n')
+    write("code/settings.py", 'KEY = b64decode("c0pied-valu3")\n')
     (tmp_path / "code/alias.py").symlink_to("a.py")
     rows = "sql,a.py,1,89,,x,\nk,alias.py,2,798,true,x,\nk2,settings.py,1,798,true,x,\n"
     _, page = review(rows, "--count", 1)
-    assert code_in(page) == [{"1": "query(sql)", "2": "••••••••", "3": 'use("••••••••")'}]
+    assert code_in(page) == [{"1": "query(sql)", "2": "••••••••", "3": 'b64decode("••••••••")'}]
 
 
 def test_a_secret_without_a_line_hides_its_whole_file(review, write):

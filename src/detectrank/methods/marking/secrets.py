@@ -59,7 +59,7 @@ def secret_lines(lines: Sequence[str], rows: Iterable[Case]) -> set[int]:
 
 def secret_words(lines: Iterable[str]) -> set[str]:
     """Return the words of secret lines that could be the secret, so that its copies are hidden."""
-    words = (word for line in lines for word in _WORD.findall(line))
+    words = (word for line in lines for word in _WORD.findall(_value_in(line)))
     return {word for word in words if re.search(r"\d", word) and re.search(r"[A-Za-z]", word)}
 
 
@@ -74,6 +74,12 @@ def masked_values(line: str, words: Set[str]) -> str:
     if words:
         line = _WORD.sub(lambda word: MASK if word[0] in words else word[0], line)
     return _VALUES.sub(lambda found: found[found.lastindex or 0] + MASK, line)
+
+
+def _value_in(line: str) -> str:
+    """Return a line's strings or, if it has none, what it assigns. Names in code are no secret."""
+    strings = re.split("[\"']", line)[1::2]
+    return " ".join(strings) or re.split("[:=]", line.rstrip("= "), maxsplit=1)[-1]
 
 
 def _private_keys(lines: Sequence[str]) -> Iterator[int]:

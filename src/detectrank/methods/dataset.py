@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from detectrank.methods.inference.bootstrap import ResamplingPlan
+from detectrank.methods.inference.guessing import p_guessing
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion
 from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import Intervals, Metrics, Tool
+from detectrank.model.log_accounts import LogAccount
 from detectrank.model.notes import Problem
 from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.points import Setting
@@ -70,6 +72,10 @@ class ToolOutcomes(ABC):
         """Return how many independent attacks and benign cases there are, if not as counted."""
         return None
 
+    def p_guessing(self, outcomes: OutcomeCounts) -> float:
+        """Return how often guessing would look as good as its reported setting, or its choices."""
+        return p_guessing(outcomes)
+
     def to_mark(self, setting: Setting) -> frozenset[Hashable]:
         """Return the rows that it raises at a setting, and that a drafted key has yet to mark."""
         return frozenset()
@@ -81,6 +87,10 @@ class ToolOutcomes(ABC):
     def newly_unjudged(self, before: Tool) -> dict[str, int]:
         """Return, by rule, the unjudged findings that an earlier result of it does not have."""
         return {}
+
+    def account(self, asked: Sequence[str], at: str | None) -> LogAccount | None:
+        """Return what `explain` tells of a log: what it got wrong, or some cases, or a place."""
+        return None
 
     def own_metrics(self) -> Metrics:
         """Return the metrics that do not come from the counts at one setting, such as the AUC."""

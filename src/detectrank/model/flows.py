@@ -1,6 +1,10 @@
 """Labelled flows, and what became of a tool's alerts among them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from detectrank.model.alerts import Alerts, FiveTuples
 from detectrank.model.arrays import Bools, Ints
@@ -30,6 +34,7 @@ class Flows:
     attack: Bools
     benign: Bools  # a flow that is neither has no label, and counts for nothing
     category: Coded  # the kind of attack; "" where none is told
+    ids: Callable[[], Any]  # reads a series of what each is called, which only `explain` needs
     group: Ints | None = None  # what the user wants resampled whole
 
     def __len__(self) -> int:
@@ -46,3 +51,9 @@ class FlowMatches:
     size: Ints  # how many alerts of that rule and grade are on that flow
     alerts: Alerts
     fate: Ints  # for each alert, a position in `FATES`
+
+    @property
+    def fates(self) -> dict[str, int]:
+        """How many alerts there are in all, and with each fate."""
+        sizes = zip(FATES, np.bincount(self.fate).tolist(), strict=False)
+        return {"total": len(self.fate)} | {fate: size for fate, size in sizes if size}

@@ -81,10 +81,12 @@ def _protocols(names: pl.Series) -> pl.Series:
 
 def _addresses(texts: pl.Series) -> pl.Series:
     others = (~texts.str.contains(_PLAIN_IPV4)).arg_true()
-    return texts.scatter(others, pl.Series(map(_address, texts.gather(others)), dtype=pl.String))
+    return texts.scatter(
+        others, pl.Series(map(plain_address, texts.gather(others)), dtype=pl.String)
+    )
 
 
-def _address(text: str) -> str:
+def plain_address(text: str) -> str:
     """Return an address as `ipaddress` writes it. Other text may be a payload, and goes."""
     try:
         address = ip_address(_LEADING_ZEROS.sub("", text.strip("[]").partition("%")[0]))

@@ -1,4 +1,4 @@
-"""What each fate of an alert means."""
+"""What each fate of an alert means, and each reason for a miss."""
 
 ALERT_FATES = {
     "attack-flow": "It is on an attack flow.",
@@ -8,4 +8,10 @@ ALERT_FATES = {
     "other-time": "It has a flow's addresses and ports, but not its time.",
     "no-flow": "No flow has its protocol, addresses and ports.",
     "no-five-tuple": "It lacks an address or a port.",
+}
+ALERT_REASONS = {
+    "flagged": "An alert is on it.",
+    "alert-at-other-time": "An alert has its addresses and ports, but not its time.",
+    "attack-flagged-elsewhere": "Only other flows of this attack have alerts.",
+    "no-alert": "No alert.",
 }

@@ -14,7 +14,6 @@ from detectrank.methods.inference.bootstrap import Branch, ResamplingPlan, has_e
 from detectrank.methods.inference.certainty import cross_fitted
 from detectrank.methods.inference.crossfit import Choice
 from detectrank.methods.inference.estimated import OnceMarked
-from detectrank.methods.inference.guessing import p_guessing
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.ranking import ScenarioScorer
 from detectrank.model.arrays import Floats
@@ -126,7 +125,7 @@ def resample_dataset(
             reported=estimate(at, tool.reported),
             estimates=[estimate(at, *each) for each in chosen[at]],
             own_draws=tool.own_draws(plan.branch(Branch.OWN_METRICS)) if has_draws else {},
-            p_guessing=p_guessing(
+            p_guessing=tool.p_guessing(
                 tool.choices.outcomes if was_chosen and tool.choices else outcomes
             ),
         )

@@ -56,7 +56,7 @@ def flow_cases(flows: Flows, matches: Sequence[FlowMatches]) -> FlowCases:
         is_flagged[each.flow] = True
     is_labelled = flows.attack | flows.benign
     is_flagged &= is_labelled
-    group = _groups(flows) if flows.group is None else flows.group
+    group = groups_of(flows) if flows.group is None else flows.group
     rows = pl.DataFrame({"attack": flows.attack, "category": categories(flows), "group": group})
     others = rows.lazy().filter(is_labelled & ~is_flagged).group_by(rows.columns).len()
     one_each = rows.filter(is_flagged).with_columns(len=pl.lit(1, pl.get_index_type()))
@@ -71,7 +71,7 @@ def flow_cases(flows: Flows, matches: Sequence[FlowMatches]) -> FlowCases:
     )
 
 
-def _groups(flows: Flows) -> Ints:
+def groups_of(flows: Flows) -> Ints:
     """Return a number for each pair of hosts, and a negative one for each attack."""
     source, destination = flows.five_tuples.source, flows.five_tuples.destination
     hosts = len(flows.five_tuples.addresses)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -67,11 +68,12 @@ def read_flows(tables: Sequence[InputTable], columns: FlowColumns, clock: Clock)
         attack=attack,
         benign=benign,
         category=category,
+        ids=cache(partial(_ids, tables)),
         group=coded(rows["group"]).codes if columns.group else None,
     )
 
 
-def flow_ids(tables: Sequence[InputTable]) -> pl.Series:
+def _ids(tables: Sequence[InputTable]) -> pl.Series:
     """Return what each flow is called: its id, or else its row."""
     parts = []
     for table in tables:

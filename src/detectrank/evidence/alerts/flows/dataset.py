@@ -7,16 +7,19 @@ from functools import cached_property
 import numpy as np
 from msgspec import structs
 
+from detectrank.evidence.alerts.flows.account import account_of
 from detectrank.methods.counting import count
 from detectrank.methods.dataset import Choices, Dataset, Subset, ToolOutcomes, ToolSetting
 from detectrank.methods.flows.cases import FlowCases
+from detectrank.methods.flows.guessing import p_guessing_flows
 from detectrank.methods.inference.bootstrap import has_enough_cases
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.plain_values import breakdowns_of
 from detectrank.model.arrays import Bools
 from detectrank.model.evaluation import Tool
-from detectrank.model.flows import FATES, ON_BENIGN, FlowMatches, Flows
+from detectrank.model.flows import ON_BENIGN, FlowMatches, Flows
+from detectrank.model.log_accounts import LogAccount
 from detectrank.model.notes import Problem
 from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.points import Setting
@@ -27,6 +30,7 @@ from detectrank.model.totals import Total, Totals
 class FlowDetector(ToolOutcomes):
     kind = "alerts"
 
+    flows: Flows
     matches: FlowMatches
     cases: FlowCases
     flags: dict[Setting, Bools]  # which of the cases each setting flags
@@ -43,15 +47,17 @@ class FlowDetector(ToolOutcomes):
     def independent_cases(self) -> tuple[float, float]:
         return self.cases.independent
 
+    def p_guessing(self, outcomes: OutcomeCounts) -> float:
+        settings = list(self.flags.values())[: outcomes.flags.shape[1]]  # the reported one is first
+        return p_guessing_flows(self.cases, settings, outcomes)
+
+    def account(self, asked: Sequence[str], at: str | None) -> LogAccount:
+        return account_of(self.flows, self.matches, asked, at)
+
     def with_details(self, figures: Tool, options: MetricOptions) -> Tool:
         names, counts = self.operating_points()
         settings = breakdowns_of(list(map(str, names)), counts, options) if self.choices else []
-        return structs.replace(figures, findings=fates_of(self.matches), settings=settings)
-
-
-def fates_of(matches: FlowMatches) -> dict[str, int]:
-    sizes = np.bincount(matches.fate, minlength=len(FATES)).tolist()
-    return {"total": sum(sizes)} | {f: size for f, size in zip(FATES, sizes, strict=True) if size}
+        return structs.replace(figures, findings=self.matches.fates, settings=settings)
 
 
 def flows_dataset(
@@ -100,6 +106,7 @@ def _detector(
         choices=Choices(list(flags), outcomes) if len(flags) > 1 else None,
         problems=problems,
         unjudged=int((matches.fate > ON_BENIGN).sum()),
+        flows=flows,
         matches=matches,
         cases=cases,
         flags=flags,

@@ -113,6 +113,10 @@ INPUTS = {
     "SETTINGS": text(
         "tune input --max-fpr 1", lambda n: lines("tool,setting,fpr,fnr", "t,{},0,0", n)
     ),
+    "REVIEW_ROWS": text(
+        "key review input --source . --out page.html",
+        lambda n: lines("id,file,cwe,vulnerable", "r{},a.py,89,", n),
+    ),
     "SCENARIOS": with_counts(
         text("compare counts --weights input", lambda n: lines("scenario,recall", "s{},1", n))
     ),

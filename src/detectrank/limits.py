@@ -21,6 +21,8 @@ class Limit:
 
 MIB = 2**20
 FREE_EXPANSION = 128 * MIB
+SOURCE_FILE_BYTES = 20 * MIB  # the marking page shows no code of a larger file
+CONTEXT_LINES = 200
 
 FILE_SIZE = Limit(
     2048 * MIB,
@@ -38,6 +40,7 @@ SPARSE_CELLS = Limit(
 COLUMNS = Limit(10_000, "columns", "Keep only the columns that are needed")
 TOOLS = Limit(200, "tools", "Compare fewer at a time")
 SETTINGS = Limit(20_000, "rows of counts or rates", "Keep the settings on each tool's hull")
+REVIEW_ROWS = Limit(200_000, "rows for a marking page", "Mark one project at a time")
 SCENARIOS = Limit(50, "scenarios", "Use fewer at a time")
 CRITERIA = Limit(30, "criteria", "Merge or drop the least important")
 UNITS = Limit(20_000, "units", "Rate comparable groups of units apart")

@@ -16,7 +16,7 @@ COUNTS = EXAMPLES / "published-counts.csv"
 COMMAND = [sys.executable, "-m", "detectrank"]
 
 
-@pytest.mark.parametrize("command", ["", *COMMANDS, "key draft"])
+@pytest.mark.parametrize("command", ["", *COMMANDS, "key draft", "key next", "key review"])
 def test_each_help_has_one_example_that_runs(cli, command, tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     run = cli(*command.split(), "--help")

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from detectrank import limits
 from detectrank.api import checks
 from detectrank.api.argument_types import type_checked
 from detectrank.api.key_files import check_new_key, write_sheet
@@ -13,7 +14,7 @@ from detectrank.files import write_files
 from detectrank.methods.marking.merge import merge_marks
 from detectrank.model.arguments import FilePath, TableInput
 from detectrank.model.key_sheet import MarkedSheet
-from detectrank.model.marking import MOST_CONTEXT, Agreement, Review, ReviewPage, Unread
+from detectrank.model.marking import Agreement, Review, ReviewPage, Unread
 from detectrank.readers.keys.sheet import read_sheet
 from detectrank.readers.source import Source, open_source
 from detectrank.render.html.review import review_page
@@ -89,7 +90,7 @@ def review_key(
     5
     """
     checks.check_number("--count", count, 1)
-    checks.check_number("--context", context, 0, MOST_CONTEXT)
+    checks.check_number("--context", context, 0, limits.CONTEXT_LINES)
     if Path(out).suffix.lower() not in (".html", ".htm"):
         raise InputError("the page is HTML", "End its name in .html", file=os.fspath(out))
     if not (folder := Path(os.path.realpath(Path(source).expanduser()))).is_dir():
@@ -97,6 +98,7 @@ def review_key(
         raise InputError("there is no such folder", remedy, file=os.fspath(source))
     opened = _one_file(key, sheet)
     marked = read_sheet(opened)
+    limits.REVIEW_ROWS.check(len(marked.cases), opened.label)
     name = opened.name if opened.path else "key"
     review, read = review_of(marked, name, folder, count, context)
     if not allow_missing:

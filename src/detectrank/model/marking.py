@@ -7,8 +7,6 @@ from detectrank.model.key_sheet import MarkedSheet
 from detectrank.model.result import Value
 from detectrank.model.scan import Case
 
-LARGEST_SOURCE_FILE = 20 * 2**20  # in bytes; the page shows no code of a larger one
-MOST_CONTEXT = 200  # lines
 DISPUTE = "dispute"  # the column that says who marked a disputed row how
 
 # Why a row's code is not shown.

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from unicodedata import normalize
 
+from detectrank import limits
 from detectrank.errors import InputError
-from detectrank.model.marking import LARGEST_SOURCE_FILE, Unread
+from detectrank.model.marking import Unread
 from detectrank.model.scan import Case
 from detectrank.readers.source import Source
 from detectrank.readers.text import blocks, utf8
@@ -47,7 +48,7 @@ def lines_of(path: Path, folder: Path) -> list[str] | Unread:
     try:
         if not path.is_file() or path.resolve(strict=True) != path:  # past a loop, links remain
             return "missing"
-        if path.stat().st_size > LARGEST_SOURCE_FILE:
+        if path.stat().st_size > limits.SOURCE_FILE_BYTES:
             return "too-large"
         content = path.read_bytes()
         if b"\0" in content and not content.startswith(_UTF_16):

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from detectrank import limits
 from detectrank.errors import listed
 from detectrank.model.key_sheet import KeySheet
-from detectrank.model.marking import LARGEST_SOURCE_FILE, Agreement, Review, ReviewPage, Unread
+from detectrank.model.marking import Agreement, Review, ReviewPage, Unread
 from detectrank.render.document import amount, percent
 from detectrank.render.key_sheet import sheet_csv
 
 UNREAD: dict[Unread, str] = {
     "missing": "is not in the source folder, or cannot be read",
     "outside": "lies outside the source folder",
-    "too-large": f"is larger than {LARGEST_SOURCE_FILE // limits.MIB} MiB",
+    "too-large": f"is larger than {limits.SOURCE_FILE_BYTES // limits.MIB} MiB",
     "not-text": "is not text",
 }
 _MOST_DISPUTES = 20

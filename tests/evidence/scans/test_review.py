@@ -6,6 +6,7 @@ import pytest
 from lxml import html
 
 import detectrank
+from detectrank import limits
 
 SECRET = "horse-battery-staple"
 HEADER = "id,file,line,cwe,vulnerable,found_by,rules\n"
@@ -75,6 +76,16 @@ def test_a_missing_file_is_one_clear_line(review, write):
     assert page is None
     run, page = review(rows, "--allow-missing")
     assert "No code for 1 row" in run.out and "here()" in page
+
+
+def test_what_is_too_large_or_no_text_is_cut_or_left_out(review, write):
+    write("code/wide.js", "x" * 5000)
+    write("code/image.png", b"\x89PNG\0\0")
+    write("code/huge.sql", b"\n" * (limits.SOURCE_FILE_BYTES + 1))
+    run, page = review("a,wide.js,1,79,,x,\nb,image.png,1,79,,x,\nc,huge.sql,1,89,,x,\n")
+    assert sorted(code_in(page), key=len) == [{}, {}, {"1": "x" * 400 + "…"}]
+    assert "is not text: 'image.png'" in run.out and "larger than 20 MiB: 'huge.sql'" in run.out
+    assert "--context" in review("a,wide.js,1,79,,x,\n", "--context", 201)[0].refusal
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,9 @@ def resample(outcomes: OutcomeCounts, plan: ResamplingPlan) -> Confusion:
     copies = [numbers.setdefault(flags.tobytes(), len(numbers)) for flags in outcomes.flags.T]
     flags = outcomes.flags[:, np.unique(copies, return_index=True)[1]]
     cells = np.hstack([flags, 1 - flags]).astype(float)
-    prior = plan.generator(_PRIOR).standard_gamma(0.5, (2, plan.replicates, cells.shape[1]))
+    # Incidents are few, and tools differ on fewer still: half a case leaves verdicts too sure.
+    added = 0.5 if outcomes.amounts is None else 1.0
+    prior = plan.generator(_PRIOR).standard_gamma(added, (2, plan.replicates, cells.shape[1]))
     counts = []
     for kind, total in zip((ATTACK, BENIGN), totals(outcomes), strict=True):
         draws = _cell_draws(outcomes, kind, cells, plan)
@@ -84,15 +86,15 @@ def resample(outcomes: OutcomeCounts, plan: ResamplingPlan) -> Confusion:
     counts_drawn = known(outcomes, tp, fp, fn, tn)
     if outcomes.amounts is None:
         return as_if_all_marked(counts_drawn, outcomes, plan)
-    halves = prior.reshape(2, plan.replicates, 2, -1)[..., copies]
-    timely, alarms = (_amount_draws(outcomes, k, halves[k], plan) for k in (ATTACK, BENIGN))
+    priors = prior.reshape(2, plan.replicates, 2, -1)[..., copies]
+    timely, alarms = (_amount_draws(outcomes, k, priors[k], plan) for k in (ATTACK, BENIGN))
     return replace(counts_drawn, alarms=alarms, timely=np.minimum(timely, tp))
 
 
 def _amount_draws(
     outcomes: OutcomeCounts, kind: int, prior: Floats, plan: ResamplingPlan
 ) -> Floats:
-    """Return one class's sum of amounts. `prior` has the half cases, flagged and then not."""
+    """Return one class's sum of amounts. `prior` has the added cases, flagged and then not."""
     assert outcomes.amounts is not None
     cells = np.column_stack([outcomes.amounts, np.ones(len(outcomes.amounts))])
     draws = _cell_draws(outcomes, kind, cells, plan)

@@ -116,6 +116,12 @@ def test_a_secret_is_masked_though_its_row_is_not_on_the_page(review, write, tmp
     assert code_in(page) == [{"1": "query(sql)", "2": "••••••••", "3": 'b64decode("••••••••")'}]
 
 
+def test_a_key_without_cwes_may_be_one_of_secrets(review, write):
+    write("code/a.py", f'before()\nuse("{SECRET}")\n')
+    _, page = review("a.py,2,\n", header="file,line,vulnerable\n")
+    assert code_in(page) == [{"1": "before()", "2": "••••••••"}]
+
+
 def test_a_secret_without_a_line_hides_its_whole_file(review, write):
     write("code/a.env", f"A=1\nB={SECRET}\n")
     assert SECRET not in review("key,a.env,,798,,x,\n")[1]

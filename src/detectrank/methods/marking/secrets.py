@@ -38,7 +38,12 @@ _ONLY_A_STRING = re.compile(r"""\s*\+?\s*[brf]?(["'])[^"']*\1[\s+,;)\\]*$""")
 
 
 def is_secret(case: Case, raised_as: str) -> bool:
-    """Tell a row about a secret, by its weakness or by the names of its tools and rules."""
+    """Tell a row about a secret, by its weakness or by the names of its tools and rules.
+
+    Keys of secrets often have no CWE, so a row that could be about anything is taken for one.
+    """
+    if not (case.cwes or case.package or case.resource or case.checks):
+        return True
     by_name = _ABOUT_SECRETS.search(f"{case.category} {raised_as}")
     return bool(by_name) or not _SECRET_CWES.isdisjoint(case.cwes)
 

@@ -94,6 +94,13 @@ def with_log(make):
     return both
 
 
+def source_file(past):
+    Path("key").write_text("file,line,cwe,vulnerable\napp.py,1,89,true\n")
+    with Path("app.py").open("wb") as stream:
+        stream.truncate(past)
+    return "key update key --old . --new . --out updated.csv"
+
+
 def long_line(past):
     with Path("log").open("ab") as stream:
         stream.truncate(past + 4 * limits.MIB)
@@ -132,6 +139,7 @@ INPUTS = {
     "JUDGMENTS": text("weights input --fill-missing", lambda n: pairs(n // 435 + 1, 30)),
     "QUESTIONS": text(f"survey --out page --criteria {names(30)} --scenarios a,b,c,d,e", str),
     "GROUPED_CELLS": grouped_rows,
+    "SOURCE_FILE": source_file,
     "LOG_LINE": with_log(long_line),
     "ATTACK_KINDS": with_log(
         text("compare log --truth input", lambda n: lines(FLOWS, "1,2,::1,1,::2,2,attack,k{}", n))
@@ -168,7 +176,7 @@ def test_input_at_a_limit_is_done(name, tmp_path, monkeypatch):
 def test_the_docs_state_each_limit():
     page = (Path(__file__).parents[1] / "docs/limits.md").read_text()
     sizes = {
-        name: each.most // 2**30 if "bytes" in each.unit else each.most
+        name: (each.most // 2**30 or each.most // 2**20) if "bytes" in each.unit else each.most
         for name, each in LIMITS.items()
     }
     assert [name for name, size in sizes.items() if f"| {size:,} " not in page] == []

@@ -37,6 +37,7 @@ CELLS = Limit(
 SPARSE_CELLS = Limit(
     3_000_000, "cells in a sheet that is nine tenths empty", "Clear the cells far outside the table"
 )
+SOURCE_FILE = Limit(64 * MIB, "bytes in a file whose lines are followed", "Retire its rows")
 COLUMNS = Limit(10_000, "columns", "Keep only the columns that are needed")
 TOOLS = Limit(200, "tools", "Compare fewer at a time")
 SETTINGS = Limit(20_000, "rows of counts or rates", "Keep the settings on each tool's hull")

@@ -11,7 +11,8 @@ Cells = dict[str, str]  # by heading; a cell that is not there is empty
 CHANGED = "changed"  # its code was edited after it was marked
 RETIRED = "retired"  # its code is gone
 FIXED = "fixed"  # it was imported as a finding that later scans no longer had
-OUT_OF_USE = (RETIRED, FIXED)
+UNMAPPED = "unmapped"  # it was imported for its triage, but has no CWE to be matched by
+OUT_OF_USE = (RETIRED, FIXED, UNMAPPED)
 
 
 def is_sampled(mark: bool | None, status: str, triage: str | None) -> bool:

@@ -30,6 +30,7 @@ class KeyUpdate(Value, frozen=True, kw_only=True):
     marked_false: list[str] = field(default_factory=list)
     set_aside: list[str] = field(default_factory=list)  # closed without a verdict, so unmarked
     closed: list[str] = field(default_factory=list)  # added for findings that are gone; none counts
+    unmapped: list[str] = field(default_factory=list)  # added for triage with no CWE; none counts
     conflicts: list[Conflict] = field(default_factory=list)
     now_drafted: bool = False  # it had no rows from tools' findings before
     notes: list[str] = field(default_factory=list)

@@ -8,15 +8,13 @@ from collections.abc import Iterator
 from detectrank.model.key_sheet import Cells, KeySheet
 
 _FORMULA = re.compile(r"\s*[-=+@](?![\d.]*$)")  # a signed number is none
+_MAY_HOLD_FORMULA = re.compile(r"\0\s*[-=+@]")
 
 
 def sheet_csv(sheet: KeySheet) -> str:
     """Return the sheet as CSV. Text that a spreadsheet would run has an apostrophe before it."""
     buffer = io.StringIO()
-    csv.writer(buffer, lineterminator="\n").writerows(
-        [f"'{cell}" if cell and _FORMULA.match(cell) else cell for cell in row]
-        for row in sheet_lines(sheet)
-    )
+    csv.writer(buffer, lineterminator="\n").writerows(map(_inert, sheet_lines(sheet)))
     return buffer.getvalue()
 
 
@@ -24,8 +22,15 @@ def sheet_lines(sheet: KeySheet) -> Iterator[list[str]]:
     """Yield each line's cells: the titles, the header, and the rows with their comments."""
     yield from sheet.titles
     yield sheet.columns
+    empty = [""] * len(sheet.columns)
     for cells in _with_asides(sheet):
-        yield [cells.get(column, "") for column in sheet.columns]
+        yield list(map(cells.get, sheet.columns, empty))
+
+
+def _inert(row: list[str]) -> list[str]:
+    if not _MAY_HOLD_FORMULA.search("\0" + "\0".join(row)):  # quicker than asking of each cell
+        return row
+    return [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row]
 
 
 def _with_asides(sheet: KeySheet) -> Iterator[Cells]:

@@ -6,10 +6,9 @@ from detectrank.errors import one_line
 from detectrank.model.key_update import Conflict, KeyUpdate
 from detectrank.model.notes import Problem
 from detectrank.render.document import series
-from detectrank.render.notes import sentence, worded
+from detectrank.render.notes import scans, sentence, worded
 
-REMEDIES = {
-    "ambiguous-path": "Scan from the folder at which the key's paths start",
+REMEDIES = scans.REMEDIES | {
     "key-out-of-date": (
         "Follow the code with --old and --new, or with --repo and --since; "
         "if it has not changed, give its folder as both --old and --new"
@@ -32,6 +31,7 @@ def summary(update: KeyUpdate, out: str) -> str:
         "Marked false from triage": update.marked_false,
         "Left unmarked, as closed without being called wrong": update.set_aside,
         "Kept but not counted, as fixed or removed (see --count-fixed)": update.closed,
+        "Kept but not counted, as they have no CWE": update.unmapped,
     }
     lines = [f"Wrote {out}. Rows: {update.rows:,}; still to mark: {update.to_mark:,}."]
     lines += [f"  {what}: {_rows(ids)}." for what, ids in counted.items() if ids]

@@ -26,6 +26,13 @@ def follow(old, new, first, last=None):
         ("def f|run(x)||def g|run(x)", "def g|run(x)", 2, None),
         ("def f|run(x)||def g|run(x)", "def g|run(x)", 5, Lines(2, 2, False)),
         ("def f|run(x)||def g|run(x)", "def g|run(x)||def f|run(x)", 2, Lines(5, 5, False)),
+        # It was fixed, and a new function below has the same statement.
+        (
+            "def f| run(x)| end||def h",
+            "def f| safe()| end||def g| run(x)| end||def h| run(x)",
+            2,
+            Lines(6, 6, True),
+        ),
         # Alone in another function, it is no longer the code that was judged.
         ("def f|run(x)|a|b|def g|c|d", "def f|a|b|def g|c|run(x)|d", 2, Lines(6, 6, True)),
     ],

@@ -67,6 +67,18 @@ def findings_to_mark(
     return findings, notes
 
 
+def triaged_findings(
+    reports: Sequence[DraftedReport], rules: list[RuleEntry]
+) -> list[PlacedFinding]:
+    """Return the live findings with a place on which someone decided, with a CWE or without."""
+    return [
+        each
+        for tool, report, paths, urls in reports
+        for each in _live_findings(tool, report, paths, urls, rules, without_dismissed=False)
+        if each.triage and (each.file or each.url)
+    ]
+
+
 def paths_in(report: Report) -> set[str]:
     paths = {f.sink[0] if f.sink else f.file for run in report.runs for f in run.findings}
     return {path for path in paths if path}

@@ -1,7 +1,7 @@
 """Where each line of a file is after an edit.
 
-Lines that occur once in each version are paired, and then their equal neighbours (Heckel, 1978),
-which follows a block that moved. `difflib` pairs what is left between those.
+Lines that occur once in each version are paired, and then their equal neighbours, which follows
+a block that moved. `difflib` pairs what is left between those.
 """
 
 import re
@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 _ALIKE = 0.5  # the similarity from which a line is taken for an edit of another
 _WORD = re.compile(rb"\w+")
+_LONGEST_BLOCK = 200  # lines
 _NEAREST = 20  # the lines to each side among which an edited line is sought
 _COMPARED_BYTES = 300  # of a line; a minified file has very long ones
 _EXACT_PAIRS = 250_000  # in a larger stretch difflib skips frequent lines, or it would be quadratic
@@ -27,15 +28,21 @@ class Lines(NamedTuple):
 
 
 def lines_of(content: bytes) -> list[bytes]:
-    """Return a file's lines, without the indentation and line ends that editors vary."""
-    return list(map(bytes.strip, content.removeprefix(b"\xef\xbb\xbf").splitlines()))
+    return content.removeprefix(b"\xef\xbb\xbf").splitlines()
+
+
+def stripped(lines: list[bytes]) -> list[bytes]:
+    """Return lines as they are compared: without the white space that editors vary."""
+    return list(map(bytes.strip, lines))
 
 
 class LineMap:
     """Two versions of one file. Inside it, lines count from 0."""
 
     def __init__(self, old: list[bytes], new: list[bytes]) -> None:
-        self._old, self._new = old, new
+        self._written = old, new
+        self._old, self._new = old, new = stripped(old), stripped(new)
+        self.is_unchanged = old == new
         self._same: dict[int, int] = {}
         self._stretches: dict[int, _Stretch] = {}
         self._unique = _unique_pairs(old, new)
@@ -44,6 +51,9 @@ class LineMap:
 
     def follow(self, first: int, last: int) -> Lines | None:
         """Return where a range of lines is now, or None if all of it was deleted."""
+        if first == last:
+            one = self._find(first - 1)
+            return one and Lines(one[0] + 1, one[0] + 1, one[1])
         last = min(last, len(self._old))
         found = [each for line in range(first - 1, last) if (each := self._find(line))]
         if not found:
@@ -86,13 +96,20 @@ class LineMap:
 
     def _find(self, line: int) -> tuple[int, bool] | None:
         """Return a line's place in the new version, and whether it changed."""
-        if (there := self._same.get(line)) is not None:
-            return there, False
-        stretch = self._stretch(line)
-        if (there := stretch.equal.get(line)) is not None:
-            return there, False
-        there = self._unique[line] if line in self._unique else stretch.edit_of(line)
+        if (there := self._same.get(line)) is None:
+            there = self._stretch(line).equal.get(line)
+        if there is not None:
+            return there, line not in self._unique and self._is_in_new_block(line, there)
+        there = self._unique[line] if line in self._unique else self._stretch(line).edit_of(line)
         return None if there is None else (there, True)
+
+    def _is_in_new_block(self, line: int, there: int) -> bool:
+        """Tell whether a line's like is under a new head, such as a function's, beside its own."""
+        head = _head(self._written[1], there)
+        if head is None or head in self._taken:
+            return False
+        own = _head(self._written[0], line)
+        return own in self._unique and self._unique[own] != head
 
     def _stretch(self, line: int) -> "_Stretch":
         """Return the unpaired lines around one, with those that took their place."""
@@ -137,6 +154,15 @@ class _Stretch:
         if alike[best] >= _ALIKE:
             return best
         return theirs[opposite] if len(ours) == len(theirs) else None
+
+
+def _head(lines: list[bytes], line: int) -> int | None:
+    """Return the nearest line above that is indented less."""
+    if depth := len(lines[line]) - len(lines[line].lstrip()):
+        for above in range(line - 1, max(line - _LONGEST_BLOCK, -1), -1):
+            if lines[above][:depth].strip():
+                return above
+    return None
 
 
 def _words(line: bytes) -> list[bytes]:

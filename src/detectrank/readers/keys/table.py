@@ -4,10 +4,10 @@ import numpy as np
 from msgspec import structs
 
 from detectrank.errors import quoted
-from detectrank.model.key_sheet import is_sampled
+from detectrank.model.key_sheet import OUT_OF_USE, is_sampled
 from detectrank.model.locations import benchmark_test
 from detectrank.model.names import normalise
-from detectrank.model.scan import Case, Key
+from detectrank.model.scan import NO_CATEGORY, Case, Key
 from detectrank.readers import column_names as names
 from detectrank.readers.columns import cwe_column, line_column, one_spelling, optional_text
 from detectrank.readers.input_file import InputFile
@@ -86,7 +86,7 @@ def cases_of(table: InputTable, truths: list[bool | None]) -> list[Case]:
         ids,
         truths,
         one_spelling(optional_text(table, "category")),
-        cwe_column(table),
+        _cwes(table),
         optional_text(table, *names.FILE),
         line_column(table, *names.LINE),
         line_column(table, *names.END_LINE),
@@ -96,11 +96,30 @@ def cases_of(table: InputTable, truths: list[bool | None]) -> list[Case]:
         strict=True,
     )
     cases = [
-        Case(name, bool(truth), kind or f"CWE-{cwes[0]}", cwes, file, line, end or last, *web)
+        Case(
+            name,
+            bool(truth),
+            kind or (f"CWE-{cwes[0]}" if cwes else NO_CATEGORY),
+            cwes,
+            file,
+            line,
+            end or last,
+            *web,
+        )
         for name, truth, kind, cwes, file, (line, last), (end, _), *web in rows
     ]
     _check(table, cases)
     return _with_severities(table, cases)
+
+
+def _cwes(table: InputTable) -> list[tuple[int, ...]]:
+    """Return each row's CWEs. Only a row that does not count may have none."""
+    in_use = np.array([status not in OUT_OF_USE for status in statuses_of(table)])
+    cwes = cwe_column(table, optional=not in_use.all())
+    lacking = in_use & np.array([not each for each in cwes])
+    remedy = "Write its number, such as 89 or CWE-89"
+    table.refuse(lacking, table.column(*names.CWE), "is not a CWE", remedy)
+    return cwes
 
 
 def _with_severities(table: InputTable, cases: list[Case]) -> list[Case]:

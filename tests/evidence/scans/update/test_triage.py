@@ -112,3 +112,13 @@ def test_pages_are_one_export_and_repositories_are_not(cli, write, tmp_path):
     assert detectrank.import_marks(pages, out=tmp_path / "key.csv").rows == 2
     mixed = alerts(write, *(alert(1, repository={"full_name": name}) for name in ("o/a", "o/b")))
     assert "several repositories" in cli("key", "draft", mixed).refusal
+
+
+def test_a_decision_without_a_cwe_is_kept_until_a_rule_map_gives_it_one(write, tmp_path):
+    export = alerts(write, alert(1, "dismissed", "false positive", cwe=None))
+    key, mapped = tmp_path / "key.csv", tmp_path / "mapped.csv"
+    assert detectrank.import_marks(export, out=key).unmapped == ["finding-1"]
+    assert rows_by_id(key)["finding-1"]["vulnerable"] == "false"
+    detectrank.import_marks(export, into=key, out=mapped, rule_map={"py/None": 89})
+    scan = report(write, ("src/app.py", 1, 89))
+    assert cells(detectrank.compare(scan, truth=mapped))["false alarms"] == 1

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 from detectrank.errors import listed
 from detectrank.evidence.scans.draft import DraftedReport, drafted_reports, findings_to_mark
@@ -17,6 +18,7 @@ from detectrank.methods.matching.same_flaw import same_flaw
 from detectrank.methods.matching.url_pooling import is_same_route
 from detectrank.methods.matching.where.files import lines_apart
 from detectrank.methods.matching.where.index import KeyIndex
+from detectrank.model.key_sheet import CHANGED
 from detectrank.model.notes import Note, Problem
 from detectrank.model.scan import DraftRow, Key, RuleEntry
 from detectrank.model.triage import AND, entry
@@ -119,7 +121,7 @@ class FindingsMerger:
             others = []
             for finding, match in zip(run.findings, matches, strict=False):
                 for case in match.cases:
-                    self._name(self._in_use[case], [tool], [match.rule or ""])
+                    self._rows.name_finder(self._in_use[case], tool, match.rule or "")
                     if finding.triage:
                         self.merged.decisions[self._in_use[case]].add(entry(tool, finding.triage))
                 if not match.cases:
@@ -138,17 +140,14 @@ class FindingsMerger:
                 if at not in flagged and case.project == project and case.line:
                     places = ((tool, project, case.file or "", (cwe,)) for cwe in case.cwes)
                     place = next((each for each in places if arrived[each]), None)
-                    if place and tool in self._rows.items(self._in_use[at], "found_by"):
+                    if place and self._was_raised_by(tool, self._in_use[at]):
                         arrived[place] -= 1
                         moved += 1
         if moved and not any(each.code == OUT_OF_DATE for each in self.merged.problems):
             self.merged.problems.append(Problem(OUT_OF_DATE, {"findings": moved}))
 
-    def _name(self, row: int, tools: list[str], rules: list[str]) -> None:
-        # A row that came from elsewhere is no sample of any tool's findings, whoever finds it.
-        if self._rows.cell(row, "found_by").strip():
-            self._rows.include(row, "found_by", tools)
-            self._rows.include(row, "rules", rules)
+    def _was_raised_by(self, tool: str, row: int) -> bool:
+        return self._rows.statuses[row] != CHANGED and tool in self._rows.items(row, "found_by")
 
     def _row_of_same_flaw(self, drafted: DraftRow, near: KeyIndex) -> int | None:
         """Return the nearest row that a draft would have merged these findings into."""
@@ -177,5 +176,6 @@ class FindingsMerger:
             first = min(case.line, drafted.line)
             last = max(case.end_line or case.line, drafted.end_line or drafted.line)
             rows.move(row, case.file, first, last if last > first else case.end_line)
-        self._name(row, drafted.found_by.split(AND), drafted.rules.split(AND))
+        for tool, rule in product(drafted.found_by.split(AND), drafted.rules.split(AND)):
+            rows.name_finder(row, tool, rule)
         self.merged.widened.add(row)

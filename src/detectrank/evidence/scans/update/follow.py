@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
 from detectrank.evidence.scans.update.rows import KeyRows
-from detectrank.methods.edits.lines import LineMap, lines_of
+from detectrank.methods.edits.lines import LineMap, lines_of, stripped
 from detectrank.methods.edits.renames import renamed_files
 from detectrank.model.key_sheet import CHANGED
 from detectrank.model.locations import tidy_path
@@ -43,10 +43,9 @@ def follow(
     versions = zip(_read(old, list(now)), _read(new, list(now.values())), strict=True)
     for path, (before, after) in zip(track(now, "Following lines"), versions, strict=True):
         old_lines = lines_of(before)
-        new_lines = old_lines if before == after else lines_of(after)
         _check_lines(rows, in_file[path], len(old_lines), old)
         file = None if start + path == new_start + now[path] else new_start + now[path]
-        edit = None if old_lines == new_lines else LineMap(old_lines, new_lines)
+        edit = None if before == after else LineMap(old_lines, lines_of(after))
         for row in in_file[path] if edit or file else ():
             _follow_row(rows, row, file, edit, done)
     for row in done.retired:
@@ -66,7 +65,7 @@ def _follow_row(
             done.retired.append(row)
             return
         line, end_line, changed = found.first, end_line and found.last, found.changed
-    elif edit:  # a mark on a whole file; one on a package or a resource is not about its text
+    elif edit and not edit.is_unchanged:  # a mark on a whole file is about all its text
         changed = not (case.package or case.resource)
     moved = bool(file) or (line, end_line) != (case.line, case.end_line)
     if moved:
@@ -135,20 +134,23 @@ def _renamed(gone: list[str], old: Version, new: Version) -> dict[str, str]:
     if not gone:
         return {}
     parts = {part for path in gone for part in posixpath.splitext(posixpath.basename(path))}
-    largest = min(8 * max(old.sizes[path] for path in gone), limits.FILE_SIZE.most)
+    largest = min(8 * max(old.sizes[path] for path in gone), limits.SOURCE_FILE.most)
     added = [
         path
         for path in sorted(new.sizes.keys() - old.sizes.keys())
         if new.sizes[path] <= largest
         and not parts.isdisjoint(posixpath.splitext(posixpath.basename(path)))
     ]
-    before = dict(zip(gone, map(lines_of, _read(old, gone)), strict=True))
-    return renamed_files(before, zip(added, map(lines_of, new.read(added)), strict=True))
+    return renamed_files(dict(_texts(old, gone)), _texts(new, added))
+
+
+def _texts(version: Version, paths: list[str]) -> Iterator[tuple[str, list[bytes]]]:
+    return zip(paths, (stripped(lines_of(each)) for each in _read(version, paths)), strict=True)
 
 
 def _read(version: Version, paths: list[str]) -> Iterator[bytes]:
     for path in paths:
-        limits.FILE_SIZE.check(version.sizes[path], f"{version.label}: {path}")
+        limits.SOURCE_FILE.check(version.sizes[path], f"{version.label}: {path}")
     return version.read(paths)
 
 

@@ -27,8 +27,9 @@ class KeyRows:
 
     def __init__(self, marked: MarkedSheet) -> None:
         self._sheet = marked.sheet
-        self._columns = {*marked.sheet.columns, marked.sheet.heading("vulnerable")}
+        self._columns = {*(marked.sheet.columns or ("cwe", "vulnerable"))}
         self._cells = list(marked.sheet.rows)
+        self._found_by, self._rules = map(marked.sheet.heading, ("found_by", "rules"))
         self.cases, self.marks, self.statuses = marked.cases, marked.marks, marked.statuses
 
     def __len__(self) -> int:
@@ -58,6 +59,14 @@ class KeyRows:
         if (longer := _including(cell, tuple(items))) != cell:
             self.write(row, column, longer)
 
+    def name_finder(self, row: int, tool: str, rule: str) -> None:
+        """Record that a tool's rule flags a row. One that came from elsewhere stays so."""
+        cells = self._cells[row]
+        if tools := cells.get(self._found_by, "").strip():
+            cells[self._found_by] = _including(tools, (tool,))
+            if rule and rule != cells.get(self._rules):
+                self.include(row, "rules", (rule,))
+
     def mark(self, row: int, mark: bool) -> None:
         self.marks[row] = mark
         self.write(row, "vulnerable", str(mark).lower())
@@ -71,7 +80,8 @@ class KeyRows:
                 self.write(row, "line", f"{line}-{end_line}")  # as the user wrote it
             else:
                 self.write(row, "line", str(line))
-                self.write(row, "end_line", str(end_line or ""))
+                if end_line or case.end_line:
+                    self.write(row, "end_line", str(end_line or ""))
         self.cases[row] = structs.replace(case, file=file, line=line, end_line=end_line)
 
     def accept(self, row: int, cwes: Iterable[int]) -> None:
@@ -113,7 +123,7 @@ class KeyRows:
         return row
 
     def tools(self) -> set[str]:
-        cells = {self.cell(row, "found_by") for row in range(len(self))}
+        cells = {each.get(self._found_by, "") for each in self._cells}
         return {name.strip() for cell in cells for name in cell.split(AND)} - {""}
 
     def sheet(self) -> KeySheet:
@@ -131,5 +141,5 @@ class KeyRows:
 @lru_cache(maxsize=4096)
 def _including(cell: str, items: tuple[str, ...]) -> str:
     listed = {each.strip() for each in cell.split(AND)} - {""}
-    lacking = set(items) - listed - {""}
+    lacking = {part for item in items for part in item.split(AND)} - listed - {""}
     return AND.join(sorted(listed | lacking)) if lacking else cell

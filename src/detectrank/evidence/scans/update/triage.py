@@ -5,15 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
-from detectrank.evidence.scans.draft import DraftedReport, findings_to_mark
+from detectrank.evidence.scans.draft import DraftedReport, triaged_findings
 from detectrank.evidence.scans.reports import Report
 from detectrank.evidence.scans.update.rows import KeyRows
 from detectrank.methods.matching.pooling import merge
-from detectrank.model.key_sheet import CHANGED, FIXED, OUT_OF_USE, RETIRED
-from detectrank.model.notes import Note
+from detectrank.model.key_sheet import CHANGED, FIXED, OUT_OF_USE, RETIRED, UNMAPPED
 from detectrank.model.scan import Finding, RuleEntry
 from detectrank.model.triage import AND, marks_in
-from detectrank.readers.cwes import cwes_in
 
 
 @dataclass
@@ -50,34 +48,36 @@ def with_fixed_as_live(report: Report) -> Report:
     )
 
 
-def add_closed(
+def add_uncounted(
     rows: KeyRows, reports: Sequence[DraftedReport], rules: list[RuleEntry]
-) -> tuple[list[int], list[Note]]:
-    """Keep the findings that later scans no longer had, in rows that do not count.
+) -> list[int]:
+    """Keep the decisions that no scan can be held to, in rows that do not count.
 
-    Their lines are those of code that is gone, so they are never taken for a row that is in use.
+    A closed finding's line is that of code that is gone, so it is never taken for a row in use.
     """
 
     def closed(findings: list[Finding]) -> list[Finding]:
-        return [_as_live(each) for each in findings if each.status == "absent" and each.triage]
+        return [_as_live(each) for each in findings if each.status == "absent"]
 
     gone = [each._replace(report=_with_findings(each.report, closed)) for each in reports]
-    findings, notes = findings_to_mark(gone, rules, without_dismissed=False)
+    unmapped = [each for each in triaged_findings(reports, rules) if not each.cwes]
+    told_by = "rules", "triage"
     kept = {
-        (case.project, case.file or case.url, case.line, rows.cell(row, "triage"), case.cwes)
+        (case.project, case.file or case.url, case.line, *(rows.cell(row, c) for c in told_by))
         for row, case in enumerate(rows.cases)
         if rows.statuses[row] in OUT_OF_USE
     }
     added = []
-    for drafted in merge(findings, 0):
-        place = drafted.project, drafted.file or drafted.url, drafted.line
-        if (*place, drafted.triage, cwes_in(drafted.cwe)) not in kept:
-            added.append(row := rows.add(drafted))
-            rows.include(row, "triage", drafted.triage.split(AND))
-            rows.set_status(row, FIXED if drafted.vulnerable else RETIRED)
-            if drafted.vulnerable is not None:
-                rows.mark(row, drafted.vulnerable)
-    return added, notes
+    for findings, status in ((triaged_findings(gone, rules), RETIRED), (unmapped, UNMAPPED)):
+        for drafted in merge(findings, 0):
+            place = drafted.project, drafted.file or drafted.url, drafted.line
+            if (*place, drafted.rules, drafted.triage) not in kept:
+                added.append(row := rows.add(drafted))
+                rows.include(row, "triage", drafted.triage.split(AND))
+                rows.set_status(row, FIXED if status == RETIRED and drafted.vulnerable else status)
+                if drafted.vulnerable is not None:
+                    rows.mark(row, drafted.vulnerable)
+    return added
 
 
 def _as_live(finding: Finding) -> Finding:

@@ -14,15 +14,16 @@ from detectrank.evidence.scans.update.follow import Followed, follow
 from detectrank.evidence.scans.update.rows import KeyRows
 from detectrank.evidence.scans.update.triage import (
     Triaged,
-    add_closed,
+    add_uncounted,
     apply_decisions,
 )
-from detectrank.model.key_sheet import KeySheet, MarkedSheet
+from detectrank.model.key_sheet import UNMAPPED, KeySheet, MarkedSheet
 from detectrank.model.key_update import Conflict, KeyUpdate
 from detectrank.model.notes import Note, Problem
 from detectrank.readers.code.folder import Version
 
 _LEAST_MOVED = 3
+_BY_CHANCE = 0.01  # the share of rows that may seem moved after the code was followed
 
 
 @dataclass(frozen=True)
@@ -65,25 +66,26 @@ def updated(
         rows.put_up_for_review(row)
         followed.changed.append(row)
     triaged = apply_decisions(rows, merged.decisions)
-    closed, notes = add_closed(rows, drafted, rules) if is_import else ([], [])
-    notes = merged.notes + [each for each in notes if each not in merged.notes]
+    uncounted = add_uncounted(rows, drafted, rules) if is_import else []
     new_tools = sorted({each.tool for each in drafted} - tools) if tools else []
-    account = _account(rows, followed, merged, triaged, closed, new_tools)
+    account = _account(rows, followed, merged, triaged, uncounted, new_tools)
     if marked.sheet.rows and not was_drafted and rows.has("found_by"):
         account = structs.replace(account, now_drafted=True)
     # An export may be of just some findings, so what it lacks is too little to refuse it on.
     must_be_in_place = not (change or is_import)
-    problems = [each for one in merged.problems for each in _judged(one, must_be_in_place)]
-    return Updated(rows.sheet(), account, notes, problems)
+    problems = [
+        each for one in merged.problems for each in _judged(one, must_be_in_place, len(rows))
+    ]
+    return Updated(rows.sheet(), account, merged.notes, problems)
 
 
-def _judged(problem: Problem, must_be_in_place: bool) -> Iterator[Problem]:
+def _judged(problem: Problem, must_be_in_place: bool, rows: int) -> Iterator[Problem]:
     """Refuse to add a row for each finding that has only moved, as its old row would be missed."""
     if problem.code != OUT_OF_DATE:
         yield problem
-    elif problem.values["findings"] >= _LEAST_MOVED:
-        yield replace(problem, blocking=must_be_in_place)
     elif must_be_in_place:
+        yield replace(problem, blocking=problem.values["findings"] >= _LEAST_MOVED)
+    elif problem.values["findings"] >= max(_LEAST_MOVED, _BY_CHANCE * rows):
         yield problem
 
 
@@ -92,7 +94,7 @@ def _account(
     followed: Followed,
     merged: Merged,
     triaged: Triaged,
-    closed: list[int],
+    uncounted: list[int],
     new_tools: list[str],
 ) -> KeyUpdate:
     def ids(some: Iterable[int]) -> list[str]:
@@ -111,7 +113,8 @@ def _account(
         marked_true=ids(row for row in triaged.marked if rows.marks[row]),
         marked_false=ids(row for row in triaged.marked if not rows.marks[row]),
         set_aside=ids(triaged.set_aside),
-        closed=ids(closed),
+        closed=ids(row for row in uncounted if rows.statuses[row] != UNMAPPED),
+        unmapped=ids(row for row in uncounted if rows.statuses[row] == UNMAPPED),
         conflicts=[_conflict(rows, row) for row in triaged.conflicts],
     )
 

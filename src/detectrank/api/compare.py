@@ -8,7 +8,7 @@ from detectrank.api import checks
 from detectrank.api.argument_types import type_checked
 from detectrank.api.inputs import in_words, loaded_inputs, sentences
 from detectrank.evidence.inputs import LoadedInputs, Request
-from detectrank.evidence.options import InputOptions, group_of
+from detectrank.evidence.options import InputOptions
 from detectrank.methods import mcdm
 from detectrank.methods.comparison.compare import RankingOptions, compare_datasets
 from detectrank.methods.metric_options import MetricOptions
@@ -108,7 +108,7 @@ def compare(
         fpr_range=fpr_range,
         replicates=replicates if intervals else 0,
         seed=seed,
-        group=group_of(options),
+        group=loaded.group,
         tests=found.tests,
         overlaps=found.overlaps,
         key=loaded.key,

@@ -13,6 +13,7 @@ from detectrank.evidence.scans.reports import (
     read_reports,
     with_project,
 )
+from detectrank.evidence.scans.runs import with_runs
 from detectrank.files import write_files
 from detectrank.methods.matching.pooling import merge
 from detectrank.model.arguments import FilePath, TableInput
@@ -45,7 +46,7 @@ def draft_key(
     """
     check_tolerance(line_tolerance)
     opened = open_reports(reports, options.get("sheet"))
-    read = [with_project(each) for each in read_reports(opened)]
+    read = [with_project(each) for each in with_runs(read_reports(opened))[0]]
     findings, left_out = findings_to_mark(
         drafted_reports(read), rule_entries(options), options.get("without_dismissed", False)
     )

@@ -13,7 +13,7 @@ from detectrank.api.argument_types import type_checked
 from detectrank.api.inputs import in_words, loaded_inputs, sentences
 from detectrank.errors import InputError, quoted
 from detectrank.evidence.inputs import Request
-from detectrank.evidence.options import InputOptions, group_of
+from detectrank.evidence.options import InputOptions
 from detectrank.methods.dataset import ToolOutcomes
 from detectrank.methods.inference.bootstrap import ResamplingPlan
 from detectrank.methods.metric_options import MetricOptions
@@ -107,7 +107,7 @@ def tune(
             structs.replace(tuned, problems=sentences(tool.problems))
             for tuned, tool in zip(result.tools, loaded.tools, strict=True)
         ],
-        group=group_of(options),
+        group=loaded.group,
         key=loaded.key,
         inputs=loaded.provenance(),
         notes=in_words([*loaded.notes, *notes(tools)]),

@@ -47,6 +47,7 @@ class LoadedInputs:
     hashing: Executor
     datasets: list[Dataset] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    group: str | None = None  # what is resampled whole
     key: KeySummary | None = None
     cases: list[Case] = field(default_factory=list)
     inputs: list[Input | Future[Input]] = field(default_factory=list)

@@ -11,7 +11,9 @@ from detectrank.errors import InputError
 from detectrank.evidence.alerts import load as alerts
 from detectrank.evidence.counts import load as counts
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request, unused_name
+from detectrank.evidence.options import group_of
 from detectrank.evidence.scans import load as scans
+from detectrank.evidence.scans.runs import names_a_run
 from detectrank.evidence.scores import load as scores
 from detectrank.methods.dataset import Dataset, ToolOutcomes
 from detectrank.readers.source import named_inputs, open_source
@@ -55,7 +57,7 @@ def load_inputs(given: object, request: Request) -> LoadedInputs:
         raise InputError("there is no input", "Give reports, a counts table or a score table")
     kinds = [_kind_of(each, request) for each in inputs]
     with ThreadPoolExecutor(1) as hashing:
-        loaded = LoadedInputs(hashing)
+        loaded = LoadedInputs(hashing, group=group_of(request.options))
         for kind in KINDS:
             own = [each for each, its in zip(inputs, kinds, strict=True) if its is kind]
             kind.add(loaded, own, request)
@@ -68,6 +70,9 @@ def load_inputs(given: object, request: Request) -> LoadedInputs:
 def _kind_of(given: GivenInput, request: Request) -> Kind:
     for kind in KINDS:
         if kind.accepts(given, request):
+            if kind is not scans and names_a_run(given.name):
+                cause = "only a scanner's reports can be runs of one tool"
+                raise given.source.error(cause, "Name it without # and a number")
             return kind
     cause = f"not a known report, counts table or score table{what_is_there(given.source)}"
     raise given.source.error(cause, _KNOWN)

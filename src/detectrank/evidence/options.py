@@ -83,6 +83,13 @@ class MatchingOptions(FindingOptions, total=False):
             False,
         ),
     ]
+    missing: Annotated[
+        Literal["missed", "common"] | None,
+        _of_reports(
+            "Where a tool has no report for a project: count all as missed there, or keep only "
+            "the projects that every tool has."
+        ),
+    ]
 
 
 class ReportOptions(MatchingOptions, total=False):
@@ -164,7 +171,8 @@ class InputOptions(ReportOptions, TimeOptions, ScoreTableOptions, total=False):
     group: Annotated[
         ColumnName | None,
         Option(
-            "The column whose groups (hosts, days, projects) are resampled whole.",
+            "The column whose groups (hosts, days, projects) are resampled whole. Five or "
+            "more projects are by default; case resamples their cases instead.",
             value="COLUMN",
             typed_as=str,
         ),

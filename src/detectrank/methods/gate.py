@@ -1,10 +1,13 @@
 """Whether a tool got worse than it was, or lies outside a bound."""
 
+from functools import partial
 from math import isclose
 
 from msgspec.structs import replace
 
 from detectrank.methods.metrics import Confusion, defined
+from detectrank.methods.runs import noise_allowance
+from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import Tool
 from detectrank.model.gate import FALSE_ALARMS, Check, GatedTool
 
@@ -43,15 +46,21 @@ def checks_against(
         checked = {"recall": None, "informedness": None, "f1": base_rate if has_negatives else None}
     made = []
     for name, rate in checked.items():
-        bound, value = (defined(each.at(rate).metric(name)) for each in (before, now))
+        bound, value = (defined(_metric_at(name, rate, each)) for each in (before, now))
         if bound is not None:
-            passed = _at_least(value, bound - tolerance)
-            made.append(Check(name, "baseline", bound, value, passed, rate))
+            sides = (before, old.runs), (now, tool.runs)
+            noise = noise_allowance(partial(_metric_at, name, rate), sides)
+            passed = _at_least(value, bound - tolerance - noise)
+            made.append(Check(name, "baseline", bound, value, passed, rate, noise))
     if has_alarms and not (has_negatives or old.counts.tp or tool.counts.tp):
         bound, value = float(before.fp), float(now.fp)  # F1 is 0 however many there are
         passed = _at_least(bound * (1 + tolerance), value)
         made.append(Check(FALSE_ALARMS, "baseline", bound, value, passed))
     return made
+
+
+def _metric_at(name: str, base_rate: float | None, counts: Confusion) -> Floats:
+    return counts.at(base_rate).metric(name)
 
 
 def check_of_bound(tool: Tool, metric: str, against: str, bound: float) -> Check:
@@ -71,12 +80,16 @@ def gated(
 ) -> GatedTool:
     now = set(tool.flagged)
     before = set(old.flagged) if old else now
-    lost, new_false_alarms = (before - now) & vulnerable, now - before - vulnerable
+    # A case that only some runs flag, then or now, has not changed for certain.
+    dropped, added = before - now - _unsteady(old), now - before - _unsteady(tool)
+    lost, new_false_alarms = dropped & vulnerable, added - vulnerable
     # Only a key's cases are listed: of a detector's events, and of strays, there are just counts.
     then = old.counts if old else tool.counts
     alarms, earlier_alarms = tool.counts.fp, then.fp
     more_alarms = alarms is not None and earlier_alarms is not None and alarms > earlier_alarms
-    slipped = lost or new_false_alarms or unjudged or more_alarms or tool.counts.tp < then.tp
+    is_noisy = tool.runs or (old and old.runs)
+    counts_slipped = not is_noisy and (more_alarms or tool.counts.tp < then.tp)
+    slipped = lost or new_false_alarms or unjudged or counts_slipped
     return GatedTool(
         name=tool.name,
         passed=all(check.passed for check in made) and not (strict and slipped),
@@ -84,13 +97,17 @@ def gated(
         baseline_counts=old.counts if old else None,
         checks=made,
         lost=sorted(lost),
-        gained=sorted((now - before) & vulnerable),
+        gained=sorted(added & vulnerable),
         new_false_alarms=sorted(new_false_alarms),
-        cleared_false_alarms=sorted(before - now - vulnerable),
+        cleared_false_alarms=sorted(dropped - vulnerable),
         new_unjudged=unjudged,
         problems=tool.problems,
         incomplete=tool.incomplete,
     )
+
+
+def _unsteady(tool: Tool | None) -> set[str]:
+    return set(tool.repeats.unsteady) if tool and tool.repeats else set()
 
 
 def _at_least(value: float | None, bound: float) -> bool:

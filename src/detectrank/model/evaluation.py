@@ -39,7 +39,7 @@ class SeverityRecall(Value, frozen=True):
 
     name: str
     total: int
-    caught: int | float
+    caught: int | float | float
     recall: float
     interval: tuple[float, float]
 
@@ -48,8 +48,8 @@ class FixPairs(Value, frozen=True):
     """A tool on the flaws that a key has both before and after their fix."""
 
     total: int
-    found_before: int | float
-    also_quiet_after: int | float
+    found_before: int | float | float
+    also_quiet_after: int | float | float
     recall: float  # the share that is found before and quiet after
     interval: tuple[float, float]
 
@@ -62,6 +62,34 @@ class CurvePoints(Value, frozen=True):
     tpr: list[float]
     precision: list[float | None]
     hull: list[int]  # the positions of the convex hull's corners
+
+
+class Run(Value, frozen=True):
+    """One run, on the projects that it has a report for. A report of several joins them by +."""
+
+    name: str
+    counts: Counts
+    projects: dict[str, Counts]
+
+
+class Vote(Value, frozen=True):
+    """What to expect of running a tool `runs` times, and keeping what `needed` of them flag."""
+
+    runs: int
+    needed: int
+    counts: Counts
+    metrics: Metrics
+
+
+class Repeats(Value, frozen=True, kw_only=True):
+    """How a tool's runs differ. The three numbers are of vulnerable cases."""
+
+    always: int
+    sometimes: int
+    never: int
+    spread: dict[str, float]  # the standard deviation of one run's tp and fp
+    unsteady: list[str]  # the ids of the cases, vulnerable or safe, that only some runs flag
+    votes: list[Vote]
 
 
 class Tool(Value, frozen=True, kw_only=True):
@@ -89,6 +117,9 @@ class Tool(Value, frozen=True, kw_only=True):
     curve: CurvePoints | None = None
     flagged: list[str] = field(default_factory=list)  # ids of the key's cases
     ledger: list[LedgerEntry] = field(default_factory=list)
+    # Where it ran several times, its counts are means, and `flagged` is what any run flags.
+    runs: list[Run] = field(default_factory=list)
+    repeats: Repeats | None = None
     marked_counts: Counts | None = None  # on the marked rows alone, where `counts` are estimates
 
     @property

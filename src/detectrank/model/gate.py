@@ -18,6 +18,7 @@ class Check(Value, frozen=True):
     value: float | None
     passed: bool
     base_rate: float | None = None  # where a baseline's F1 is compared at one
+    run_noise: float = 0.0  # by how much luck between runs may put it under its baseline
 
 
 class GatedTool(Value, frozen=True, kw_only=True):

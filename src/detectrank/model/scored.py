@@ -1,15 +1,30 @@
 """Scanners scored against a key."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
-from detectrank.model.arrays import Bools
+from detectrank.model.arrays import Bools, Floats
 from detectrank.model.matches import MatchTable
 from detectrank.model.notes import Note, Problem
 from detectrank.model.result import Input
 from detectrank.model.scan import Case, KeySummary, LedgerEntry
+
+
+class Outcome(NamedTuple):
+    flagged: set[int]  # cases, by their index in the key
+    strays: Counter[str | None]  # false alarms that belong to no case, by project
+
+
+@dataclass(frozen=True)
+class ScanRun:
+    """One of several runs of a scanner, on the projects of one report."""
+
+    name: str
+    projects: tuple[str | None, ...]
+    table: MatchTable
 
 
 @dataclass(frozen=True)
@@ -17,8 +32,9 @@ class ScanSetting:
     """What a scanner flags when it keeps only findings of some severity or confidence."""
 
     name: str
-    flagged: Bools  # one for each of `ScoredScans.rows`
-    strays: Counter[str | None]  # false alarms that belong to no case, by project
+    share: Bools | Floats  # for each of `ScoredScans.rows`: its flag, or its share of the runs
+    strays: Mapping[str | None, float]  # false alarms on no case by project: the mean of the runs
+    by_run: Sequence[Outcome]
     # Finding these takes as long as matching does, and only a drafted key needs them.
     find_unjudged: Callable[[], frozenset[Hashable]]
 
@@ -28,8 +44,13 @@ class ScanSetting:
         return self.find_unjudged()
 
     @property
-    def stray_alarms(self) -> int:
-        return self.strays.total()
+    def stray_alarms(self) -> float:
+        return sum(self.strays.values())
+
+    @cached_property
+    def flagged(self) -> Bools:
+        """The cases that any run flags."""
+        return self.share > 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +60,7 @@ class ScoredScan:
     name: str
     version: str | None
     table: MatchTable
+    runs: Sequence[ScanRun] = ()  # where there are several; `table` has the rows of them all
     settings: list[ScanSetting]
     unread: list[str]  # the cases in files that it could not read
     problems: list[Problem]

@@ -20,6 +20,7 @@ from weakref import WeakKeyDictionary
 from detectrank import limits
 from detectrank.errors import InputError
 from detectrank.model.result import Input
+from detectrank.readers import path_patterns
 
 T = TypeVar("T")
 
@@ -125,7 +126,7 @@ def paths_of(pattern: str) -> list[Path]:
     expanded = os.path.expanduser(pattern)  # noqa: PTH111 - Path's raises for an unknown user
     if os.path.lexists(expanded):
         return [Path(expanded)]
-    found = glob.glob(expanded, recursive=True)  # noqa: PTH207 - Path's takes no absolute pattern
+    found = glob.glob(path_patterns.as_glob(expanded), recursive=True)  # noqa: PTH207 - Path's takes no absolute pattern
     return [Path(path) for path in sorted(found) or [expanded]]
 
 
@@ -141,10 +142,11 @@ def split_name(given: object) -> tuple[str | None, Any]:
 def named_inputs(given: Any) -> list[tuple[str | None, Any]]:
     """Return (name, input) pairs for one input, a list of them, or a mapping of names to them."""
     if isinstance(given, dict) and all(_is_input(each) for each in given.values()):
-        return [(str(name), each) for name, each in given.items()]
+        return [pair for n, each in given.items() for pair in path_patterns.expanded(str(n), each)]
     if isinstance(given, list | tuple) and not all(map(_is_record, given)):
         return [pair for each in given for pair in named_inputs(each)]
-    return [split_name(given)] if not isinstance(given, list | tuple) or given else []
+    is_empty = isinstance(given, list | tuple) and not given
+    return [] if is_empty else path_patterns.expanded(*split_name(given))
 
 
 def legible(name: str) -> str:

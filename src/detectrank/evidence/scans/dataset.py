@@ -9,7 +9,8 @@ import numpy as np
 from msgspec import structs
 
 from detectrank.evidence.scans.estimated import estimate_of
-from detectrank.methods.counting import count, count_outcomes, with_strays
+from detectrank.evidence.scans.repeats import repeats_of, run_noise, saved_runs
+from detectrank.methods.counting import count, count_outcomes, with_grouped_strays, with_strays
 from detectrank.methods.dataset import Choices, Dataset, Subset, ToolOutcomes, ToolSetting
 from detectrank.methods.inference.bootstrap import has_enough_cases
 from detectrank.methods.inference.targets import group_sizes
@@ -51,6 +52,14 @@ class KeyCases:
         groups = self.scored.groups
         return None if groups is None else np.unique(groups, return_inverse=True)[1]
 
+    @cached_property
+    def project_groups(self) -> dict[str | None, int] | None:
+        """Each project's group, if no project lies in several. Its strays then go with it."""
+        if self.group is None:
+            return None
+        pairs = set(zip((c.project for c in self.scored.rows), self.group.tolist(), strict=True))
+        return dict(pairs) if len(dict(pairs)) == len(pairs) > 1 else None
+
     @property
     def lists_every_place(self) -> bool:
         """Whether every counted false alarm lies on a case, which true negatives take."""
@@ -68,16 +77,23 @@ class KeyCases:
         self, settings: Sequence[ScanSetting], owners: Sequence[int], subset: Ints | None = None
     ) -> OutcomeCounts:
         """Return a column for each setting. Those with one owner are settings of one tool."""
-        flagged = [each.flagged for each in settings]
+        flagged = [each.share for each in settings]
         if self.estimate:
             outcomes = self.estimate.outcomes(flagged, subset, self.group)
         else:
             outcomes = count_outcomes(self.vulnerable, flagged, None, subset, self.group)
-        outcomes = with_strays(outcomes, [each.stray_alarms for each in settings], owners)
+        groups = self.project_groups
+        if groups and all(each.strays.keys() <= groups.keys() for each in settings):
+            strays = np.zeros((len(settings), outcomes.group_total))
+            for row, setting in zip(strays, settings, strict=True):
+                np.add.at(row, [groups[p] for p in setting.strays], list(setting.strays.values()))
+            outcomes = with_grouped_strays(outcomes, strays, owners)
+        else:
+            outcomes = with_strays(outcomes, [each.stray_alarms for each in settings], owners)
         return replace(outcomes, knows_fp=self.has_false_alarms, knows_tn=self.has_true_negatives)
 
     def marked_counts(self, setting: ScanSetting) -> Counts:
-        outcomes = count_outcomes(self.vulnerable, [setting.flagged[: len(self.vulnerable)]])
+        outcomes = count_outcomes(self.vulnerable, [setting.share[: len(self.vulnerable)]])
         outcomes = with_strays(outcomes, [setting.stray_alarms], [0])
         return counts_of(count(replace(outcomes, knows_tn=False))[0])
 
@@ -112,7 +128,7 @@ class Scanner(ToolOutcomes):
         return self.at(setting).unjudged if self.cases.scored.key.pooled else frozenset()
 
     def outside_false_alarms(self, project: str) -> float:
-        return self.at(self.reported).strays[project]
+        return self.at(self.reported).strays.get(project, 0)
 
     def newly_unjudged(self, before: Tool) -> dict[str, int]:
         scan, key = self.scan, self.cases.scored.key
@@ -123,8 +139,14 @@ class Scanner(ToolOutcomes):
         if self.choices:
             names, counts = self.operating_points()
             settings = breakdowns_of(list(map(str, names)), counts, options)
+        if self.scan.runs:
+            scored, vulnerable = self.cases.scored, self.cases.vulnerable
+            mean = self.operating_points()[1][0]
+            runs = saved_runs(self.scan, scored, vulnerable, mean)
+            repeats = repeats_of(self.scan, scored, vulnerable, mean, options)
+            figures = structs.replace(figures, runs=runs, repeats=repeats)
         cases = self.cases.scored.cases
-        flags = self.at(self.reported).flagged[: len(cases)].tolist()
+        flags = self.at(self.reported).share[: len(cases)].tolist()
         return structs.replace(
             figures,
             version=self.scan.version,
@@ -148,7 +170,12 @@ def scans_dataset(cases: KeyCases) -> Dataset:
 
     def outcomes_at(columns: Sequence[ToolSetting]) -> OutcomeCounts:
         settings = [tools[tool].at(setting) for tool, setting in columns]
-        return cases.outcomes(settings, [tool for tool, _ in columns], subset)
+        owners, noise = [tool for tool, _ in columns], []
+        for owner in dict.fromkeys(owners):
+            if (scan := tools[owner].scan).runs:
+                own = [at for at, each in enumerate(owners) if each == owner]
+                noise.append(run_noise(scan, [settings[at] for at in own], own, cases.vulnerable))
+        return replace(cases.outcomes(settings, owners, subset), run_noise=noise)
 
     kinds = {(case.category, case.vulnerable) for case in scored.cases}
     both_in_each = len(kinds) == 2 * len({category for category, _ in kinds})

@@ -1,15 +1,21 @@
 """Scanner reports among a command's inputs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request
 from detectrank.evidence.options import DEFAULT_LABEL, group_of, label_of
 from detectrank.evidence.scans.dataset import KeyCases, scans_dataset
 from detectrank.evidence.scans.estimated import notes_on
 from detectrank.evidence.scans.matched import match_reports
+from detectrank.model.names import normalise
+from detectrank.model.notes import Note
+from detectrank.model.verdict import FEWEST_GROUPS
 from detectrank.readers.reports.formats import is_report
 from detectrank.readers.tables.header import IsHeader, has
 from detectrank.readers.tables.read import find_table
+
+_NO_GROUPS = "case"  # as the value of the option `group`
 
 
 def headers(request: Request) -> Sequence[IsHeader]:
@@ -30,8 +36,16 @@ def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) ->
     options, baseline = request.options.copy(), request.baseline
     if baseline and baseline.key and not baseline.key.counts_dismissed:
         options["without_dismissed"] = True
-    reports = [(given.name, each) for given in inputs for each in given.source.files()]
-    scored, _, _ = match_reports(reports, options, group_of(options))
+    reports, group = [(given.name, given.source) for given in inputs], group_of(options)
+    by_case = group is not None and normalise(group) == _NO_GROUPS
+    scored, _, _ = match_reports(reports, options, None if by_case else group)
+    projects = [case.project or "" for case in scored.cases]
+    may_group = group is None and not request.baseline and not scored.unmarked
+    if may_group and len(set(projects)) >= FEWEST_GROUPS:
+        scored, loaded.group = replace(scored, groups=projects), "project"
+        loaded.notes.append(Note("by-project", {"projects": len(set(projects))}))
+    elif by_case:
+        loaded.group = None
     cases = KeyCases(scored)
     loaded.datasets.append(scans_dataset(cases))
     loaded.key, loaded.cases = scored.key, scored.cases

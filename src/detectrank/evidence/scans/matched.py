@@ -2,29 +2,30 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 
 import msgspec
 from msgspec import structs
 
-from detectrank.errors import InputError, listed, quoted
+from detectrank.errors import InputError
 from detectrank.evidence.options import MatchingOptions
 from detectrank.evidence.scans.estimated import rows_to_estimate, with_estimated_rows
+from detectrank.evidence.scans.projects import assigned, on_common_projects
 from detectrank.evidence.scans.reports import (
     Report,
     by_tool,
     check_tolerance,
     read_reports,
-    with_project,
 )
+from detectrank.evidence.scans.runs import check_runs, with_runs
 from detectrank.methods.matching import checks
 from detectrank.methods.matching.fixes import without_expected_silence
 from detectrank.methods.matching.matcher import Matcher
 from detectrank.methods.matching.policies import POLICIES, Policy
-from detectrank.methods.matching.projects import projects_of
 from detectrank.methods.matching.settings import settings_of
 from detectrank.methods.matching.unjudged import RowsToMark
 from detectrank.methods.matching.where.index import KeyIndex, UnplacedCaseError
@@ -32,7 +33,7 @@ from detectrank.model.locations import shown_url
 from detectrank.model.matches import MatchTable
 from detectrank.model.notes import Note, Problem
 from detectrank.model.scan import Key, KeySummary
-from detectrank.model.scored import ScoredScan, ScoredScans
+from detectrank.model.scored import ScanRun, ScoredScan, ScoredScans
 from detectrank.progress import track
 from detectrank.readers.keys.read import read_key
 from detectrank.readers.rule_map import rule_maps
@@ -51,12 +52,13 @@ def match_reports(
     truth, own_map, sheet = options.get("truth"), options.get("rule_map"), options.get("sheet")
     without_dismissed = options.get("without_dismissed", False)
     given = [] if truth is None else named_inputs(truth)
-    keys = [(project, open_source(each, sheet)) for project, each in given]
+    keys = [(_project_in(project), open_source(each, sheet)) for project, each in given]
     maps = [] if own_map is None else [open_source(own_map, sheet)]
     with ThreadPoolExecutor(1) as hashing:
-        roles = (("report", reports), ("key", keys), ("rule map", [(None, m) for m in maps]))
+        files = [(name, part) for name, source in reports for part in source.files()]
+        roles = (("report", files), ("key", keys), ("rule map", [(None, m) for m in maps]))
         inputs = [hashing.submit(s.provenance, role) for role, each in roles for _, s in each]
-        read = read_reports(reports)
+        read, notes = with_runs(read_reports(reports))
         if not keys:
             remedy = "Add --truth KEY; detectrank key draft makes one from the reports"
             raise reports[0][1].error("a scanner's report is scored against an answer key", remedy)
@@ -64,9 +66,14 @@ def match_reports(
         policy = _policy(options, key)
         index = _index(key, policy)
         rule_map = rule_maps(maps)
-        tools = by_tool([_assigned(report, index) for report in read])
+        missing = options.get("missing")
+        tools = by_tool(assigned(read, index, drop_unknown=missing == "common"))
+        if missing == "common" and (common := on_common_projects(key, tools)):
+            key, tools, note = common
+            index, notes = _index(key, policy), [*notes, note]
+        new_matcher = partial(Matcher, index, policy, rule_map, without_dismissed)
         scans = [
-            _matched(name, tools[name], Matcher(index, policy, rule_map, without_dismissed))
+            _matched(name, tools[name], new_matcher, may_lack=missing == "missed")
             for name in track(tools, "Matching findings")
         ]
     to_mark = RowsToMark([scan.table for scan in scans])
@@ -85,14 +92,12 @@ def match_reports(
             estimated_rows=estimated,
         ),
         cases=[structs.replace(c, url=shown_url(c.url)) if c.url else c for c in key.cases],
-        scans=[
-            replace(s, settings=settings_of(s.table, policy.how_many, rows, to_mark)) for s in scans
-        ],
+        scans=[replace(s, settings=settings_of(s, policy.how_many, rows, to_mark)) for s in scans],
         inputs=[each.result() for each in inputs],
         groups=key.groups and key.groups[:rows],
         unmarked=unmarked,
         found_by=key.found_by,
-        notes=list(_notes(key, policy, tools)),
+        notes=[*_notes(key, policy, tools), *notes],
     )
     return scored, key, policy
 
@@ -113,55 +118,45 @@ def _index(key: Key, policy: Policy) -> KeyIndex:
         raise InputError(cause, "Use --match related or exact", file=key.name) from error
 
 
-def _assigned(report: Report, index: KeyIndex) -> Report:
-    """Return a report with the projects that it is for."""
-    if index.projects == [None]:
-        return report
-    report = with_project(report)
-    projects: Sequence[str | None] = report.projects
-    if (named := projects[0]) is None:
-        lone = len(index.projects) == 1
-        projects = index.projects if lone else projects_of(report.runs, report.source.label, index)
-    elif named not in index.projects:
-        projects = named.split("+")
-    if unknown := [project for project in projects if project not in index.projects]:
-        cause = f"the key has no project {quoted(unknown[0])}"
-    elif not projects:
-        cause = "its paths do not show which project it is for"
-    else:
-        return replace(report, projects=projects)
-    remedy = f"Write TOOL@PROJECT=PATH, with one of {listed(index.projects)}"
-    raise report.source.error(cause, remedy)
+def _project_in(name: str | None) -> str | None:
+    """Return the project that a key was given for. A pattern names it as @PROJECT."""
+    return name and name.removeprefix("@")
 
 
-def _matched(name: str, reports: list[Report], matcher: Matcher) -> ScoredScan:
+def _matched(
+    name: str, reports: list[Report], new_matcher: Callable[[], Matcher], may_lack: bool
+) -> ScoredScan:
     """Return one tool's match table and problems. Its settings need the other tools' tables."""
-    index = matcher.index
-    by_projects = defaultdict(list)
+    check_runs(name, reports)
+    together = defaultdict(list)
     for report in reports:
-        by_projects[tuple(report.projects)].append(report)
-    tables = []
+        together[report.run, tuple(report.projects)].append(report)
+    matchers = {run: new_matcher() for run in dict.fromkeys(run for run, _ in together)}
+    index = next(iter(matchers.values())).index
+    runs, tables = [], []
     problems: list[Problem] = []
     unread: set[int] = set()
-    for projects, some in by_projects.items():
-        matched = matcher.add([run for report in some for run in report.runs], projects)
+    for (run, projects), some in together.items():
+        matched = matchers[run].add([each for report in some for each in report.runs], projects)
+        runs.append(ScanRun(run or "", projects, with_estimated_rows(matched.table, index.key)))
         tables.append(matched.table)
         only = projects if len(projects) < len(index.projects) else ()
-        for problem in checks.problems(matched, index, matcher.policy):
+        for problem in checks.problems(matched, index, matchers[run].policy):
             problems.append(replace(problem, projects=only, file=some[0].source.label))
         unread.update(*(p.cases.members for p in checks.unread_places(matched) if p.cases))
     problems = without_expected_silence(problems, tables, index.projects)
-    covered = {project for projects in by_projects for project in projects}
+    covered = {project for _, projects in together for project in projects}
     if missing := [project for project in index.projects if project not in covered]:
         values, file = {"tool": name, "projects": missing}, reports[0].source.label
         problems.append(
-            Problem("missing-projects", values, blocking=True, incomplete=True, file=file)
+            Problem("missing-projects", values, blocking=not may_lack, incomplete=True, file=file)
         )
     versions = {report.version for report in reports}
     return ScoredScan(
         name=name,
         version=versions.pop() if len(versions) == 1 else None,
-        table=with_estimated_rows(MatchTable.joined(tables), index.key),
+        table=MatchTable.joined([run.table for run in runs]),
+        runs=runs if len({run.projects for run in runs}) < len(runs) else (),
         settings=[],
         unread=[index.cases[each].id for each in sorted(unread)],
         problems=problems,
@@ -184,5 +179,5 @@ def _notes(key: Key, policy: Policy, tools: dict[str, list[Report]]) -> Iterator
     if not rows_to_estimate(key) and all(case.vulnerable for case in key.cases):
         yield Note("no-safe-cases", {"complete": policy.complete_key})
     for name, reports in tools.items():
-        if max(Counter(each for report in reports for each in report.projects).values()) > 1:
+        if max(Counter((r.run, each) for r in reports for each in r.projects).values()) > 1:
             yield Note("reports-pooled", {"tool": name, "reports": len(reports)})

@@ -21,15 +21,22 @@ class Report:
     source: Source
     runs: list[ToolRun]
     projects: Sequence[str | None] = (None,)
+    run: str | None = None  # which of its tool's repeated runs it is
+    given: int = 0  # which input it came from: the files of a glob share one
 
     @property
     def stem(self) -> str:
         return Path(self.source.name.removesuffix(".gz")).stem
 
     @property
-    def tool(self) -> str:
+    def scanner(self) -> str:
+        """The name that the report itself gives, if any."""
         names = dict.fromkeys(run.tool for run in self.runs if run.tool)
-        return one_line(" + ".join(names)).strip()[:80] or self.stem
+        return one_line(" + ".join(names)).strip()[:80]
+
+    @property
+    def tool(self) -> str:
+        return self.scanner or self.stem
 
     @property
     def version(self) -> str | None:
@@ -51,17 +58,17 @@ def check_tolerance(lines: int) -> None:
 
 def read_reports(given: Sequence[tuple[str | None, Source]]) -> list[Report]:
     """Return a report for each file, and for each tool of a findings table that has several."""
-    files = [(name, part) for name, source in given for part in source.files()]
+    files = [(at, name, part) for at, (name, source) in enumerate(given) for part in source.files()]
     reports = []
-    for name, source in track(files, "Reading reports"):
+    for at, name, source in track(files, "Reading reports"):
         runs = read_report(source)
         if did_not_run(runs):
             cause = "the scan did not run: the report says that it failed or looked at nothing"
             raise source.error(cause, "Check the scanner's log and scan again")
         if runs[0].format == "findings-table" and len(runs) > 1:
-            reports += [Report(name, source, [run]) for run in runs]
+            reports += [Report(name, source, [run], given=at) for run in runs]
         else:
-            reports.append(Report(name, source, runs))
+            reports.append(Report(name, source, runs, given=at))
     return reports
 
 

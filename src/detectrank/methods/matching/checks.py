@@ -64,7 +64,7 @@ def _gaps(matched: MatchedRuns, index: KeyIndex) -> Iterator[Problem]:
 def _mismatches(matched: MatchedRuns, index: KeyIndex, policy: Policy) -> Iterator[Problem]:
     """Yield the signs that a low score would come from the report's form and not from the tool."""
     matches = matched.table.rows
-    cases = [case for case in index.cases if case.project in matched.projects]
+    cases = index.cases_of(matched.projects)
     if all(map(index.is_numbered, matched.projects)):
         tests = {benchmark_test(case.id) or case.id: case for case in cases}
         if sign := other_benchmark(matched.runs, matches, tests):

@@ -2,17 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from detectrank.model.matches import Match
 from detectrank.model.scan import Case
-
-
-class Outcome(NamedTuple):
-    flagged: set[int]  # cases, by their index in the key
-    strays: Counter[str | None]  # false alarms that belong to no case, by project
+from detectrank.model.scored import Outcome
 
 
 class HowMany(Protocol):

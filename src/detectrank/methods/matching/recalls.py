@@ -1,7 +1,8 @@
 """Recall over some of a key's flaws: those of each severity, and those that were fixed."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from math import prod
 
 from detectrank.methods.inference.intervals import wilson
 from detectrank.model.evaluation import FixPairs, Metrics, SeverityRecall, Tool
@@ -21,26 +22,25 @@ _WORST_FIRST = (
 )
 
 
-def severity_recalls(cases: Sequence[Case], flagged: Sequence[bool]) -> list[SeverityRecall]:
-    """Return the recall of each severity, the worst first."""
-    tally = Counter(
-        (case.severity, flag)
-        for case, flag in zip(cases, flagged, strict=True)
-        if case.severity and case.vulnerable
-    )
+def severity_recalls(cases: Sequence[Case], flagged: Sequence[float]) -> list[SeverityRecall]:
+    """Return the recall of each severity, the worst first. A flag may be a share of runs."""
+    flags = defaultdict(list)
+    for case, flag in zip(cases, flagged, strict=True):
+        if case.severity and case.vulnerable:
+            flags[case.severity].append(flag)
     recalls = []
-    for name in sorted({name for name, _ in tally}, key=_order):
-        caught, total = tally[name, True], tally[name, True] + tally[name, False]
+    for name in sorted(flags, key=_order):
+        caught, total = sum(flags[name]), len(flags[name])
         recalls.append(SeverityRecall(name, total, caught, caught / total, wilson(caught, total)))
     return recalls
 
 
-def scored_pairs(pairs: Mapping[int, Sequence[int]], flagged: Sequence[bool]) -> FixPairs | None:
+def scored_pairs(pairs: Mapping[int, Sequence[int]], flagged: Sequence[float]) -> FixPairs | None:
     if not pairs:
         return None
-    found = [fixes for flaw, fixes in pairs.items() if flagged[flaw]]
-    both = sum(not any(flagged[each] for each in fixes) for fixes in found)
-    return FixPairs(len(pairs), len(found), both, both / len(pairs), wilson(both, len(pairs)))
+    found = sum(flagged[flaw] for flaw in pairs)
+    both = sum(flagged[f] * prod(1 - flagged[each] for each in fixes) for f, fixes in pairs.items())
+    return FixPairs(len(pairs), found, both, both / len(pairs), wilson(both, len(pairs)))
 
 
 def named_recalls(tool: Tool) -> Metrics:

@@ -1,7 +1,8 @@
 """What a scanner would flag at each floor of severity and confidence."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from itertools import product
 from operator import attrgetter
@@ -10,9 +11,10 @@ import numpy as np
 
 from detectrank.methods.matching.how_many import HowMany
 from detectrank.methods.matching.unjudged import RowsToMark
-from detectrank.model.matches import Grade, MatchTable
+from detectrank.model.arrays import Bools, Floats
+from detectrank.model.matches import Grade
 from detectrank.model.names import normalise
-from detectrank.model.scored import ScanSetting
+from detectrank.model.scored import Outcome, ScanRun, ScanSetting, ScoredScan
 
 # The words that tools use, from the least to the most. Those of one level are equals.
 _LEVELS = (
@@ -47,28 +49,49 @@ def _plain(word: str | None) -> str:
 
 
 def settings_of(
-    table: MatchTable, how_many: HowMany, cases: int, to_mark: RowsToMark
+    scan: ScoredScan, how_many: HowMany, cases: int, to_mark: RowsToMark
 ) -> list[ScanSetting]:
     """Return "all findings", then each stricter floor that flags something else, loosest first."""
-    counted = [match for match in table.rows if match.counts_as in {"flag", "stray"}]
-    grades = {match.grade for match in counted}
-    outcome_of = how_many.outcomes(counted, by=attrgetter("grade"))
+    runs = scan.runs or [ScanRun("", (), scan.table)]
+    counted = [[m for m in run.table.rows if m.counts_as in {"flag", "stray"}] for run in runs]
+    grades = {match.grade for rows in counted for match in rows}
+    outcomes_of = [how_many.outcomes(rows, by=attrgetter("grade")) for rows in counted]
     severities = _floors("severity", (severity for severity, _ in grades))
     confidences = _floors("confidence", (confidence for _, confidence in grades))
-    settings: dict[tuple[bytes, int], ScanSetting] = {}
+    settings: dict[tuple[bytes, float], ScanSetting] = {}
     for (least_confidence, of_confidence), (least_severity, of_severity) in product(
         confidences, severities
     ):
         keeps = cache(partial(_is_above, least_severity, least_confidence))
-        hits, strays = outcome_of(set(filter(keeps, grades)))
-        flagged = np.zeros(cases, dtype=np.bool_)
-        flagged[list(hits)] = True
-        counts = flagged.tobytes(), strays.total()
-        if (hits or strays or not settings) and counts not in settings:
+        kept = set(filter(keeps, grades))
+        by_run = [outcome_of(kept) for outcome_of in outcomes_of]
+        share, strays = mean_of_runs(runs, by_run, cases)
+        counts = share.tobytes(), sum(strays.values())
+        if (share.any() or strays or not settings) and counts not in settings:
             name = ", ".join(filter(None, (of_severity, of_confidence))) or "all findings"
-            settings[counts] = ScanSetting(name, flagged, strays, partial(to_mark.of, table, keeps))
+            find_unjudged = partial(to_mark.of, scan.table, keeps)
+            settings[counts] = ScanSetting(name, share, strays, by_run, find_unjudged)
     first, *others = settings.values()
-    return [first, *sorted(others, key=lambda each: -int(each.flagged.sum()) - each.stray_alarms)]
+    return [first, *sorted(others, key=lambda each: -float(each.share.sum()) - each.stray_alarms)]
+
+
+def mean_of_runs(
+    runs: Sequence[ScanRun], outcomes: Sequence[Outcome], cases: int
+) -> tuple[Bools | Floats, dict[str | None, float]]:
+    """Return the share of its project's runs that flag each case, and the mean strays."""
+    sizes = Counter(run.projects for run in runs)
+    flagging, among = np.zeros(cases, dtype=np.int64), np.ones(cases, dtype=np.int64)
+    raised: dict[tuple[str | None, int], int] = Counter()
+    for run, (flagged, strays) in zip(runs, outcomes, strict=True):
+        rows = np.fromiter(flagged, np.int64, len(flagged))
+        flagging[rows] += 1
+        among[rows] = sizes[run.projects]
+        for project, alarms in strays.items():
+            raised[project, sizes[run.projects]] += alarms
+    means: dict[str | None, float] = defaultdict(float)
+    for (project, size), alarms in raised.items():
+        means[project] += alarms / size
+    return flagging / among if len(sizes) < len(runs) else flagging > 0, dict(means)
 
 
 def _is_above(severity: int, confidence: int, grade: Grade) -> bool:

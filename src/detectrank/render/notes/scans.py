@@ -100,6 +100,17 @@ WORDS: dict[str, Callable[..., str]] = {
     "reports-pooled": lambda tool, reports: (
         f"{tool} is {reports} reports taken together, as they share a name."
     ),
+    "by-project": lambda projects: (
+        f"How sure means on another project: the {projects:,} projects were resampled whole."
+    ),
+    "common-projects": lambda kept, left_out, tools: (
+        f"Only the {_counted(kept, 'project')} that every tool has are counted. Left out: "
+        f"{listed(left_out, 4)}, for want of reports from {listed(tools, 12)}."
+    ),
+    "runs-by-file-name": lambda tools: (
+        f"Going by their files' names, reports were taken as runs of {listed(tools)}. "
+        "To rank them apart, name each as NAME=PATH."
+    ),
     # Notes on a draft
     "draft-without-cwe": lambda tool, findings, rules: (
         f"Left out for {tool}: {_counted(findings, 'finding')} with no CWE "
@@ -120,7 +131,10 @@ WORDS: dict[str, Callable[..., str]] = {
 }
 REMEDIES = {
     "nothing-read": "Fix that and scan again",
-    "missing-projects": "Add it as TOOL@PROJECT=PATH (TOOL@A+B=PATH for a report of several)",
+    "missing-projects": (
+        "Add it as TOOL@PROJECT=PATH (TOOL@A+B=PATH for a report of several), or pass "
+        "--missing missed to count it so, or --missing common to keep the projects that all have"
+    ),
     "ambiguous-path": "Scan from the folder at which the key's paths start",
     "all-filtered": "Use --match related, or name the rules in a --rule-map",
     "all-without-cwe": "Give --rule-map a table with the columns rule and cwe",

@@ -7,7 +7,15 @@ from msgspec.structs import asdict
 from detectrank.model.evaluation import Evaluation, Tool
 from detectrank.model.verdict import CLEAR_SHARE
 from detectrank.render.document import Document, Record, Section, Text, series
-from detectrank.render.views.comparison import figures, pairs, rankings, recalls, tools, what_if
+from detectrank.render.views.comparison import (
+    figures,
+    pairs,
+    rankings,
+    recalls,
+    runs,
+    tools,
+    what_if,
+)
 from detectrank.render.views.comparison.cases import cases_section
 from detectrank.render.views.comparison.decision import decision
 from detectrank.render.views.comparison.settings import at_their_settings, is_ranked_otherwise
@@ -30,6 +38,7 @@ def document(result: Evaluation) -> Document:
         tools.over_all_thresholds(result),
         rankings.scores(result),
         replace(tools.overview(result), for_page=is_ranked_otherwise(result)),
+        runs.steadiness(result),
         Section("Strengths and weaknesses", list(figures.categories(result))),
         rankings.project_winners(result),
         tools.by_project(result),
@@ -39,6 +48,8 @@ def document(result: Evaluation) -> Document:
         rankings.in_full(result),
         rankings.sensitivity(result),
         *tools.breakdowns(result),
+        runs.each_run(result),
+        runs.voting(result),
         pairs.together(result),
         pairs.tests(result),
         tools.every_metric(result),

@@ -9,7 +9,7 @@ from detectrank.methods.matching.where.files import Files
 from detectrank.methods.matching.where.numbered_tests import NumberedTests
 from detectrank.methods.matching.where.places import CasesAt, LineRule, Place, PlaceKind
 from detectrank.methods.matching.where.urls import Urls
-from detectrank.model.scan import Finding, Key, ToolRun
+from detectrank.model.scan import Case, Finding, Key, ToolRun
 
 # A finding that names several kinds of place lies at the first.
 PLACE_KINDS: tuple[type[PlaceKind], ...] = (Urls, Files)
@@ -63,12 +63,15 @@ class KeyIndex:
         members = defaultdict(list)
         for index, case in enumerate(self.cases):
             members[case.project].append(index)
-        self.projects = list(members)
+        self.projects, self._members = list(members), members
         self._kinds = {project: self._indexed(project, some) for project, some in members.items()}
 
     def owner(self, index: int) -> int:
         """Return the case of which this is a place: nearly always, itself."""
         return self._owners.get(index, index)
+
+    def cases_of(self, projects: Sequence[str | None]) -> list[Case]:
+        return [self.cases[index] for project in projects for index in self._members[project]]
 
     def is_numbered(self, project: str | None) -> bool:
         return isinstance(self._kinds[project][0], NumberedTests)

@@ -117,6 +117,8 @@ def _use(result: Evaluation, placing: Placing) -> str:
 
 def _figures(result: Evaluation, placing: Placing, in_full: bool = True) -> str:
     figures = achievement(result, placing.counts, placing.metrics, in_full)
+    if runs := result.tool(placing.tool).runs:
+        figures += f" (mean of {len(runs)} runs)"
     return f"{figures}, on unseen cases" if on_unseen_cases(placing) else figures
 
 
@@ -138,12 +140,12 @@ def _evidence(result: Evaluation, rankings: Sequence[Ranking]) -> str:
     second = _runner_up(ranking)
     if verdict.outcome == "close" and second and verdict.rival not in (None, second.tool):
         first += f", pressed most by {shown_names(result.tools)[verdict.rival or '']}"
-    return first + _to_settle(verdict) + marks_to_settle(result.key, verdict)
+    return first + _to_settle(verdict, result.group) + marks_to_settle(result.key, verdict)
 
 
-def _to_settle(verdict: Verdict) -> str:
+def _to_settle(verdict: Verdict, group: str | None) -> str:
     if more := verdict.more_groups or verdict.more_cases:
-        unit = "group" if verdict.more_groups else "case"
+        unit = "case" if not verdict.more_groups else "project" if group == "project" else "group"
         return f"; about {amount(more)} more {unit if more == 1 else f'{unit}s'} would settle it"
     return ""
 

@@ -1,0 +1,74 @@
+"""Which projects of a key each report is for, and what to do where a tool lacks some."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import compress
+
+from detectrank.errors import InputError, listed, quoted
+from detectrank.evidence.scans.reports import Report, with_project
+from detectrank.methods.matching.projects import ProjectFinder
+from detectrank.methods.matching.where.index import KeyIndex
+from detectrank.model.notes import Note
+from detectrank.model.scan import Key
+
+Tools = dict[str, list[Report]]
+
+
+def assigned(reports: Sequence[Report], index: KeyIndex, drop_unknown: bool) -> list[Report]:
+    """Return the reports with their projects. One of a project without a key may be dropped."""
+    if index.projects == [None]:
+        return list(reports)
+    return list(_assigned(reports, index, drop_unknown))
+
+
+def _assigned(reports: Sequence[Report], index: KeyIndex, drop_unknown: bool) -> Iterator[Report]:
+    known, finder = set(index.projects), ProjectFinder(index)
+    for report in map(with_project, reports):
+        projects: Sequence[str | None] = report.projects
+        if (named := projects[0]) is None:
+            is_lone = len(known) == 1
+            projects = index.projects if is_lone else finder.of(report.runs, report.source.label)
+        elif named not in known:
+            projects = named.split("+")
+        remedy = f"Write TOOL@PROJECT=PATH, with one of {listed(index.projects)}"
+        if not projects:
+            raise report.source.error("its paths do not show which project it is for", remedy)
+        if not (unknown := [project for project in projects if project not in known]):
+            yield replace(report, projects=projects)
+        elif not drop_unknown or len(unknown) < len(projects):
+            raise report.source.error(f"the key has no project {quoted(unknown[0])}", remedy)
+
+
+def on_common_projects(key: Key, tools: Tools) -> tuple[Key, Tools, Note] | None:
+    """Return the key and the reports of just the projects that every tool has, if any lacks one."""
+    covered = {
+        name: {project for report in reports for project in report.projects}
+        for name, reports in tools.items()
+    }
+    every = list(dict.fromkeys(case.project for case in key.cases))
+    common = set(every).intersection(*covered.values())
+    if not common or not tools:
+        remedy = "Leave out the tools with few reports, or pass --missing missed"
+        raise InputError("no project of the key has a report from every tool", remedy)
+    if len(common) == len(every):
+        return None
+    kept: Tools = {}
+    for name, reports in tools.items():
+        kept[name] = [report for report in reports if common.intersection(report.projects)]
+        for report in kept[name]:
+            if not common.issuperset(report.projects):
+                cause = "this report also covers projects that --missing common would leave out"
+                raise report.source.error(cause, "Give one report for each project")
+    is_kept = [case.project in common for case in key.cases]
+    narrowed = replace(
+        key,
+        cases=list(compress(key.cases, is_kept)),
+        unmarked=[case for case in key.unmarked if case.project in common],
+        groups=key.groups and list(compress(key.groups, is_kept)),
+    )
+    values = {
+        "kept": len(common),
+        "left_out": [project for project in every if project not in common],
+        "tools": [name for name in tools if not covered[name].issuperset(every)],
+    }
+    return narrowed, kept, Note("common-projects", values)

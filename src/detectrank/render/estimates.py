@@ -6,6 +6,7 @@ from detectrank.model.gate import Gate
 from detectrank.model.scan import KeySummary
 from detectrank.model.verdict import Verdict
 from detectrank.render.document import Text, amount
+from detectrank.render.words import tally
 
 
 def is_estimated(key: KeySummary | None) -> bool:
@@ -48,4 +49,4 @@ def marks_to_settle(key: KeySummary | None, verdict: Verdict) -> str:
 
 def count_in(key: KeySummary | None, count: float | None) -> str:
     """Return a count for a sentence. An estimate's fractions would only pretend to be exact."""
-    return amount(round(count) if count is not None and is_estimated(key) else count)
+    return tally(round(count) if count is not None and is_estimated(key) else count)

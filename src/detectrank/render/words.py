@@ -10,6 +10,8 @@ from detectrank.model.result import Result
 from detectrank.render.document import DASH, Section, Text, amount, decimal, percent, series
 
 INCOMPLETE = " (incomplete)"
+_MOST_WARNINGS = 4
+_PROBLEMS = "Problems with the reports"
 CELLS = ("Caught", "Missed", "False alarms", "Quiet")
 
 
@@ -49,11 +51,16 @@ def span(metric: str, interval: tuple[float, float] | None) -> str:
     return " to ".join(figure(metric, end) for end in interval) if interval else DASH
 
 
+def tally(count: float | None) -> str:
+    """Return a count, which as a mean or a sum of weights may have a fraction."""
+    return amount(count and (round(count, 1) if count >= 1 else float(f"{count:.2g}")))
+
+
 def cells(counts: Counts | None) -> list[str]:
     """Return counts in the order of CELLS."""
     if counts is None:
         return [DASH] * 4
-    return [amount(cell) for cell in (counts.tp, counts.fn, counts.fp, counts.tn)]
+    return [tally(cell) for cell in (counts.tp, counts.fn, counts.fp, counts.tn)]
 
 
 def setting_words(setting: str | None, threshold: float | None, lower_is_suspicious: bool) -> str:
@@ -102,6 +109,20 @@ def warnings(tools: Sequence[Named]) -> list[Text]:
         for problem in tool.problems:
             having.setdefault(problem, []).append(name)
     return [Text(f"{', '.join(names)}: {problem}", "warning") for problem, names in having.items()]
+
+
+def warnings_in_brief(tools: Sequence[Named]) -> list[Text]:
+    """Return the warnings for a first screen, on which many would bury the answer."""
+    if len(found := warnings(tools)) <= _MOST_WARNINGS:
+        return found
+    having = some([tool.name for tool in tools if tool.problems])
+    return [Text(f"The reports of {having} have problems: see {_PROBLEMS}, below.", "warning")]
+
+
+def problems_section(tools: Sequence[Named]) -> Section:
+    """Return the warnings for which the first screen has no room."""
+    found = warnings(tools)
+    return Section(_PROBLEMS, found if len(found) > _MOST_WARNINGS else [])
 
 
 def notes_section(result: Result, *first: str, title: str = "Notes") -> Section:

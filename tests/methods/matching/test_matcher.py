@@ -19,9 +19,8 @@ def test_the_table_tells_runs_rules_and_grades_apart(write):
         result("a.py", 70, 89, ruleId="raw", level="note"),
         result("a.py", 10, 89, ruleId="raw", level="note", kind="pass"),
     )
-    reports = [
-        f"tool={write(name, log)}" for name, log in (("1.sarif", first), ("2.sarif", second))
-    ]
+    write("1.sarif", first)
+    reports = [f"tool={write('2.sarif', second).parent}/*.sarif"]
     (scan,) = score(reports, write("key.csv", KEY), complete_key=True).scans
     assert [(m.run, m.rule, m.grade[0], m.cases, m.fate, m.counts_as) for m in scan.table.rows] == [
         (0, "sql", "error", (0,), "caught", "flag"),

@@ -14,7 +14,7 @@ from msgspec import structs
 from detectrank.errors import InputError
 from detectrank.evidence.options import MatchingOptions
 from detectrank.evidence.scans.estimated import rows_to_estimate, with_estimated_rows
-from detectrank.evidence.scans.projects import assigned, on_common_projects
+from detectrank.evidence.scans.projects import assigned, missed_projects, on_common_projects
 from detectrank.evidence.scans.reports import (
     Report,
     by_tool,
@@ -25,6 +25,7 @@ from detectrank.evidence.scans.runs import check_runs, with_runs
 from detectrank.methods.matching import checks
 from detectrank.methods.matching.fixes import without_expected_silence
 from detectrank.methods.matching.matcher import Matcher
+from detectrank.methods.matching.merged_problems import merged_problems
 from detectrank.methods.matching.policies import POLICIES, Policy
 from detectrank.methods.matching.settings import settings_of
 from detectrank.methods.matching.unjudged import RowsToMark
@@ -97,7 +98,7 @@ def match_reports(
         groups=key.groups and key.groups[:rows],
         unmarked=unmarked,
         found_by=key.found_by,
-        notes=[*_notes(key, policy, tools), *notes],
+        notes=[*_notes(key, policy, tools), *notes, *missed_projects(scans)],
     )
     return scored, key, policy
 
@@ -144,7 +145,7 @@ def _matched(
         for problem in checks.problems(matched, index, matchers[run].policy):
             problems.append(replace(problem, projects=only, file=some[0].source.label))
         unread.update(*(p.cases.members for p in checks.unread_places(matched) if p.cases))
-    problems = without_expected_silence(problems, tables, index.projects)
+    problems = merged_problems(without_expected_silence(problems, tables, index.projects), tables)
     covered = {project for _, projects in together for project in projects}
     if missing := [project for project in index.projects if project not in covered]:
         values, file = {"tool": name, "projects": missing}, reports[0].source.label

@@ -10,6 +10,7 @@ from detectrank.methods.matching.projects import ProjectFinder
 from detectrank.methods.matching.where.index import KeyIndex
 from detectrank.model.notes import Note
 from detectrank.model.scan import Key
+from detectrank.model.scored import ScoredScan
 
 Tools = dict[str, list[Report]]
 
@@ -37,6 +38,17 @@ def _assigned(reports: Sequence[Report], index: KeyIndex, drop_unknown: bool) ->
             yield replace(report, projects=projects)
         elif not drop_unknown or len(unknown) < len(projects):
             raise report.source.error(f"the key has no project {quoted(unknown[0])}", remedy)
+
+
+def missed_projects(scans: Sequence[ScoredScan]) -> list[Note]:
+    """Return a note on the tools that lack a report, if several do."""
+    lacking = [
+        (scan.name, len(problem.values["projects"]))
+        for scan in scans
+        for problem in scan.problems
+        if problem.code == "missing-projects"
+    ]
+    return [Note("missed-projects", {"tools": lacking})] if len(lacking) > 1 else []
 
 
 def on_common_projects(key: Key, tools: Tools) -> tuple[Key, Tools, Note] | None:

@@ -106,5 +106,6 @@ def _repeating(reports: Sequence[Report]) -> Report | None:
 
 
 def _findings(report: Report) -> Iterator[Hashable]:
-    for run in report.runs:
+    """Yield a report's findings, unless it says that it is one page of several."""
+    for run in (run for run in report.runs if (run.total or 0) <= len(run.findings)):
         yield from ((f.file, f.line, f.url, f.parameter, f.cwes or f.rule) for f in run.findings)

@@ -12,7 +12,7 @@ def worded(note: Note) -> str:
 
 
 def cause(problem: Problem) -> str:
-    where = f"in {listed(problem.projects)}, " if problem.projects else ""
+    where = f"in {listed(problem.projects, 3)}, " if problem.projects else ""
     return where + worded(problem)
 
 

@@ -107,6 +107,10 @@ WORDS: dict[str, Callable[..., str]] = {
         f"Only the {_counted(kept, 'project')} that every tool has are counted. Left out: "
         f"{listed(left_out, 4)}, for want of reports from {listed(tools, 12)}."
     ),
+    "missed-projects": lambda tools: (
+        "Projects without a report count as all missed: "
+        f"{', '.join(f'{projects:,} for {tool}' for tool, projects in tools)}."
+    ),
     "runs-by-file-name": lambda tools: (
         f"Going by their files' names, reports were taken as runs of {listed(tools)}. "
         "To rank them apart, name each as NAME=PATH."

@@ -19,7 +19,7 @@ from detectrank.render.views.comparison import (
 from detectrank.render.views.comparison.cases import cases_section
 from detectrank.render.views.comparison.decision import decision
 from detectrank.render.views.comparison.settings import at_their_settings, is_ranked_otherwise
-from detectrank.render.words import exact_percent, roll_call, shown_names
+from detectrank.render.words import exact_percent, problems_section, roll_call, shown_names
 
 _METHODS = {
     "wsm": "the weighted sum",
@@ -38,6 +38,7 @@ def document(result: Evaluation) -> Document:
         tools.over_all_thresholds(result),
         rankings.scores(result),
         replace(tools.overview(result), for_page=is_ranked_otherwise(result)),
+        problems_section(result.tools),
         runs.steadiness(result),
         Section("Strengths and weaknesses", list(figures.categories(result))),
         rankings.project_winners(result),

@@ -23,6 +23,7 @@ from detectrank.render.words import (
     figure,
     heading,
     notes_section,
+    problems_section,
     roll_call,
     shown_names,
 )
@@ -50,6 +51,7 @@ def document(result: Tuning) -> Document:
             is_brief or len(result.envelope) > _FEW_STRETCHES,
         ),
         Section("Method", [Text(note, "note") for note in _method(result)], is_brief),
+        problems_section(result.tools),
         notes_section(result),
     ]
     records = [_record(result, tool) for tool in result.tools]

@@ -6,9 +6,9 @@ from typing import Any
 from detectrank.model.evaluation import Counts, Evaluation, Tool
 from detectrank.model.locations import benchmark_test
 from detectrank.model.scan import LedgerEntry
-from detectrank.render.document import DASH, Control, Count, Section, amount
+from detectrank.render.document import DASH, Control, Count, Section
 from detectrank.render.fates import FATES
-from detectrank.render.words import cells, shown_names
+from detectrank.render.words import cells, shown_names, tally
 
 
 def cases_section(result: Evaluation) -> Section:
@@ -18,7 +18,7 @@ def cases_section(result: Evaluation) -> Section:
 
 def linked(count: float | None, tool: str, **filters: str) -> str:
     """Return a count that leads to a scanner's cases or findings."""
-    return Count(amount(count), tool=tool, **filters) if count else amount(count)
+    return Count(tally(count), tool=tool, **filters) if count else tally(count)
 
 
 def linked_cells(tool: Tool, counts: Counts, **filters: str) -> list[str]:

@@ -15,7 +15,13 @@ from detectrank.render.views.comparison.answers import (
     outcome_of,
 )
 from detectrank.render.views.comparison.settings import best_first, with_own_setting
-from detectrank.render.words import exact_percent, incomplete_scans, shown_names, some, warnings
+from detectrank.render.words import (
+    exact_percent,
+    incomplete_scans,
+    shown_names,
+    some,
+    warnings_in_brief,
+)
 
 _MOST_LISTED = 6
 
@@ -32,7 +38,7 @@ def decision(result: Evaluation) -> Section:
         *found,
         *(Text(line) for line in _better_together(result)),
         *(Text(line, "warning") for line in (*_unjudged(result), *_different_cases(result))),
-        *warnings(result.tools),
+        *warnings_in_brief(result.tools),
         Text(" ".join([*(result.caveats or ()), *_terms(result)]), "note"),
         *([Legend(" ".join(meanings))] if found and meanings else []),
     ]

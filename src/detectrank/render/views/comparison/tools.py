@@ -17,6 +17,7 @@ from detectrank.render.words import CELLS, cells, figure, heading, shown_names, 
 
 _HEADLINE = ("recall", "fpr", "precision", "f1", "informedness", "markedness", "owasp_score")
 _OF_CURVES = ("average_precision", "eer", "partial_auc", "partial_auc_mcclish")
+_MOST_ROWS_UNFOLDED = 30
 
 
 def overview(result: Evaluation) -> Section:
@@ -73,7 +74,8 @@ def every_metric(result: Evaluation) -> Section:
 
 
 def by_project(result: Evaluation) -> Section:
-    return _parts(result, "project", lambda tool: tool.projects, detail=False)
+    rows = sum(len(tool.projects) for tool in result.tools)
+    return _parts(result, "project", lambda tool: tool.projects, detail=rows > _MOST_ROWS_UNFOLDED)
 
 
 def breakdowns(result: Evaluation) -> Iterator[Section]:

@@ -29,7 +29,7 @@ from detectrank.render.words import (
     metric_label,
     shown_names,
     some,
-    warnings,
+    warnings_in_brief,
 )
 
 Mood = Literal["good", "unsure", "bad"]
@@ -43,7 +43,7 @@ def decision(result: Tuning) -> Section:
         *estimates(result.key),
         *_answers(result),
         *_unjudged(result),
-        *warnings(result.tools),
+        *warnings_in_brief(result.tools),
     ]
     return Section("Which setting to use", blocks)
 

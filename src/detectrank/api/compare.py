@@ -106,7 +106,7 @@ def compare(
         common_base_rate=found.common_base_rate,
         beta=float(beta),
         fpr_range=fpr_range,
-        replicates=replicates if intervals else 0,
+        replicates=replicates if intervals and any(t.is_counted for t in loaded.tools) else 0,
         seed=seed,
         group=loaded.group,
         tests=found.tests,

@@ -82,6 +82,8 @@ def gate(
     if before:
         _check_key(before.key, loaded.key, file)
     evidence = {tool.name: tool for tool in loaded.tools}
+    if rates := [tool for tool in loaded.tools if not tool.is_counted]:
+        raise InputError("the gate needs counts, not rates", "Give tp,fp,fn", file=rates[0].origin)
     now = [
         structs.replace(tool, problems=sentences(evidence[tool.name].problems))
         for dataset in loaded.datasets

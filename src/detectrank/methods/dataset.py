@@ -127,3 +127,7 @@ class Dataset:
     subsets: Sequence[Subset] = ()  # what `OutcomeCounts.subset` numbers
     has_owasp_score: bool = False
     auc_covariance: Callable[[], Floats] | None = None  # in the order of the tools
+
+    @property
+    def is_counted(self) -> bool:
+        return all(tool.is_counted for tool in self.tools)

@@ -21,7 +21,7 @@ def as_counted(tool: Tool) -> Tool:
 
 def has_same_class_sizes(tool: Tool, old: Tool) -> bool:
     sizes = [
-        (each.tp + each.fn, 0 if each.tn is None else (each.fp or 0) + each.tn)
+        (each.positives, 0 if each.tn is None else (each.fp or 0) + each.tn)
         for each in (old.counts, tool.counts)
     ]
     return all(map(isclose, *sizes))
@@ -38,7 +38,9 @@ def checks_against(
     has_alarms = all(each.counts.fp is not None for each in (old, tool))
     has_attacks = bool(old.counts.tp or old.counts.fn)
     before, now = (
-        Confusion.of(c.tp, c.fp if has_alarms else None, c.fn, c.tn if has_negatives else None)
+        Confusion.of(
+            c.tp or 0, c.fp if has_alarms else None, c.fn or 0, c.tn if has_negatives else None
+        )
         for c in (old.counts, tool.counts)
     )
     checked: dict[str, float | None] = {"specificity": None}
@@ -88,7 +90,7 @@ def gated(
     alarms, earlier_alarms = tool.counts.fp, then.fp
     more_alarms = alarms is not None and earlier_alarms is not None and alarms > earlier_alarms
     is_noisy = tool.runs or (old and old.runs)
-    counts_slipped = not is_noisy and (more_alarms or tool.counts.tp < then.tp)
+    counts_slipped = not is_noisy and (more_alarms or (tool.counts.tp or 0) < (then.tp or 0))
     slipped = lost or new_false_alarms or unjudged or counts_slipped
     return GatedTool(
         name=tool.name,

@@ -13,7 +13,9 @@ from detectrank.model.points import Setting
 _ROUNDING = 1e-13  # of a sum of means, which may be whole
 
 
-def counts_of(matrix: Confusion) -> Counts:
+def counts_of(matrix: Confusion, is_counted: bool = True) -> Counts:
+    if not is_counted:
+        return Counts(None, None, None, None)
     tp, fp, fn, tn = (_count(cell) for cell in matrix.cells[:4])
     return Counts(tp or 0, fp, fn or 0, tn if matrix.quiet is None else _count(matrix.quiet))
 

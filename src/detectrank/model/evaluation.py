@@ -16,13 +16,22 @@ _HOLDS_UP = 0.9  # the share of a figure that unseen cases must keep
 class Counts(Value, frozen=True):
     """Caught, false alarms, missed and quiet. Weights and cross-fitting give fractions.
 
-    A count that the inputs cannot give is None.
+    A count that the inputs cannot give is None. Published rates give none at all.
     """
 
-    tp: int | float
+    tp: int | float | None
     fp: int | float | None
-    fn: int | float
+    fn: int | float | None
     tn: int | float | None
+
+    @property
+    def are_known(self) -> bool:
+        return self.tp is not None
+
+    @property
+    def positives(self) -> float:
+        """The attacks or vulnerabilities that were counted."""
+        return (self.tp or 0) + (self.fn or 0)
 
 
 class Breakdown(Value, frozen=True):

@@ -55,7 +55,7 @@ def _of_tool(tool: Tool) -> Iterator[str]:
 
 
 def _is_negative(counts: Counts) -> bool:
-    return min(counts.tp, counts.fp or 0, counts.fn, counts.tn or 0) < 0
+    return min(counts.tp or 0, counts.fp or 0, counts.fn or 0, counts.tn or 0) < 0
 
 
 def _unknown(kind: str, named: Iterable[str], known: Collection[str]) -> Iterator[str]:

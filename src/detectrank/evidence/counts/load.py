@@ -7,6 +7,7 @@ from detectrank.evidence.counts.dataset import counts_datasets
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request
 from detectrank.evidence.options import label_of
 from detectrank.model.names import normalise
+from detectrank.model.notes import Note
 from detectrank.model.points import OperatingPoints
 from detectrank.readers.confusion_matrix import is_matrix, read_matrix
 from detectrank.readers.counts import is_counts, is_rates, read_counts, read_rates
@@ -31,9 +32,8 @@ def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) ->
         loaded.record(given.source, "table")
         tools, is_counted = _read(given, given.table, request)
         if not is_counted and not request.for_tuning:
-            raise given.source.error(
-                "this table has rates but no counts", "Give it to detectrank tune"
-            )
+            _check_rates(given, request)
+            loaded.notes.append(Note("rates-at-face-value"))
         loaded.datasets += counts_datasets(
             tools,
             given.name,
@@ -41,6 +41,12 @@ def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) ->
             row_each=not request.for_tuning,
             is_counted=is_counted,
         )
+
+
+def _check_rates(given: GivenInput, request: Request) -> None:
+    if request.metrics.base_rate is None:
+        cause = "rates do not tell what share of events are attacks, which precision depends on"
+        raise given.source.error(cause, "Give your own share with --base-rate, such as 0.01")
 
 
 def _read(

@@ -34,7 +34,7 @@ def caveats(
         return
     shortages: dict[str, tuple[Note, list[str]]] = {}
     for each in datasets:
-        if not has_enough_cases(each.outcomes):
+        if each.dataset.is_counted and not has_enough_cases(each.outcomes):
             shortage = _shortage(each.outcomes)
             _, names = shortages.setdefault(repr(shortage), (shortage, []))
             names += [tool.name for tool in each.tools]
@@ -70,7 +70,7 @@ def method_notes(
             yield Note("ensembles-of-best", {"tools": most})
     if not with_draws:
         return
-    if len(datasets) > 1:
+    if sum(each.dataset.is_counted for each in datasets) > 1:
         yield Note("unpaired")
     for each in datasets:
         if "auc" in each.tools[0].evidence.own_metrics() and not each.dataset.auc_covariance:

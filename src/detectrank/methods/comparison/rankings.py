@@ -47,7 +47,8 @@ def ranking_of(
     shown = beats_guessing(p_values)
     enough = np.array([has_enough_cases(each.outcomes) for each in tools])
     is_informed = Confusion.stack(estimate.counts for estimate in estimates).informedness > 0
-    standings = ranking.standings(shown, p_values, enough, is_informed)
+    at_face_value = is_informed & [not each.evidence.is_counted for each in tools]
+    standings = ranking.standings(shown | at_face_value, p_values, enough, is_informed)
     scorer = replace(scorer, standings=standings)
     if nobody_wins := is_guessing(p_values, enough, is_informed):
         shown = np.zeros_like(shown)
@@ -66,7 +67,7 @@ def ranking_of(
             above_chance=None if np.isnan(p_values[at]) else bool(shown[at]),
             standing=int(standings[at]),
             p_guessing=defined(p_values[at]),
-            counts=counts_of(estimate.counts),
+            counts=counts_of(estimate.counts, tools[at].evidence.is_counted),
             metrics=metrics_of(estimate.counts, options),
             held_out=breakdown_of("held out", estimate.held_out, options)
             if estimate.held_out
@@ -78,7 +79,7 @@ def ranking_of(
         )
     ]
     verdict = None
-    if estimates[0].draws is not None:
+    if all(estimate.draws is not None for estimate in estimates):
         placings, decision = with_certainty(placings, tools, estimates, scorer, order)
         verdict = verdict_of(decision, tools, order[0])
     if nobody_wins:

@@ -93,6 +93,7 @@ def resample_dataset(
     Every tool is cross-validated by the same plan and on its own, so no tool's score depends on
     the others.
     """
+    with_draws = with_draws and dataset.is_counted
     by_name = sorted(range(len(dataset.tools)), key=lambda at: dataset.tools[at].name)
     chosen = {at: _choices(dataset.tools[at], scorers, folding) for at in by_name}
     wanted = [(at, dataset.tools[at].reported) for at in by_name]
@@ -127,7 +128,9 @@ def resample_dataset(
             own_draws=tool.own_draws(plan.branch(Branch.OWN_METRICS)) if has_draws else {},
             p_guessing=tool.p_guessing(
                 tool.choices.outcomes if was_chosen and tool.choices else outcomes
-            ),
+            )
+            if tool.is_counted
+            else np.nan,
         )
 
     work = plan.replicates * sum(tool.own_draw_size for tool in dataset.tools)

@@ -29,7 +29,7 @@ def figures_of(tool: ResampledTool, resampled: ResampledDataset, options: Metric
     figures = Tool(
         name=evidence.name,
         kind=evidence.kind,
-        counts=counts_of(counts),
+        counts=counts_of(counts, evidence.is_counted),
         metrics=metrics,
         intervals=intervals_of(tool, metrics, resampled.plan, options),
         incomplete=evidence.incomplete,

@@ -18,7 +18,7 @@ _CELL = {"type": "rect", "stroke": PAPER, "strokeWidth": 2, "cornerRadius": 3}
 def categories(parts: Mapping[str, Sequence[Breakdown]], metric: str) -> Spec:
     """Return each tool's metric in each of the largest categories."""
     every = (part for own in parts.values() for part in own)
-    sizes = {part.name: part.counts.tp + part.counts.fn for part in every}
+    sizes = {part.name: part.counts.positives for part in every}
     largest = sorted(sizes, key=lambda category: -sizes[category])[:MOST_CATEGORIES]
     across, down = labels(largest, 22), labels(parts)
     rows = []

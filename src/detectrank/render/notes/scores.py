@@ -67,5 +67,9 @@ WORDS: dict[str, Callable[..., str]] = {
         "this looks like confidence in the predicted class, which is not an attack score. "
         "If so, give the probability of attack"
     ),
+    "rates-at-face-value": lambda: (
+        "Published rates have no sample size, so nothing tells how sure the ranking is. "
+        "They compare fairly only if they were measured on the same cases."
+    ),
     "truth-unused": lambda: "No input needed the key in --truth.",
 }

@@ -44,11 +44,13 @@ def leaders(ranking: Ranking) -> list[Placing]:
 
 def achievement(result: Evaluation, counts: Counts, metrics: Metrics, in_full: bool = True) -> str:
     """Return what a tool catches, and how many false alarms it raises for that."""
+    if not counts.are_known:
+        return _by_rates(metrics, in_full)
     by_rate = result.cases_differ or result.base_rate is not None
     about = "about " if is_estimated(result.key) else ""
     caught = f"catches {about}{count_in(result.key, counts.tp)}"
     if in_full or result.cases_differ:
-        caught += f" of {count_in(result.key, counts.tp + counts.fn)}"
+        caught += f" of {count_in(result.key, counts.positives)}"
         caught += f" ({percent(metrics['recall'])})" if metrics["recall"] is not None else ""
     if known_false_alarms(counts, metrics) is None:
         return f"{caught}; its false alarms are unknown" if in_full else caught
@@ -61,6 +63,13 @@ def achievement(result: Evaluation, counts: Counts, metrics: Metrics, in_full: b
     if in_full and metrics["precision"] is not None:
         alarms += f"; {percent(metrics['precision'])} of alarms are real"
     return f"{caught}, with {alarms}"
+
+
+def _by_rates(metrics: Metrics, in_full: bool) -> str:
+    words = f"catches {percent(metrics['recall'])}, and flags {percent(metrics['fpr'])} of benign"
+    if in_full and metrics["fpr"] and metrics["precision"] is not None:
+        words += f"; {percent(metrics['precision'])} of alarms are real"
+    return words
 
 
 def known_false_alarms(counts: Counts, metrics: Metrics) -> float | None:
@@ -84,7 +93,7 @@ def _answer(result: Evaluation, rankings: Sequence[Ranking]) -> Answer:
         uses = [_use(result, each) for each in (winner, *equals)]
         choice, setting, standing = some(uses, word="or"), "", standing or "A tie"
         reasons = f"Each {figures}."
-        if other := next((each for each in equals if each.counts != winner.counts), None):
+        if other := next((each for each in equals if each.metrics != winner.metrics), None):
             reasons = (
                 f"{names[winner.tool]} {figures}. "
                 f"{names[other.tool]} {_figures(result, other, in_full=False)}."

@@ -51,10 +51,12 @@ def operating_points(result: Evaluation) -> Iterator[Chart]:
         )
 
 
-def confusion(result: Evaluation) -> Chart:
-    tools = best_first(result)[:MOST_TOOLS]
+def confusion(result: Evaluation) -> Iterator[Chart]:
+    tools = [tool for tool in best_first(result) if tool.counts.are_known][:MOST_TOOLS]
+    if not tools:
+        return
     matrices = dict(zip(shown_names(tools).values(), (t.counts for t in tools), strict=True))
-    return Chart(
+    yield Chart(
         "confusion",
         "Confusion matrices",
         "Attacks or vulnerabilities above, safe cases below. Blue is right and orange is wrong; "

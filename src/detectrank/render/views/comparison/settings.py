@@ -74,6 +74,8 @@ def at_their_settings(result: Evaluation) -> Section:
     ]
     unseen = any(on_unseen_cases(p) for ranking in result.rankings for p in ranking.order)
     title = "Counts at those settings" if is_ranked_otherwise(result) else "Counts"
+    if not any(tool.counts.are_known for tool in result.tools):
+        return Section("Rates", [Table.of(rows, words=("Tool", "Setting", "For"))])
     table = Table.of(rows, words=("Tool", "Setting", "For"), kept=CELLS)
     return Section(f"{title}, on unseen cases" if unseen else title, [table])
 

@@ -31,7 +31,7 @@ def overview(result: Evaluation) -> Section:
         }
         for tool in tools
     ]
-    blocks: list[Block] = [*figures.operating_points(result), figures.confusion(result)]
+    blocks: list[Block] = [*figures.operating_points(result), *figures.confusion(result)]
     if is_ranked_otherwise(result):
         note = "These figures are at the settings named here, not at those of the decision."
         blocks.insert(0, Text(note, "note"))

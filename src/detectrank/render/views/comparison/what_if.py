@@ -67,6 +67,9 @@ def _counts(placing: Placing) -> tuple[float | None, ...]:
     """Return the counts that the tool was scored on."""
     scored = placing.held_out or placing
     counts, metrics = scored.counts, scored.metrics
+    if not counts.are_known:  # the page applies a base rate, so shares of each class will do
+        recall, fpr = metrics["recall"] or 0, metrics["fpr"] or 0
+        return recall, fpr, 1 - recall, 1 - fpr
     quiet = None if metrics["fpr"] is None else counts.tn
     return counts.tp, known_false_alarms(counts, metrics), counts.fn, quiet
 

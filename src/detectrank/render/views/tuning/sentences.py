@@ -40,7 +40,7 @@ def outcome_of(result: Tuning, point: Point) -> str:
     said = f"catches {recall} of {attacks} and flags {fpr} of {benign}"
     if counts := point.counts:
         caught, in_all, alarms = (
-            count_in(result.key, each) for each in (counts.tp, counts.tp + counts.fn, counts.fp)
+            count_in(result.key, each) for each in (counts.tp, counts.positives, counts.fp)
         )
         alarms += " false alarm" if alarms == "1" else " false alarms"
         said = f"catches {'about ' * is_estimated(result.key)}{caught} of {in_all} {attacks} "

@@ -117,7 +117,7 @@ class ScoreTableOptions(TypedDict, total=False):
     score: Annotated[
         ColumnName | ColumnNames | None,
         _of_scores(
-            "The columns of scores. By default: all but id, label, category and weight.",
+            "The columns of scores. By default: all that look like a detector's.",
             value="COLUMN",
             typed_as=list[str],
         ),

@@ -59,6 +59,8 @@ class InputFile:
     @cached_property
     def first_line(self) -> dict[str, Any] | None:
         """The first line's object, if it holds a whole one."""
+        if "\n" not in self.head and self.source.size > len(self.source.head):
+            return None
         with suppress(msgspec.DecodeError, RecursionError):
             line = self.head.lstrip().partition("\n")[0]
             return msgspec.json.decode(line, type=dict[str, Any])

@@ -77,7 +77,7 @@ class Matcher:
 
     def _matches(self, run: ToolRun, places: Places) -> list[Match]:
         """Return a row for each subject of each finding, as if there were no other finding."""
-        matches, number, credits = [], self._runs, self._credits
+        matches, number, credits, labels = [], self._runs, self._credits, self._labels
         for finding, start, subjects in zip(
             run.findings, places.of(run.findings), self._subjects(run), strict=True
         ):
@@ -87,11 +87,15 @@ class Matcher:
                 if finding.sink:  # which is where a draft lists a flow
                     listed, listed_line = end = places.of_file(finding.sink[0]), finding.sink[1]
                     place, line = self._end_of_flow((place, line), end, finding, alike.accepted)
-                fate, fits = (
-                    (alike.fate, ())
-                    if alike.fate
-                    else self._fit(place, line, finding, alike.accepted)
-                )
+                fits: tuple[int, ...] = ()
+                if alike.fate:
+                    fate = alike.fate
+                elif (here := place.cases) is not None:
+                    fate, fits = here.fit(finding, line, alike.accepted, labels)
+                elif place.options or not place.shown:
+                    fate, fits = self._fit(place, line, finding, alike.accepted)
+                else:
+                    fate = "outside-key"
                 if fits:
                     cases, fate, counts_as, candidates, ids = credits.get(fits) or self._credit(
                         fits

@@ -51,19 +51,19 @@ def moved_findings(matches: Sequence[Match], index: KeyIndex, what: What) -> int
 
 def _files(matches: Sequence[Match], index: KeyIndex) -> Iterator[_File]:
     """Yield the files that have both unmatched findings and unflagged cases."""
-    unmatched: dict[str | None, dict[str | None, list[Match]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
+    unmatched: dict[str | None, list[Match]] = defaultdict(list)  # by file, in any project
     flagged: set[int] = set()
     for match in matches:
-        if match.cases:
+        if match.fate == "other-line":
+            unmatched[match.location].append(match)
+        elif match.cases:
             flagged.update(match.cases)
-        elif match.fate == "other-line":
-            unmatched[match.project][match.location].append(match)
-    for project in sorted(unmatched, key=str):
+    for project in sorted(index.projects, key=str) if unmatched else ():
         for file, here in index.places([project]):
+            if not (findings := [m for m in unmatched.get(file, ()) if m.project == project]):
+                continue
             unflagged = [index.cases[at] for at in here.members if index.owner(at) not in flagged]
-            if unflagged and (findings := unmatched[project].get(file)):
+            if unflagged:
                 yield _File(
                     findings, unflagged, [index.cases[at] for at in here.members if at in flagged]
                 )

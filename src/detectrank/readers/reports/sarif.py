@@ -1,6 +1,5 @@
 """SARIF 2.1.0, from any tool. Section numbers are those of the OASIS standard."""
 
-from functools import cache, partial
 from operator import attrgetter
 from typing import Any
 from urllib.parse import unquote
@@ -48,31 +47,35 @@ def _read_run(run: Run[Raw]) -> ToolRun:
 
 def _findings(run: Run[Raw]) -> list[Finding]:
     """Return a finding for each result. Those that differ only in place share a rule look-up."""
-    rules, path_of = RunRules(run), cache(partial(artifact_path, run))
+    rules = RunRules(run)
     decode, encode = (
         msgspec.json.Decoder(Result, strict=False).decode,
         msgspec.json.Encoder().encode,
     )
-    unplaced: dict[bytes, Finding] = {}  # by JSON, since properties may hold lists
-    findings = []
+    paths: dict[object, str | None] = {}  # by the URI where that is all, which is quicker to find
+    unplaced: dict[object, Finding] = {}
+    findings, replace = [], structs.replace
     for result in map(decode, run.results or ()):
-        alike = encode(_all_but_locations(result))
+        alike = _all_but_locations(result)
+        if result.properties:
+            alike = encode(alike)  # since they may hold lists, which have no hash
         if (finding := unplaced.get(alike)) is None:
             finding = unplaced[alike] = rules.finding_of(result)
         for location in result.locations or ():
             if place := location.physical_location:
-                path = path_of(place.artifact_location)
-                if path and path.startswith(_WEB):
-                    finding = structs.replace(finding, url=path)
-                elif (lines := place.region) is None:
-                    finding = structs.replace(finding, file=path)
+                at, lines = place.artifact_location, place.region
+                name = at.uri if at and at.uri and at.uri_base_id is None else at
+                if (file := paths.get(name)) is None:
+                    file = paths[name] = artifact_path(run, at)
+                if file and file[0] == "h" and file.startswith(_WEB):
+                    finding = replace(finding, url=file)
+                elif lines is None:
+                    finding = replace(finding, file=file)
                 elif lines.end_line is None or lines.end_line == lines.start_line:
-                    finding = structs.replace(finding, file=path, line=lines.start_line)
+                    finding = replace(finding, file=file, line=lines.start_line)
                 else:
                     end = last_line(lines.end_line, lines.end_column)  # 3.30.8
-                    finding = structs.replace(
-                        finding, file=path, line=lines.start_line, end_line=end
-                    )
+                    finding = replace(finding, file=file, line=lines.start_line, end_line=end)
                 break
         findings.append(finding)
     return findings

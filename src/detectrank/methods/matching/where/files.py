@@ -37,14 +37,14 @@ class CasesInFile(CasesAt):
                 edges[case.line - lines.tolerance].append(index)
                 edges[max(case.end_line or 0, case.line) + lines.tolerance + 1].append(index)
         self._lines = lines
-        self._lineless = lineless if lines.needs_line else members
+        self._lineless = tuple(lineless if lines.needs_line else members)
         # The lines are cut wherever a case starts or ends, and each stretch lists its cases.
         self._cuts = sorted(edges)
-        self._stretches = [lineless]
+        self._stretches = [tuple(lineless)]
         in_reach = set(lineless)
         for cut in self._cuts:
             in_reach.symmetric_difference_update(edges[cut])
-            self._stretches.append(sorted(in_reach))
+            self._stretches.append(tuple(sorted(in_reach)))
 
     def on_line(self, line: int | None) -> Sequence[int]:
         return self._lineless if line is None else self._stretches[bisect(self._cuts, line)]
@@ -60,6 +60,8 @@ class CasesInFile(CasesAt):
             in_reach = self._stretches[bisect(self._cuts, line)]
         if not in_reach:
             return "other-line", ()
+        if len(in_reach) == 1:
+            return "other-cwe", () if accepted.isdisjoint(labels[in_reach[0]]) else in_reach
         fitting = []
         for index in in_reach:  # a comprehension would slow every call, for what it must capture
             if not accepted.isdisjoint(labels[index]):

@@ -16,6 +16,7 @@ from detectrank.evidence.scans.reports import (
 from detectrank.evidence.scans.runs import with_runs
 from detectrank.files import write_files
 from detectrank.methods.matching.pooling import merge
+from detectrank.methods.matching.weaknesses import unused_rule_map
 from detectrank.model.arguments import FilePath, TableInput
 from detectrank.model.scan import Draft
 from detectrank.render.draft import draft_csv, draft_notes
@@ -47,10 +48,12 @@ def draft_key(
     check_tolerance(line_tolerance)
     opened = open_reports(reports, options.get("sheet"))
     read = [with_project(each) for each in with_runs(read_reports(opened))[0]]
+    rules = rule_entries(options)
     findings, left_out = findings_to_mark(
-        drafted_reports(read), rule_entries(options), options.get("without_dismissed", False)
+        drafted_reports(read), rules, options.get("without_dismissed", False)
     )
-    notes = list(map(worded, left_out))
+    unused = unused_rule_map(rules, [run for each in read for run in each.runs])
+    notes = list(map(worded, (*unused, *left_out)))
     if not findings:
         cause = "no finding has both a place and a CWE, so there is nothing to mark"
         raise InputError(cause, " ".join(notes), file=read[0].source.label)

@@ -7,8 +7,6 @@ from collections import defaultdict
 from collections.abc import Collection
 from urllib.parse import unquote
 
-from detectrank.model.urls import shown_url as shown_url
-
 _DRIVE = re.compile(r"/?[A-Za-z]:/")
 _SHARE = re.compile(r"\\\\[^\\]+\\[^\\]+(?=\\)")  # \\server\share, which is like a drive
 _PRIVATE = re.compile(r"(/mnt/\w)?/((home|Users|builds)/[^/]+|root)/")

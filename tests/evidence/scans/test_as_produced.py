@@ -39,6 +39,17 @@ def test_a_long_log_before_the_report_is_blamed(cli, write):
 
 
 @pytest.mark.parametrize(
+    ("row", "said"), [("Scan,R89", False), ("Scan,R1", True), ("Other,R89", True)]
+)
+def test_a_rule_map_that_matches_nothing_says_so(cli, write, row, said):
+    report = write("r.sarif", sarif(("org/Cart.java", 44, 89)))
+    rules = "--rule-map", write("map.csv", f"tool,rule,cwe\n{row},89\n")
+    compared = cli("compare", report, "--truth", write("key.csv", KEY), *rules).out
+    for text in (compared, cli("key", "draft", report, *rules).err):
+        assert ("The rule map matches no finding" in text) == said
+
+
+@pytest.mark.parametrize(
     ("rule", "shown"),
     [
         ("home.alice.acme.rules.sqli", "sqli"),

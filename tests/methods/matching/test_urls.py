@@ -93,7 +93,7 @@ def test_routes_are_different_cases(scored, cases, finding, expected):
 )
 def test_several_hosts_are_matched_or_refused(scored, cases, findings, expected):
     if expected is None:
-        with pytest.raises(InputError, match="is ambiguous"):
+        with pytest.raises(InputError, match=r"several hosts.*is ambiguous.*Write the key's URLs"):
             scored(cases, findings)
     else:
         assert flagged(scored(cases, findings)) == [cases[index] for index in expected]

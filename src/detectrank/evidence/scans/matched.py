@@ -29,12 +29,13 @@ from detectrank.methods.matching.merged_problems import merged_problems
 from detectrank.methods.matching.policies import POLICIES, Policy
 from detectrank.methods.matching.settings import settings_of
 from detectrank.methods.matching.unjudged import RowsToMark
+from detectrank.methods.matching.weaknesses import unused_rule_map
 from detectrank.methods.matching.where.index import KeyIndex, UnplacedCaseError
-from detectrank.model.locations import shown_url
 from detectrank.model.matches import MatchTable
 from detectrank.model.notes import Note, Problem
 from detectrank.model.scan import Key, KeySummary
 from detectrank.model.scored import ScanRun, ScoredScan, ScoredScans
+from detectrank.model.urls import shown_url
 from detectrank.progress import track
 from detectrank.readers.keys.read import read_key
 from detectrank.readers.rule_map import rule_maps
@@ -67,6 +68,7 @@ def match_reports(
         policy = _policy(options, key)
         index = _index(key, policy)
         rule_map = rule_maps(maps)
+        notes = [*notes, *unused_rule_map(rule_map, [run for each in read for run in each.runs])]
         missing = options.get("missing")
         tools = by_tool(assigned(read, index, drop_unknown=missing == "common"))
         if missing == "common" and (common := on_common_projects(key, tools)):

@@ -99,5 +99,7 @@ def _ambiguity(undecided: set[Place]) -> Problem:
     options = [(option.project, option.shown) for option in first.options]
     values = {"path": first.shown, "more": len(undecided) - 1, "options": options}
     if first.ambiguous:
-        return Problem("ambiguous-path", values, blocking=True, incomplete=True)
+        cases = first.options[0].cases
+        code = cases.if_ambiguous if cases else "ambiguous-path"
+        return Problem(code, values, blocking=True, incomplete=True)
     return Problem("namesake-path", values)

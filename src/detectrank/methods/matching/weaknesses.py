@@ -120,7 +120,7 @@ def unused_rule_map(rule_map: Sequence[RuleEntry], runs: Sequence[ToolRun]) -> I
     for run in runs:
         lookup = _Lookup([entry for entry in given if _is_tool(run.tool, entry.tool)])
         for finding in {(each.rule, each.tags): each for each in run.findings}.values():
-            if lookup.find(finding):
+            if lookup.name_for(finding):
                 return
             rules.add(shown_rule(finding.rule or ""))
     tools = {run.tool for run in runs if run.tool}
@@ -136,11 +136,13 @@ class _Lookup:
         self._patterns = [name for name in self._names if "*" in name]
 
     def find(self, finding: Finding) -> tuple[int, ...]:
-        """Return the CWEs for the rule, else for a tag, else for the first pattern that fits."""
+        return self._names.get(self.name_for(finding), ())
+
+    def name_for(self, finding: Finding) -> str:
+        """Return the row that names the rule, else a tag, else the first pattern that fits."""
         if not self._names:
-            return ()
+            return ""
         rule = finding.rule or ""
         names = [name.casefold() for name in (rule, shown_rule(rule), *finding.tags)]
         fitting = (pattern for pattern in self._patterns if fnmatchcase(names[0], pattern))
-        found = next((name for name in names if name in self._names), None) or next(fitting, "")
-        return self._names.get(found, ())
+        return next((name for name in names if name in self._names), None) or next(fitting, "")

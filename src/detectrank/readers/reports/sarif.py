@@ -56,7 +56,7 @@ def _findings(run: Run[Raw]) -> list[Finding]:
     unplaced: dict[object, Finding] = {}
     findings, replace = [], structs.replace
     for result in map(decode, run.results or ()):
-        alike = _all_but_locations(result)
+        alike: object = _all_but_locations(result)
         if result.properties:
             alike = encode(alike)  # since they may hold lists, which have no hash
         if (finding := unplaced.get(alike)) is None:

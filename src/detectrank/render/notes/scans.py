@@ -13,16 +13,27 @@ def _unread(files: int) -> str:
     return f"the scanner could not fully read {_counted(files, 'file')}"
 
 
-def _ambiguous(path: str, more: int, options: Sequence[tuple[str | None, str]]) -> str:
+def _ambiguous(
+    path: str, more: int, options: Sequence[tuple[str | None, str]], kind: str = "path"
+) -> str:
     files = [f"{project}: {file}" if project else file for project, file in options]
     others = f" (and {more:,} more like it)" if more else ""
-    return f"the path {quoted(path)}{others} is ambiguous: it may be the key's {listed(files, 4)}"
+    return f"the {kind} {quoted(path)}{others} is ambiguous: it may be the key's {listed(files, 4)}"
 
 
 def _outside_key(theirs: str | None, ours: str, some_without_cwe: bool) -> str:
     which = "finding with a CWE" if some_without_cwe else "finding"
     has = quoted(theirs) if theirs else "no location"
     return f"no {which} lies in a file or URL of the key (it has {has}; the key has {quoted(ours)})"
+
+
+def _unused_rule_map(tools: Sequence[str], rules: Sequence[str]) -> str:
+    their_rules = f"the rules {listed(rules, 3)}" if rules else "no rule"
+    their_tools = f"the tools {listed(tools, 3)}" if tools else "no tool"
+    return (
+        f"The rule map matches no finding (the reports name {their_tools} and {their_rules}), "
+        "so it changes nothing."
+    )
 
 
 def _no_safe_cases(complete: bool) -> str:
@@ -49,6 +60,9 @@ WORDS: dict[str, Callable[..., str]] = {
         f"the key looks out of date: {findings:,} findings have moved off its lines"
     ),
     "ambiguous-path": _ambiguous,
+    "ambiguous-host": lambda path, more, options: (
+        f"the report or the key covers several hosts, so {_ambiguous(path, more, options, 'URL')}"
+    ),
     "namesake-path": lambda **values: (
         f"{_ambiguous(**values)}, but is read as another file, going by the report's other paths"
     ),
@@ -97,6 +111,7 @@ WORDS: dict[str, Callable[..., str]] = {
         "estimate there is a guess, and the intervals allow for that."
     ),
     "no-safe-cases": _no_safe_cases,
+    "rule-map-unused": _unused_rule_map,
     "reports-pooled": lambda tool, reports: (
         f"{tool} is {reports} reports taken together, as they share a name."
     ),
@@ -140,8 +155,9 @@ REMEDIES = {
         "--missing missed to count it so, or --missing common to keep the projects that all have"
     ),
     "ambiguous-path": "Scan from the folder at which the key's paths start",
+    "ambiguous-host": "Write the key's URLs with the hosts that were scanned",
     "all-filtered": "Use --match related, or name the rules in a --rule-map",
-    "all-without-cwe": "Give --rule-map a table with the columns rule and cwe",
+    "all-without-cwe": "Give --rule-map a table of rule and cwe that has these rules",
     "all-outside-key": "Check that the report and the key are of the same code",
     "other-benchmark": "Use its own key",
 }

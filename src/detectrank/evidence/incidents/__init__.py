@@ -1,0 +1,1 @@
+"""Detectors judged against incidents. Both alert logs and score tables build on this."""

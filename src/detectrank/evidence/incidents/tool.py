@@ -1,0 +1,105 @@
+"""A tool that is judged by the incidents that it catches and the false alarms between them."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from msgspec import structs
+
+from detectrank.methods.dataset import ToolOutcomes
+from detectrank.methods.incidents.figures import (
+    figures_at,
+    independent_days,
+    independent_incidents,
+)
+from detectrank.methods.incidents.response import Response
+from detectrank.methods.incidents.thresholds import CaseCurve
+from detectrank.methods.incidents.timeline import alert_bins
+from detectrank.methods.inference.bootstrap import ResamplingPlan
+from detectrank.methods.metric_options import MetricOptions
+from detectrank.methods.metrics import Confusion
+from detectrank.methods.plain_values import breakdowns_of, optional, threshold_in
+from detectrank.methods.roc.hull import upper_hull
+from detectrank.model.arrays import Floats
+from detectrank.model.evaluation import CurvePoints, Intervals, Metrics, Tool
+from detectrank.model.incidents import IncidentFigures
+from detectrank.model.points import Setting
+from detectrank.model.signals import SECOND
+
+
+@dataclass(frozen=True, kw_only=True)
+class IncidentDetector(ToolOutcomes):
+    kind = "detector"
+
+    response: Response
+    settings: list[Setting]
+    counts: Confusion  # at each of the settings
+    curve: CaseCurve | None  # a log has none
+    nab: Metrics
+    known: dict[Setting, IncidentFigures] = field(default_factory=dict)
+
+    def operating_points(self) -> tuple[list[Setting], Confusion]:
+        return self.settings, self.counts
+
+    def independent_cases(self) -> tuple[float, float]:
+        cases = self.response.cases
+        return independent_incidents(cases), len(cases.cuts) / self._stretches_per_alarm
+
+    def independent_days(self) -> Floats:
+        return independent_days(self.response, list(map(self._level, self.settings)))
+
+    def incidents_at(self, setting: Setting) -> IncidentFigures:
+        if setting not in self.known:
+            self.known[setting] = figures_at(self.response, self._level(setting))
+        return self.known[setting]
+
+    def own_metrics(self) -> Metrics:
+        own = self.incidents_at(self.reported)
+        metrics: Metrics = {
+            "false_alarms_per_day": own.false_alarms_per_day,
+            "median_delay_seconds": own.median_delay_seconds,
+        }
+        return metrics | (self.curve.metrics() if self.curve else {}) | self.nab
+
+    def own_draws(self, plan: ResamplingPlan) -> dict[str, Floats]:
+        return self.curve.draws(plan) if self.curve else {}
+
+    def own_intervals(self) -> Intervals:
+        return self.incidents_at(self.reported).intervals
+
+    def with_details(self, figures: Tool, options: MetricOptions) -> Tool:
+        level = self._level(self.reported)
+        incidents = structs.replace(
+            self.incidents_at(self.reported),
+            delays_seconds=optional(self.response.delays(level) / SECOND),
+            alert_bins=alert_bins(self.response, level),
+        )
+        names = [each for each in self.settings if isinstance(each, str)]
+        intervals = {n: ends for n, ends in figures.intervals.items() if n != "false_alarms"}
+        return structs.replace(
+            figures,
+            threshold=threshold_in(self.reported),
+            incidents=incidents,
+            intervals=intervals | incidents.intervals,
+            settings=breakdowns_of(names, self.counts, options) if names[1:] else [],
+            curve=self.curve and self._points(options.base_rate),
+        )
+
+    @property
+    def _stretches_per_alarm(self) -> float:
+        """How many stretches one alarm can be taken to flag, as it may run over several."""
+        cases = self.response.cases
+        return max(cases.timing.merge / max(float(cases.lengths.mean()), 1), 1)
+
+    def _level(self, setting: Setting) -> float:
+        return self.response.signal.level_of(setting)
+
+    def _points(self, base_rate: float | None) -> CurvePoints:
+        counts = self.counts
+        fpr, tpr = np.r_[0, counts.fpr, 1], np.r_[0, counts.recall, 1]
+        return CurvePoints(
+            [None, *map(threshold_in, self.settings), None],
+            fpr.tolist(),
+            tpr.tolist(),
+            [None, *optional(counts.at(base_rate).precision), None],
+            upper_hull(fpr, tpr).tolist(),
+        )

@@ -1,0 +1,1 @@
+"""Detectors over time: incidents and stretches of quiet time as cases."""

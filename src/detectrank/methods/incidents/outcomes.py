@@ -1,0 +1,97 @@
+"""Responses as outcome counts, which all later steps work on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from detectrank.model.signals import DAY
+from detectrank.model.points import Setting
+from detectrank.model.arrays import Floats
+from detectrank.methods.periods import Periods, calendar
+from detectrank.methods.metrics import Confusion
+from detectrank.methods.counting import count
+from detectrank.methods.counting import group_matrix
+from detectrank.methods.incidents.cases import Cases
+from detectrank.methods.incidents.response import Response
+from detectrank.model.arrays import Ints
+from detectrank.model.events import SampleWeights
+from detectrank.model.outcomes import ATTACK, BENIGN, OutcomeCounts
+
+Column = tuple[Response, float]  # a tool at a level
+
+
+def outcomes_of(cases: Cases, columns: Sequence[Column], part: Ints | None = None) -> OutcomeCounts:
+    """Return a row for each incident, and for the stretches of one block that are flagged alike.
+
+    `subset` is an incident's category or, if it is given, each case's `part`.
+    """
+    incidents, levels = len(cases.start), _levels_by_tool(columns)
+    codes = np.where(cases.attack, np.arange(len(cases.attack)), incidents + cases.group)
+    if part is not None:
+        codes = codes * (part.max() + 1) + part
+    for response, own in levels.items():
+        if codes.max() > 1 << 48:
+            codes = np.unique(codes, return_inverse=True)[1]
+        reached = np.sort(list(own.values())).searchsorted(response.peak, "right")
+        codes = codes * (len(own) + 1) + reached
+    _, example, row = np.unique(codes, return_index=True, return_inverse=True)
+    weight_sum = np.bincount(row, cases.weight)
+    amounts = np.zeros((len(example), len(columns)))
+    for response, own in levels.items():
+        places = list(own)
+        for at, stretches in response.alarms(list(own.values())):
+            alarms = np.bincount(row[incidents + stretches], minlength=len(example))
+            amounts[:, places[at]] = alarms / weight_sum
+            amounts[row[:incidents], places[at]] = response.timeliness(own[places[at]])
+    if part is None and cases.incidents.category:
+        part = np.append(cases.incidents.category.codes, np.full(len(cases.cuts), -1))
+    peaks = {response: response.peak[example] for response in levels}
+    return OutcomeCounts(
+        np.where(cases.attack[example], ATTACK, BENIGN),
+        np.column_stack([peaks[response] >= level for response, level in columns]),
+        weight_sum,
+        np.bincount(row, cases.weight**2),
+        subset=None if part is None else part[example],
+        groups=group_matrix(cases.group, row, SampleWeights(cases.weight), len(example)),
+        group_total=int(cases.episode.max()) + 1,
+        amounts=amounts,
+    )
+
+
+def with_places(outcomes: OutcomeCounts) -> OutcomeCounts:
+    """Return one tool's outcomes at several levels, with what a rank test needs."""
+    return replace(outcomes, place=(~outcomes.flags).sum(1))
+
+
+def periods_of(cases: Cases, responses: Sequence[Response]) -> Periods | None:
+    """Return the calendar periods. A case belongs to the one in which it starts."""
+    start, end, period = calendar(cases.time)
+    if len(start) < 2:
+        return None
+
+    def counts(tool: int, settings: Sequence[Setting]) -> Confusion:
+        response = responses[tool]
+        columns = [(response, response.signal.level_of(each)) for each in settings]
+        outcomes = outcomes_of(cases, columns, period)
+        is_in = outcomes.subset == np.arange(len(start))[:, None]
+        return count(outcomes, outcomes.weight_sum * is_in)
+
+    days = _watched_days(cases, start, end)
+    if len(cases.axis.first) == 1:  # a stretch that runs into the next period takes its time along
+        time = np.append(cases.end - cases.start, cases.lengths)
+        days = np.bincount(period, time) / max(time.sum(), 1) * cases.days
+    return Periods(start=start, end=end, counts=counts, days=days)
+
+
+def _watched_days(cases: Cases, start: Ints, end: Ints) -> Floats:
+    low, high = (edge.clip(start[:, None], end[:, None]) for edge in cases.watched)
+    days: Floats = (high - low).sum(1) / DAY
+    return days
+
+
+def _levels_by_tool(columns: Sequence[Column]) -> dict[Response, dict[int, float]]:
+    levels: dict[Response, dict[int, float]] = {}
+    for place, (response, level) in enumerate(columns):
+        levels.setdefault(response, {})[place] = level
+    return levels

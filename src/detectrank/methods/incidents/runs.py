@@ -1,0 +1,66 @@
+"""Finding the incidents in a table whose rows have a time and a label."""
+
+import numpy as np
+
+from detectrank.methods.incidents.axis import Axis, spans
+from detectrank.model.arrays import Bools, Ints
+from detectrank.model.events import Coded
+from detectrank.model.incidents import iso_time
+from detectrank.model.signals import Incidents
+
+_MOST_RUNS = 0.8  # as a share of those that independent labels would form
+_SURE = 4  # standard errors
+_MANY_GAPS = 50
+_LOPSIDED = 4  # the mean gap over the median; it is 1.4 where runs come at random
+_GAPS_BRIDGED = 20  # times the median
+
+
+def incidents_in(
+    time: Ints, attack: Bools, stream: Coded | None, category: Coded | None
+) -> Incidents | None:
+    """Return the runs of attack rows, or None if attacks follow each other no more than by chance.
+
+    Rows of one stream and time are one moment, so that their order does not matter.
+    """
+    streams = stream.codes if stream else np.zeros(len(time), np.int64)
+    first, last = spans(streams, time, streams.max() + 1)
+    axis = Axis.of([], *(np.where(first <= last, edge, 0) for edge in (first, last)))
+    moments, moment = np.unique(time + axis.shift[streams], return_inverse=True)
+    own = axis.stream_at(moments)
+    hits = np.flatnonzero(np.bincount(moment, attack, len(moments)))
+    gaps, same = np.diff(hits) - 1, np.diff(own[hits]) == 0
+    if not _runs_on(np.bincount(own), np.bincount(own[hits], minlength=own[-1] + 1), gaps[same]):
+        return None
+    opens = np.append(True, ~same | (gaps > _bridged(gaps[same & (gaps > 0)])))
+    starts, ends = hits[opens], hits[np.append(opens[1:], True)]
+    start, end = (axis.time_at(moments[edge]) for edge in (starts, ends))
+    kinds = None
+    if category:
+        runs = starts.searchsorted(moment[attack], "right") - 1
+        kinds = Coded(category.names, _commonest(runs, category.codes[attack]))
+    names = [iso_time(each) for each in start.tolist()]
+    return Incidents(start, end, names, stream and Coded(stream.names, own[starts]), kinds)
+
+
+def _runs_on(sizes: Ints, attacks: Ints, gaps: Ints) -> bool:
+    """Tell whether there are far fewer runs than chance gives (Wald and Wolfowitz, 1940)."""
+    size, benign = sizes.clip(2).astype(float), sizes - attacks
+    joins = attacks * (attacks - 1.0) / size  # attacks that follow an attack, by chance
+    variance = (joins * benign * (benign + 1) / (size * (size - 1))).sum()
+    expected, found = attacks.sum() - joins.sum(), attacks.sum() - (gaps == 0).sum()
+    return bool(found < _MOST_RUNS * expected and expected - found > _SURE * variance**0.5 + 1)
+
+
+def _bridged(gaps: Ints) -> float:
+    """Return how many benign moments may lie within one incident, where traffic is interleaved."""
+    if len(gaps) < _MANY_GAPS or gaps.mean() < _LOPSIDED * np.median(gaps):
+        return 0
+    return _GAPS_BRIDGED * float(np.median(gaps))
+
+
+def _commonest(runs: Ints, codes: Ints) -> Ints:
+    width = codes.max() + 1
+    pairs, counts = np.unique(runs * width + codes, return_counts=True)
+    pairs = pairs[np.lexsort((-counts, pairs // width))]
+    commonest: Ints = pairs[np.unique(pairs // width, return_index=True)[1]] % width
+    return commonest

@@ -1,12 +1,14 @@
 """Cases that have times, counted by calendar period."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from detectrank.model.events import Events
+from detectrank.model.outcomes import OutcomeCounts
+from detectrank.methods.counting import count, group_matrix
 from detectrank.methods.metric_options import MetricOptions
-from detectrank.methods.metrics import Confusion
 from detectrank.methods.plain_values import counts_of, metrics_of
 from detectrank.model.arrays import Floats, Ints
 from detectrank.model.evaluation import Period
@@ -24,8 +26,8 @@ class Periods:
 
     start: Ints
     end: Ints
-    # For one of the dataset's tools: its counts in each period, at each of some settings.
-    counts: Callable[[int, Sequence[Setting]], Confusion]
+    # For one of the dataset's tools at some settings: outcome counts whose subsets are the periods.
+    outcomes: Callable[[int, Sequence[Setting]], OutcomeCounts]
     days: Floats | None = None  # of each that were watched, where false alarms are counted by day
 
 
@@ -49,16 +51,48 @@ def calendar(time: Ints) -> tuple[Ints, Ints, Ints]:
 def by_period(
     periods: Periods, tool: int, setting: Setting, options: MetricOptions
 ) -> list[Period]:
-    counts = periods.counts(tool, [setting])[0]
-    return [
-        period_of(periods, slice(at, at + 1), counts[at], options) for at in range(len(counts.tp))
-    ]
+    """Return a tool's figures in each period."""
+    outcomes, found = periods.outcomes(tool, [setting]), []
+    for at, (start, end) in enumerate(zip(periods.start, periods.end, strict=True)):
+        counts = count(outcomes, outcomes.weight_sum * (outcomes.subset == at))[0]
+        metrics = metrics_of(counts, options)
+        if periods.days is not None and periods.days[at]:
+            metrics["false_alarms_per_day"] = float(counts.false_alarms / periods.days[at])
+        found.append(Period(iso_time(start), iso_time(end), counts_of(counts), metrics))
+    return found
 
 
-def period_of(periods: Periods, span: slice, counts: Confusion, options: MetricOptions) -> Period:
-    """Return the figures of a tool's counts in some periods that follow each other."""
-    metrics = metrics_of(counts, options)
-    if periods.days is not None and (days := periods.days[span].sum()):
-        metrics["false_alarms_per_day"] = float(counts.false_alarms / days)
-    start, end = periods.start[span][0], periods.end[span][-1]
-    return Period(iso_time(start), iso_time(end), counts_of(counts), metrics)
+def within(outcomes: OutcomeCounts, first: int, stop: int) -> OutcomeCounts:
+    """Return the cases of the periods from `first` until `stop`."""
+    assert outcomes.subset is not None
+    rows = np.flatnonzero((outcomes.subset >= first) & (outcomes.subset < stop))
+    return replace(
+        outcomes,
+        kind=outcomes.kind[rows],
+        flags=outcomes.flags[rows],
+        weight_sum=outcomes.weight_sum[rows],
+        squared_weight_sum=outcomes.squared_weight_sum[rows],
+        subset=outcomes.subset[rows],
+        groups=None if outcomes.groups is None else outcomes.groups[:, rows],
+        amounts=None if outcomes.amounts is None else outcomes.amounts[rows],
+    )
+
+
+def scored_by_period(
+    events: Events, levels: Floats, thresholds: Floats, period: Ints
+) -> OutcomeCounts:
+    """Return the outcomes of rows with these levels, at any number of thresholds, by period."""
+    ascending = np.sort(thresholds)
+    shape = (period.max() + 1, 2, len(thresholds) + 1)
+    places = period, ~events.attack, ascending.searchsorted(levels, "right")
+    rows, size, weights = np.ravel_multi_index(places, shape), int(np.prod(shape)), events.weights
+    subset, kind, reached = np.unravel_index(np.arange(size), shape)
+    return OutcomeCounts(
+        kind,
+        reached[:, None] > ascending.searchsorted(thresholds),
+        np.bincount(rows, weights and weights.weight_sum, size).astype(float),
+        np.bincount(rows, weights and weights.squared_weight_sum, size).astype(float),
+        subset,
+        events.group and group_matrix(events.group.codes, rows, weights, size),
+        int(events.group.codes.max()) + 1 if events.group else 0,
+    )

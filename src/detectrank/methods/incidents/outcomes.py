@@ -70,18 +70,16 @@ def periods_of(cases: Cases, responses: Sequence[Response]) -> Periods | None:
     if len(start) < 2:
         return None
 
-    def counts(tool: int, settings: Sequence[Setting]) -> Confusion:
+    def outcomes(tool: int, settings: Sequence[Setting]) -> OutcomeCounts:
         response = responses[tool]
         columns = [(response, response.signal.level_of(each)) for each in settings]
-        outcomes = outcomes_of(cases, columns, period)
-        is_in = outcomes.subset == np.arange(len(start))[:, None]
-        return count(outcomes, outcomes.weight_sum * is_in)
+        return outcomes_of(cases, columns, period)
 
     days = _watched_days(cases, start, end)
     if len(cases.axis.first) == 1:  # a stretch that runs into the next period takes its time along
         time = np.append(cases.end - cases.start, cases.lengths)
         days = np.bincount(period, time) / max(time.sum(), 1) * cases.days
-    return Periods(start=start, end=end, counts=counts, days=days)
+    return Periods(start=start, end=end, outcomes=outcomes, days=days)
 
 
 def _watched_days(cases: Cases, start: Ints, end: Ints) -> Floats:

@@ -1,0 +1,1 @@
+"""What results say of incidents, delays and false alarms per day."""

@@ -1,10 +1,15 @@
 """Whether what a setting promised holds on later data."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from msgspec import structs
 
+from detectrank.model.tuning import TunedTool, Tuning
+from detectrank.model.notes import Note
+from detectrank.methods.periods import by_period
+from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.counting import count
 from detectrank.methods.dataset import Dataset
 from detectrank.methods.inference import bootstrap
@@ -25,8 +30,50 @@ _TO_CHOOSE_BY = 2 / 3  # of the attacks
 _NEGLIGIBLE = 0.01  # as a share of the figure
 
 
-def on_later_periods(
-    tool: Candidate, place: int, periods: Periods, costs: CostModel, plan: ResamplingPlan
+def over_time(
+    tuned: Sequence[TunedTool],
+    tools: Sequence[Candidate],
+    datasets: Sequence[Dataset],
+    later: Sequence[Dataset],
+    objective: Objective,
+    plan: ResamplingPlan,
+) -> list[TunedTool]:
+    """Return the tools with their figures by period, and with what later data make of them."""
+    first, second = (
+        {tool.name: (dataset, at) for dataset in side for at, tool in enumerate(dataset.tools)}
+        for side in (datasets, later)
+    )
+    found = []
+    for result, tool in zip(tuned, tools, strict=True):
+        changes: dict[str, object] = {}
+        if tool.best is not None and tool.cheaper_without is None and tool.evidence.is_counted:
+            setting, (dataset, place) = tool.settings[tool.best], first[result.name]
+            if periods := dataset.periods and dataset.periods():
+                options = MetricOptions(base_rate=objective.base_rate)
+                changes["periods"] = by_period(periods, place, setting, options)
+                if held := _on_later_periods(tool, place, periods, objective, plan):
+                    changes |= {"held_out_later": held, "held_out": held.later}
+            if (other := second.get(result.name)) and _has_setting(*other, setting):
+                changes["check"] = _on_other_data(setting, (dataset, place), other, objective, plan)
+        found.append(structs.replace(result, **changes))
+    return found
+
+
+def unchecked(result: Tuning, later: Sequence[Dataset]) -> Iterator[Note]:
+    tools = [t.name for t in result.tools if t.best and not t.check]
+    if later and tools:
+        yield Note("not-checked-later", {"tools": tools})
+
+
+def _has_setting(dataset: Dataset, place: int, setting: Setting) -> bool:
+    tool = dataset.tools[place]
+    if not tool.is_counted or isinstance(setting, str) != isinstance(tool.reported, str):
+        return False
+    return not isinstance(setting, str) or setting in tool.operating_points()[0]
+
+
+def _on_later_periods(
+    tool: Candidate, place: int, periods: Periods, objective: Objective, plan: ResamplingPlan
 ) -> LaterCheck | None:
     """Choose a setting on the earlier periods, and try it on the rest. Both need both classes."""
     outcomes, size = periods.outcomes(place, tool.settings), len(periods.start)
@@ -50,40 +97,41 @@ def on_later_periods(
     chosen = int(replace(tool.objective, days=before).merit(count(earlier)).argmax())
     check = _checked(
         tool.settings[chosen],
-        (earlier.only([chosen]), replace(costs, days=before)),
-        (later.only([chosen]), replace(costs, days=after)),
-        costs.objective,
+        (earlier.only([chosen]), before),
+        (later.only([chosen]), after),
+        objective,
         plan,
     )
     return structs.replace(check, since=iso_time(periods.start[split]))
 
 
-def on_other_data(
+def _on_other_data(
     setting: Setting,
     first: tuple[Dataset, int],
     second: tuple[Dataset, int],
-    costs: CostModel,
+    objective: Objective,
     plan: ResamplingPlan,
 ) -> LaterCheck:
     """Try a setting that was chosen on one dataset's tool on another's."""
     sides = (
-        (data.outcomes_at([(at, setting)]), replace(costs, days=data.timeline and data.timeline.days))
+        (data.outcomes_at([(at, setting)]), data.timeline and data.timeline.days)
         for data, at in (first, second)
     )
-    check = _checked(setting, next(sides), next(sides), costs.objective, plan)
+    check = _checked(setting, next(sides), next(sides), objective, plan)
     incidents = second[0].tools[second[1]].incidents_at(setting)
     return structs.replace(check, later=structs.replace(check.later, incidents=incidents))
 
 
 def _checked(
     setting: Setting,
-    earlier: tuple[OutcomeCounts, CostModel],
-    later: tuple[OutcomeCounts, CostModel],
+    earlier: tuple[OutcomeCounts, float | None],
+    later: tuple[OutcomeCounts, float | None],
     objective: Objective,
     plan: ResamplingPlan,
 ) -> LaterCheck:
+    """Return the check of a setting from its outcomes and their days, earlier and later."""
     (before, drawn_before), (after, drawn_after) = (
-        _point(setting, *side, plan.branch(at)) for at, side in enumerate((earlier, later))
+        _point(setting, *side, objective, plan.branch(at)) for at, side in enumerate((earlier, later))
     )
     old, new = _goods(drawn_before, earlier[1]), _goods(drawn_after, later[1])
     worse = [
@@ -93,12 +141,12 @@ def _checked(
     ]
     met = None
     if objective.has_target:
-        objective = replace(objective, days=later[1].days)
+        objective = replace(objective, days=later[1])
         met = bool(objective.is_within(count(later[0]))[0])
         # What the target limits may grow, so long as it stays within it.
-        limited = "tpr" if objective.limits_misses else list(old)[1]
+        limited = {"min-recall": "tpr", "max-fpr": "fpr"}.get(objective.name, "false_alarms_per_day")
         is_past = not met and objective.is_within(drawn_after).mean() < TAIL
-        worse = [name for name in old if (is_past if name == limited else name in worse)]
+        worse = [name for name in worse if name != limited] + [limited] * bool(is_past)
     return LaterCheck(
         outcome="broke" if worse else "unsure" if met is False else "held",
         target_met=met,
@@ -109,19 +157,19 @@ def _checked(
 
 
 def _point(
-    setting: Setting, outcomes: OutcomeCounts, costs: CostModel, plan: ResamplingPlan
+    setting: Setting, outcomes: OutcomeCounts, days: float | None, objective: Objective, plan: ResamplingPlan
 ) -> tuple[Point, Confusion]:
-    costs = replace(costs, events=None)
+    costs = CostModel(objective.base_rate, objective.costs, None, days)
     (point,) = costs.points([setting], count(outcomes), is_counted=True)
     draws = bootstrap.resample(outcomes, plan)[0]
     has_intervals = bootstrap.has_enough_groups(outcomes)
     return costs.with_intervals(point, draws) if has_intervals else point, draws
 
 
-def _goods(draws: Confusion, costs: CostModel) -> dict[str, Floats]:
+def _goods(draws: Confusion, days: float | None) -> dict[str, Floats]:
     """Return what is caught and what that takes in false alarms, so that more is better."""
-    if costs.days:
-        return {"tpr": draws.recall, "false_alarms_per_day": -draws.false_alarms / costs.days}
+    if days:
+        return {"tpr": draws.recall, "false_alarms_per_day": -draws.false_alarms / days}
     if np.isnan(draws.fpr).all():
         return {"tpr": draws.recall, "precision": draws.precision}
     return {"tpr": draws.recall, "fpr": -draws.fpr}

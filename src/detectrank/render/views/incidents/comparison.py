@@ -69,11 +69,11 @@ def sections(result: Evaluation) -> Iterator[Section]:
     yield Section("Each incident", [_each_incident(timeline, figures)], detail=True)
 
 
-def record(figures: IncidentFigures | None) -> Record:
+def incident_columns(figures: IncidentFigures | None) -> Record:
     """Return a tool's columns of the CSV."""
     own = asdict(figures) if figures else {}
     counts = {f"incidents_{name}": own[name] for name in ("total", "caught") if own}
-    return counts | {name: own[name] for name in own if name.startswith(("mean_", "alerts_"))}
+    return counts | {name: own[name] for name in own if name.startswith(("mean_", "median_", "alerts_"))}
 
 
 def _with_intervals(tool: Tool, figures: IncidentFigures) -> dict[str, str]:

@@ -22,9 +22,6 @@ def over_days(objective: Objective, loaded: LoadedInputs, events: float | None) 
             raise InputError(cause, "Give a table of start and end after --truth, or use --max-fpr")
         return objective
     remedy = "If each row of a labelled table is an event of its own, pass --independent-rows"
-    if len(loaded.datasets) > 1:
-        cause = "tools that are judged against incidents can be tuned only with others on the same"
-        raise InputError(cause, f"Tune them apart. {remedy}")
     if events is not None:
         raise InputError("--events does not apply to incidents", f"Leave it out. {remedy}")
     if objective.base_rate is not None:

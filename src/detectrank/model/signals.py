@@ -27,9 +27,7 @@ class Incidents:
         return len(self.names)
 
     def only(self, kept: Bools) -> "Incidents":
-        stream, category = (
-            each and Coded(each.names, each.codes[kept]) for each in (self.stream, self.category)
-        )
+        stream, category = _only(self.stream, kept), _only(self.category, kept)
         names = [name for name, is_kept in zip(self.names, kept, strict=True) if is_kept]
         return Incidents(self.start[kept], self.end[kept], names, stream, category)
 
@@ -43,6 +41,11 @@ class TimedRows:
     stream: Coded | None = None
     rule: Coded | None = None
     attack: Bools | None = None  # where each row has a label of its own
+
+    def only(self, kept: Bools) -> "TimedRows":
+        stream, rule = _only(self.stream, kept), _only(self.rule, kept)
+        attack = None if self.attack is None else self.attack[kept]
+        return TimedRows(self.time[kept], self.is_scored, stream, rule, attack)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,3 +69,7 @@ class Signal:
 
     def threshold_at(self, level: float) -> float:
         return (-level if self.lower_is_suspicious else level) + 0.0
+
+
+def _only(column: Coded | None, kept: Bools) -> Coded | None:
+    return Coded(column.names, column.codes[kept]) if column else None

@@ -16,7 +16,7 @@ from detectrank.methods.incidents.axis import Axis, spans, stream_names, stream_
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.signals import DAY, MINUTE, SECOND, Incidents, TimedRows
 
-_BLOCKS = 40  # of quiet time
+BLOCKS = 40  # of quiet time
 _GOLDEN = (5**0.5 - 1) / 2
 _STEPS_IN_A_BREAK = 20
 
@@ -87,7 +87,7 @@ class Cases:
         """A number for each stretch, shared by neighbours that are resampled together."""
         weight = self.weight[~self.attack]
         shares = (weight.cumsum() - weight / 2) / weight.sum()
-        return np.unique((shares * _BLOCKS).astype(np.int64), return_inverse=True)[1]
+        return np.unique((shares * BLOCKS).astype(np.int64), return_inverse=True)[1]
 
     @cached_property
     def group(self) -> Ints:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from detectrank.methods.incidents.axis import Axis, spans
+from detectrank.methods.incidents.axis import Axis, spans, union
+from detectrank.methods.incidents.cases import BLOCKS
 from detectrank.model.arrays import Bools, Ints
 from detectrank.model.events import Coded
 from detectrank.model.incidents import iso_time
@@ -40,6 +41,15 @@ def incidents_in(
         kinds = Coded(category.names, _commonest(runs, category.codes[attack]))
     names = [iso_time(each) for each in start.tolist()]
     return Incidents(start, end, names, stream and Coded(stream.names, own[starts]), kinds)
+
+
+def time_groups(time: Ints, attack: Bools, incidents: Incidents) -> Coded:
+    """Return a group for the attack rows of each incident, and for each block of benign rows."""
+    starts, _ = union(incidents.start, incidents.end + 1)
+    edges = np.quantile(time[~attack], np.arange(1, BLOCKS) / BLOCKS, method="lower")
+    groups = np.where(attack, BLOCKS + starts.searchsorted(time, "right"), edges.searchsorted(time))
+    numbers, codes = np.unique(groups, return_inverse=True)
+    return Coded(list(map(str, numbers)), codes)
 
 
 def _runs_on(sizes: Ints, attacks: Ints, gaps: Ints) -> bool:

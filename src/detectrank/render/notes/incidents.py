@@ -29,7 +29,7 @@ WORDS: dict[str, Callable[..., str]] = {
         "are resampled in blocks of time. If each is an event of its own, pass --independent-rows."
     ),
     "time-unread": lambda reason: (
-        f"Each row counts as an event of its own, since its time could not be read: {reason}"
+        f"There are no figures by period, since the times could not be read: {reason}."
     ),
     "incidents-unwatched": lambda names: (
         f"Left out, since no row was scored in their stream at the time: {len(names):,} "

@@ -1,0 +1,48 @@
+"""When each row of a score table happened, and in which stream."""
+
+import numpy as np
+import polars as pl
+
+from detectrank import limits
+from detectrank.errors import InputError
+from detectrank.model.names import normalise
+from detectrank.readers.scores.cells import cells_of
+from detectrank.readers.scores.roles import ColumnRoles
+from detectrank.readers.tables.cells import to_numbers
+from detectrank.readers.times import Clock
+
+_LEAST_DATE = 1e8  # seconds since 1970
+_MOSTLY = 0.9
+
+
+def read_timestamps(roles: ColumnRoles, clock: Clock) -> pl.DataFrame:
+    """Return the column `time` in microseconds, with any `stream` and `label`."""
+    table, cells, column = roles.table, cells_of(roles.table), roles.context["time"]
+    size = cells.fetch(cells.rows.select(cells.library.len())).item()
+    wanted = {r: roles.context[r] for r in ("time", "stream", "label") if r in roles.context}
+    limits.TIMED_CELLS.check(size * len(wanted), table.source.label)
+    columns = {role: cells.text(name) for role, name in wanted.items()}
+    if table.engine_frame is None:  # it may be typed already
+        columns["time"] = pl.selectors.by_name(column).as_expr()
+    rows = cells.fetch(cells.rows.select(**columns))
+
+    def error_at(row: int, cause: str, remedy: str) -> InputError:
+        return table.error(cause, remedy, row if table.engine_frame is None else None, column)
+
+    return rows.with_columns(time=clock.instants(rows["time"], table.source.label, error_at))
+
+
+def tells_when(roles: ColumnRoles) -> bool:
+    """Tell whether the time column holds moments, and not how long something took, or words."""
+    column = roles.context["time"]
+    cells = roles.table.sample[column].drop_nulls()
+    if cells.dtype in (pl.Datetime, pl.Date):
+        return True
+    if cells.is_empty() or not (cells.dtype == pl.String or cells.dtype.is_numeric()):
+        return False
+    numbers = to_numbers(cells, roles.table.decimal_mark(column)).drop_nulls().to_numpy()
+    if not len(numbers):
+        return bool(cells.str.contains(r"\d[-/.T ]\d|\d{4}").any())
+    if normalise(column) != "time" or np.median(numbers) > _LEAST_DATE:
+        return True
+    return len(numbers) > 1 and bool((np.diff(numbers) >= 0).mean() > _MOSTLY)

@@ -3,19 +3,9 @@
 from collections.abc import Callable
 
 from detectrank.errors import listed
-from detectrank.model.verdict import FEWEST_CASES
-
-
-def _few(incidents: float, episodes: int) -> str:
-    if incidents < FEWEST_CASES:
-        return f"there are under {FEWEST_CASES} incidents"
-    if episodes < min(incidents, FEWEST_CASES):
-        return f"the {incidents:,.0f} incidents follow on each other, and count as {episodes}"
-    return "there is too little quiet time; a shorter --stretch gives more stretches"
 
 
 WORDS: dict[str, Callable[..., str]] = {
-    "few-incidents": _few,
     "attacks-run-on": lambda column, rows, incidents: (
         f"By {listed([column])}, the {rows:,} attack rows run on, so they count as {incidents:,} "
         f"incident{'s' * (incidents != 1)}. If each row is an event of its own, pass "

@@ -1,0 +1,74 @@
+"""Verdicts, intervals and budgets on simulated incidents, with uneven lengths and bursty alarms."""
+
+from functools import partial
+
+import numpy as np
+
+import detectrank
+from tests import incidents as simulated
+
+CONDITIONS = {
+    "Even": {"spread": 0, "is_bursty": False},
+    "Very different lengths": {"spread": 2, "is_bursty": False},
+    "Bursty alarms": {"spread": 0, "is_bursty": True},
+    "Both": {"spread": 2, "is_bursty": True},
+}
+BUDGET = 3  # false alarms a day
+
+
+def random_wins(seed, **conditions):
+    return simulated.beats_guessing(simulated.contest(seed, recall=0, **conditions))
+
+
+def equal_is_clear(seed, **conditions):
+    return simulated.is_clear(simulated.contest(seed, recall=0.6, **conditions))
+
+
+def interval_holds(seed, spread, is_bursty):
+    """The true rate is that of 100 times as many days of the same noise."""
+    random, days = np.random.default_rng(seed), 100 * simulated.DAYS
+    truth = simulated.incidents(random, spread=spread)
+    alerts = simulated.noise(random, 12, is_bursty)
+    result = detectrank.compare(simulated.log({"a": alerts}), truth=truth, intervals=False)
+    low, high = result.tools[0].incidents.intervals["false_alarms_per_day"]
+    quiet = 1 - (truth["end"] - truth["start"]).sum() / (simulated.DAYS * simulated.DAY)
+    long_run = np.sort(simulated.noise(random, 12, is_bursty, days))
+    return low <= quiet * (np.diff(long_run) > 300).sum() / days <= high
+
+
+def budget_is_broken(seed, spread, is_bursty):
+    """The true rate is that of the chosen threshold on ten further months."""
+    random = np.random.default_rng(seed)
+    truth = simulated.incidents(random, spread=spread)
+    months = [simulated.scored(random, truth, {"a": 2}, is_bursty) for _ in range(11)]
+    best = detectrank.tune(months[0], truth=truth, max_false_alarms_per_day=BUDGET).tools[0].best
+    if best is None:
+        return False
+    later = months[1].with_columns(
+        **{f"month {at}": month["a"] for at, month in enumerate(months[2:])}
+    )
+    result = detectrank.compare(later, truth=truth, threshold=best.threshold, intervals=False)
+    return np.mean([tool.incidents.false_alarms_per_day for tool in result.tools]) > BUDGET
+
+
+EVENTS = {
+    "One of two random logs beats guessing": random_wins,
+    "One of two random scores beats guessing": partial(random_wins, as_scores=True),
+    "Equal logs, one called clear in any scenario": equal_is_clear,
+    "The same, on 13 incidents": partial(equal_is_clear, count=13),
+    "Equal scores, one called clear in any scenario": partial(equal_is_clear, as_scores=True),
+    "The interval of false alarms per day holds the truth": interval_holds,
+    "A budget of false alarms is broken": budget_is_broken,
+}
+
+
+def run(pool, trials, first):
+    print(f"\nIncidents in {trials:,} trials. Wrong verdicts should stay within 5%.\n")
+    print(f"| | {' | '.join(CONDITIONS)} |\n|---|{'--:|' * len(CONDITIONS)}")
+    seeds = range(first, first + trials)
+    for name, event in EVENTS.items():
+        shares = (
+            np.mean(list(pool.map(partial(event, **each), seeds, chunksize=10)))
+            for each in CONDITIONS.values()
+        )
+        print(f"| {name} | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)

@@ -36,7 +36,8 @@ def calendar(time: Ints) -> tuple[Ints, Ints, Ints]:
     ordered = np.sort(time)
     for unit in _UNITS:
         shift = _TO_MONDAY * (unit == "W")
-        starts, ends, at = [], [], 0
+        starts: list[int] = []
+        ends, at = [], 0
         while at < len(ordered) and len(starts) <= MOST_PERIODS:
             period = (ordered[at].astype("M8[us]") + shift).astype(f"M8[{unit}]")
             start, end = ((period + np.arange(2)).astype("M8[us]") - shift).astype(np.int64)
@@ -90,8 +91,8 @@ def scored_by_period(
     return OutcomeCounts(
         kind,
         reached[:, None] > ascending.searchsorted(thresholds),
-        np.bincount(rows, weights and weights.weight_sum, size).astype(float),
-        np.bincount(rows, weights and weights.squared_weight_sum, size).astype(float),
+        np.bincount(rows, weights.weight_sum if weights else None, size).astype(float),
+        np.bincount(rows, weights.squared_weight_sum if weights else None, size).astype(float),
         subset,
         events.group and group_matrix(events.group.codes, rows, weights, size),
         int(events.group.codes.max()) + 1 if events.group else 0,

@@ -49,7 +49,7 @@ def add_signals(
         raise roles.table.error(cause, "Add or rename it")
     if label := roles.context.get("label"):
         loaded.notes.append(Note("labels-unused", {"column": label}))
-    context = {role: roles.context[role] for role in ("time", "stream") if role in roles.context}
+    context = {r: column for r, column in roles.context.items() if r in ("time", "stream")}
     roles = replace(roles, context=context, unknown={})
     when = read_timestamps(roles, request.clock)
     events = _in_memory(roles, [], names, columns, when).events

@@ -36,7 +36,7 @@ def outcomes_of(cases: Cases, columns: Sequence[Column], part: Ints | None = Non
         reached = np.sort(list(own.values())).searchsorted(response.peak, "right")
         codes = codes * (len(own) + 1) + reached
     _, example, row = np.unique(codes, return_index=True, return_inverse=True)
-    weight_sum = np.bincount(row, cases.weight)
+    weight_sum = np.bincount(row, cases.weight).astype(float)
     amounts = np.zeros((len(example), len(columns)))
     for response, own in levels.items():
         places = list(own)
@@ -51,7 +51,7 @@ def outcomes_of(cases: Cases, columns: Sequence[Column], part: Ints | None = Non
         np.where(cases.attack[example], ATTACK, BENIGN),
         np.column_stack([peaks[response] >= level for response, level in columns]),
         weight_sum,
-        np.bincount(row, cases.weight**2),
+        np.bincount(row, cases.weight**2).astype(float),
         subset=None if part is None else part[example],
         groups=group_matrix(cases.group, row, SampleWeights(cases.weight), len(example)),
         group_total=int(cases.episode.max()) + 1,

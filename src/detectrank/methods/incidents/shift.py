@@ -5,7 +5,7 @@ from math import comb
 
 import numpy as np
 
-from detectrank.model.arrays import Ints
+from detectrank.model.arrays import Floats, Ints
 from detectrank.model.signals import HOUR, Incidents
 
 ZONE_HOURS = 26  # the furthest apart that two time zones are
@@ -36,10 +36,11 @@ def misfit(times: Ints, incidents: Incidents, *, are_alerts: bool) -> Misfit | N
     near = np.arange(-2 * ZONE_HOURS, 2 * ZONE_HOURS + 1) / 2
     hours = np.append(near, near + apart) if is_apart else near
 
-    def inside(hours: np.ndarray, step: int = 1) -> Ints:
+    def inside(hours: Floats, step: int = 1) -> Ints:
         shifts = (hours * HOUR).astype(np.int64)[:, None]
         ends = times.searchsorted(incidents.end[::step] - shifts, "right")
-        return ends - times.searchsorted(incidents.start[::step] - shifts)
+        counts: Ints = ends - times.searchsorted(incidents.start[::step] - shifts)
+        return counts
 
     alerts = inside(hours, step)
     caught, now = (alerts > 0).sum(1), int((inside(np.zeros(1), step) > 0).sum())

@@ -114,7 +114,7 @@ def _on_other_data(
 ) -> LaterCheck:
     """Try a setting that was chosen on one dataset's tool on another's."""
     sides = (
-        (data.outcomes_at([(at, setting)]), data.timeline and data.timeline.days)
+        (data.outcomes_at([(at, setting)]), data.timeline.days if data.timeline else None)
         for data, at in (first, second)
     )
     check = _checked(setting, next(sides), next(sides), objective, plan)

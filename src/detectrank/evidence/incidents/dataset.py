@@ -13,7 +13,7 @@ from detectrank.methods.dataset import Choices, Dataset, Subset, ToolSetting
 from detectrank.methods.incidents import nab
 from detectrank.methods.incidents.alarms import quiet_rows
 from detectrank.methods.incidents.cases import Timing, cases_of
-from detectrank.methods.incidents.outcomes import outcomes_of, periods_of, with_places
+from detectrank.methods.incidents.outcomes import outcomes_of, periods_of
 from detectrank.methods.incidents.response import Response
 from detectrank.methods.incidents.thresholds import case_curve, is_worth_trying
 from detectrank.methods.incidents.timeline import timeline_of
@@ -74,7 +74,7 @@ def _tool(response: Response, options: MetricOptions, nab_scores: Metrics) -> In
     if was_chosen:
         kept = np.flatnonzero(is_worth_trying(counts)).tolist()
         settings, counts = [settings[at] for at in kept], counts[kept]
-        grid, reported = with_places(grid.only(kept)), settings[counts.informedness.argmax()]
+        grid, reported = grid.only(kept), settings[counts.informedness.argmax()]
     is_backwards = curve is not None and curve.summary.auc < _BACKWARDS_AUC
     lower = signal.lower_is_suspicious
     return IncidentDetector(

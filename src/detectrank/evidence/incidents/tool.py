@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from msgspec import structs
 
+from detectrank.model.incidents import ToolIncidents
+from detectrank.methods.incidents.accounts import accounts, noisy_rules
 from detectrank.methods.dataset import ToolOutcomes
 from detectrank.methods.incidents.figures import (
     figures_at,
@@ -51,6 +53,16 @@ class IncidentDetector(ToolOutcomes):
         if setting not in self.known:
             self.known[setting] = figures_at(self.response, self._level(setting))
         return self.known[setting]
+
+    def incident_accounts(self) -> ToolIncidents:
+        return ToolIncidents(
+            name=self.name,
+            threshold=None if self.yes_or_no else threshold_in(self.reported),
+            lower_is_suspicious=self.lower_is_suspicious,
+            figures=self.incidents_at(self.reported),
+            incidents=list(accounts(self.response, self._level(self.reported))),
+            rules=noisy_rules(self.response),
+        )
 
     def own_metrics(self) -> Metrics:
         own = self.incidents_at(self.reported)

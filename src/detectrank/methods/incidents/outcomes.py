@@ -33,8 +33,10 @@ def outcomes_of(cases: Cases, columns: Sequence[Column], part: Ints | None = Non
     for response, own in levels.items():
         if codes.max() > 1 << 48:
             codes = np.unique(codes, return_inverse=True)[1]
-        reached = np.sort(list(own.values())).searchsorted(response.peak, "right")
-        codes = codes * (len(own) + 1) + reached
+        # A case right on a level has a place of its own, since levels are taken from incidents.
+        ascending = np.sort(list(own.values()))
+        reached = ascending.searchsorted(response.peak) + ascending.searchsorted(response.peak, "right")
+        codes = codes * (2 * len(own) + 1) + reached
     _, example, row = np.unique(codes, return_index=True, return_inverse=True)
     weight_sum = np.bincount(row, cases.weight).astype(float)
     amounts = np.zeros((len(example), len(columns)))
@@ -46,6 +48,7 @@ def outcomes_of(cases: Cases, columns: Sequence[Column], part: Ints | None = Non
             amounts[row[:incidents], places[at]] = response.timeliness(own[places[at]])
     if part is None and cases.incidents.category:
         part = np.append(cases.incidents.category.codes, np.full(len(cases.cuts), -1))
+    is_curve = len(levels) == 1 and len(columns) > 1 and columns[0][0].signal.rows.is_scored
     peaks = {response: response.peak[example] for response in levels}
     return OutcomeCounts(
         np.where(cases.attack[example], ATTACK, BENIGN),
@@ -55,13 +58,9 @@ def outcomes_of(cases: Cases, columns: Sequence[Column], part: Ints | None = Non
         subset=None if part is None else part[example],
         groups=group_matrix(cases.group, row, SampleWeights(cases.weight), len(example)),
         group_total=int(cases.episode.max()) + 1,
+        place=reached.max() - reached[example] if is_curve else None,
         amounts=amounts,
     )
-
-
-def with_places(outcomes: OutcomeCounts) -> OutcomeCounts:
-    """Return one tool's outcomes at several levels, with what a rank test needs."""
-    return replace(outcomes, place=(~outcomes.flags).sum(1))
 
 
 def periods_of(cases: Cases, responses: Sequence[Response]) -> Periods | None:

@@ -10,6 +10,7 @@ from detectrank.render.charts.theme import BLUE, INK, MUTED, ORANGE, PAPER
 from detectrank.render.views.incidents.words import duration, moment
 
 _WIDE = 2 * WIDTH
+_FORMATS = ((6 * 86_400, "%Y-%m-%d"), (600, "%Y-%m-%d %H:%M"), (0, "%H:%M:%S"))
 _MOST_INCIDENTS = 300  # drawn in one chart
 _DOT = {"type": "point", "filled": True, "size": 60, "opacity": 1, "stroke": PAPER}
 _TICKS = {0: "0", 1: "1 s", 10: "10 s", 60: "1 min", 600: "10 min", 3600: "1 h", 21_600: "6 h"}
@@ -46,7 +47,7 @@ def timeline(whole: Timeline, place: int, tools: Mapping[str, IncidentFigures]) 
         for at, each in own
         if (delay := figures.delays_seconds[at]) is not None
     ]
-    time = _time(domain=[start, end])
+    time = _time(end - start, domain=[start, end])
     rows = name("label") | {"scale": {"domain": list(short.values())}}
     band = {"type": "rect", "color": ORANGE, "opacity": 0.25}
     return {
@@ -102,8 +103,9 @@ def periods(tools: Mapping[str, Sequence[Period]]) -> Spec:
         for each in own
         if each.metrics["recall"] is not None
     ]
+    span = max(_milliseconds(own[-1].start) - _milliseconds(own[0].start) for own in tools.values())
     line = {"type": "line", "point": True}
-    return _lines(layer(rows, line, x=_time(padding=10), y=_recall(), color=_colour()))
+    return _lines(layer(rows, line, x=_time(span, padding=10), y=_recall(), color=_colour()))
 
 
 def budget(tools: Mapping[str, Sequence[tuple[float, float]]], most: float | None) -> Spec:
@@ -135,8 +137,10 @@ def _colour() -> Spec:
     return {"field": "label", "type": "nominal", "sort": None, "title": None}
 
 
-def _time(**scale: object) -> Spec:
-    axis = {"title": None, "tickCount": 8, "grid": False}
+def _time(milliseconds: float, **scale: object) -> Spec:
+    """Return an axis whose labels suit the time that it spans."""
+    shown = next(form for least, form in _FORMATS if milliseconds >= 1000 * least)
+    axis = {"title": None, "tickCount": 6, "grid": False, "format": shown, "labelOverlap": True}
     return {"field": "time", "type": "temporal", "scale": {"type": "utc", **scale}, "axis": axis}
 
 

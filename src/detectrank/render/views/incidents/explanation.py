@@ -2,13 +2,22 @@
 
 from msgspec.structs import asdict
 
+from detectrank.render.words import notes_section
+from detectrank.render.document import Document
+from detectrank.model.explanation import Explanation
 from detectrank.model.incidents import IncidentAccount, ToolIncidents
 from detectrank.render.document import DASH, Block, Record, Section, Table, Text, amount
 from detectrank.render.views.incidents.words import achieved, duration, moment
 from detectrank.render.words import setting_words
 
 
-def section(tool: ToolIncidents) -> Section:
+def document(result: Explanation) -> Document:
+    sections = [*map(_section, result.incidents), notes_section(result)]
+    records = [record for tool in result.incidents for record in _records(tool)]
+    return Document("Why incidents were missed", sections, records)
+
+
+def _section(tool: ToolIncidents) -> Section:
     setting = setting_words(None, tool.threshold, tool.lower_is_suspicious)
     subject = f"{tool.name}, with {setting}," if setting else tool.name
     blocks: list[Block] = [Text(f"{subject} {achieved(tool.figures)}.", "lead")]
@@ -27,7 +36,7 @@ def section(tool: ToolIncidents) -> Section:
     return Section(tool.name, blocks)
 
 
-def records(tool: ToolIncidents) -> list[Record]:
+def _records(tool: ToolIncidents) -> list[Record]:
     return [
         {"tool": tool.name, **asdict(each), **asdict(each.incident), "incident": each.incident.name}
         for each in tool.incidents

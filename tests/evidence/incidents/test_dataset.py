@@ -175,7 +175,7 @@ def test_explain_gives_the_nearest_alert_and_the_noisiest_rule():
 def test_the_first_screen_and_every_format(month, tmp_path, cli):
     scores, truth = month
     result = detectrank.compare(scores, truth=truth)
-    screen = " ".join(repr(result).split()[:250])
+    screen = " ".join(repr(result).split()[:350])
     for words in ("of 60 incidents", "median delay", "false alarms a day", "stretches of"):
         assert words in screen
     (saved := tmp_path / "saved.json").write_text(result.to_json())

@@ -72,3 +72,15 @@ def beats_guessing(rankings):
 def is_clear(rankings):
     """Tell whether any scenario has a clear winner."""
     return any(ranking.verdict.outcome == "clear" for ranking in rankings)
+
+
+def merged(times):
+    """Count alarms one alert at a time."""
+    alarms, last, first, hours = 0, -np.inf, 0, set()
+    for time in sorted(times):
+        if time - last > 300:
+            first, hours = time, set()
+        alarms += (time - first) // 3600 not in hours
+        hours.add((time - first) // 3600)
+        last = time
+    return alarms

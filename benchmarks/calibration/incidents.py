@@ -40,15 +40,14 @@ def budget_is_broken(seed, spread, is_bursty):
     """The true rate is that of the chosen threshold on ten further months."""
     random = np.random.default_rng(seed)
     truth = simulated.incidents(random, spread=spread)
-    months = [simulated.scored(random, truth, {"a": 2}, is_bursty) for _ in range(11)]
-    best = detectrank.tune(months[0], truth=truth, max_false_alarms_per_day=BUDGET).tools[0].best
+    first, *later = (simulated.scored(random, truth, {"a": 2}, is_bursty) for _ in range(11))
+    best = detectrank.tune(first, truth=truth, max_false_alarms_per_day=BUDGET).tools[0].best
     if best is None:
         return False
-    later = months[1].with_columns(
-        **{f"month {at}": month["a"] for at, month in enumerate(months[2:])}
-    )
-    result = detectrank.compare(later, truth=truth, threshold=best.threshold, intervals=False)
-    return np.mean([tool.incidents.false_alarms_per_day for tool in result.tools]) > BUDGET
+    time = first["timestamp"].to_numpy()[:, None]
+    is_quiet = ((time < truth["start"].to_numpy()) | (time > truth["end"].to_numpy())).all(1)
+    alerts = (time[is_quiet & (month["a"].to_numpy() >= best.threshold), 0] for month in later)
+    return np.mean(list(map(simulated.merged, alerts))) > BUDGET * simulated.DAYS
 
 
 EVENTS = {

@@ -27,18 +27,6 @@ def only(alerts, truth, **options):
     return tool
 
 
-def merged(times):
-    """Count alarms one alert at a time."""
-    alarms, last, first, hours = 0, -np.inf, 0, set()
-    for time in sorted(times):
-        if time - last > 300:
-            first, hours = time, set()
-        alarms += (time - first) // HOUR not in hours
-        hours.add((time - first) // HOUR)
-        last = time
-    return alarms
-
-
 @pytest.fixture(scope="module")
 def month():
     random = np.random.default_rng(0)
@@ -58,7 +46,7 @@ def test_figures_are_those_of_a_plain_loop(windows, alerts):
     tool = only(alerts_at(times, stream=hosts), truth_of(*windows), accept_unmatched=True)
     delays = [min((t - a for t in times if a <= t <= b), default=None) for a, b in windows]
     outside = [(t, host) for t, host in alerts if not any(a <= t <= b for a, b in windows)]
-    alarms = sum(merged(t for t, own in outside if own == host) for host in "ab")
+    alarms = sum(simulated.merged(t for t, own in outside if own == host) for host in "ab")
     figures, span = tool.incidents, 20_000 - min(*times, *(a for a, _ in windows))
     assert figures.delays_seconds == delays
     assert (figures.alerts_outside, figures.false_alarms) == (len(outside), alarms)

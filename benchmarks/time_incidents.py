@@ -39,7 +39,9 @@ def ipal(folder):
     yield Row(f"{work}, as Parquet", process([*DETECTRANK, "compare", scores, "--truth", truth]))
     if not (checkout := os.environ.get("IPAL_EVALUATE")):
         return
-    scores, attacks = (Path(checkout, "misc/tests", n) for n in ("testfile-1.ipal.gz", "attacks-1.json"))
+    scores, attacks = (
+        Path(checkout, "misc/tests", n) for n in ("testfile-1.ipal.gz", "attacks-1.json")
+    )
     pl.read_json(attacks).select("id", "start", "end").write_csv(truth := folder / "attacks.csv")
     assert detectrank.compare(scores, truth=truth, score="ids").tools[0].incidents.caught == 27
     peer = [os.environ.get("IPAL_PYTHON", sys.executable), Path(checkout, "ipal-evaluate")]

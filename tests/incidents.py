@@ -60,7 +60,9 @@ def contest(seed, *, recall, spread, is_bursty, as_scores=False, count=30):
     if as_scores:
         given = scored(random, truth, dict.fromkeys("ab", 4 * recall), is_bursty)
     else:
-        own = (np.append(noise(random, 12, is_bursty), catches(random, truth, recall)) for _ in "ab")
+        own = (
+            np.append(noise(random, 12, is_bursty), catches(random, truth, recall)) for _ in "ab"
+        )
         given = log(dict(zip("ab", own, strict=True)))
     return detectrank.compare(given, truth=truth, replicates=400).rankings
 

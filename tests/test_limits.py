@@ -73,6 +73,22 @@ def grouped_rows(past):
     return "compare part* --group host"
 
 
+def timed_rows(past):
+    rows = np.arange(10**6)
+    pl.DataFrame({"timestamp": rows, "label": rows % 2, "score": rows / 7}).write_parquet("part0")
+    for at in range(1, past // (2 * 10**6) + 1):
+        Path(f"part{at}").symlink_to("part0")
+    return "compare part*"
+
+
+def against_incidents(incidents, alerts):
+    def make(past):
+        Path("truth").write_text(incidents(past))
+        return text("compare input --truth truth", alerts)(past)
+
+    return make
+
+
 def pairs(experts, criteria):
     rows = (f"{e},s,c{a},c{a + 1},c{a},2\n" for e in range(experts) for a in range(criteria - 1))
     return "expert,scenario,a,b,preferred,intensity\n" + "".join(rows)
@@ -144,6 +160,14 @@ INPUTS = {
     "ATTACK_KINDS": with_log(
         text("compare log --truth input", lambda n: lines(FLOWS, "1,2,::1,1,::2,2,attack,k{}", n))
     ),
+    "TIMED_CELLS": timed_rows,
+    "INCIDENTS": against_incidents(
+        lambda n: lines("start,end", "{0},{0}", n), lambda _: "time\n1\n"
+    ),
+    "STREAMS": against_incidents(
+        lambda _: "start,end,stream\n1,2,s0\n", lambda n: lines("time,stream", "1,s{}", n)
+    ),
+    "STRETCHES": against_incidents(lambda _: "start,end\n0,0\n", lambda n: f"time\n0\n{n + 1}\n"),
     "REPLICATES": text("compare input --replicates 100001", lambda _: COUNTS),
 }
 

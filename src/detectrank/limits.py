@@ -54,6 +54,14 @@ QUESTIONS = Limit(2_000, "pairs in a questionnaire", "Ask about fewer criteria o
 GROUPED_CELLS = Limit(200_000_000, "cells in a score table with --group", "Sample whole groups")
 ATTACK_KINDS = Limit(2_000, "kinds of attack", "Merge them, or rename the column category")
 LOG_LINE = Limit(64_000_000, "characters in a line of a log", "Put each record on its own line")
+TIMED_CELLS = Limit(
+    200_000_000,
+    "cells in a score table with times",
+    "Score a shorter period or, if its rows are labelled events, pass --independent-rows",
+)
+INCIDENTS = Limit(20_000, "incidents", "Score a shorter period")
+STREAMS = Limit(20_000, "streams", "Score fewer at a time, or leave the column out")
+STRETCHES = Limit(10_000_000, "stretches of quiet time", "Give longer ones with --stretch")
 REPLICATES = Limit(100_000, "replicates", "Ask for fewer")
 WEIGHT_RANGE = 1e100  # how far from 1 the greatest row weight may be: squares must stay finite
 

@@ -114,6 +114,7 @@ def compare(
         key=loaded.key,
         cases=loaded.cases,
         inputs=loaded.provenance(),
+        timeline=next((each.timeline for each in loaded.datasets if each.timeline), None),
         caveats=caveats,
         notes=caveats + in_words(found.method_notes),
     )

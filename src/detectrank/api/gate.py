@@ -21,7 +21,7 @@ from detectrank.methods.gate import (
 )
 from detectrank.methods.matching.recalls import named_recalls
 from detectrank.methods.metric_options import MetricOptions
-from detectrank.methods.metrics import metric_name
+from detectrank.methods.metrics import METRICS, metric_name
 from detectrank.model.arguments import FilePath, TableInput
 from detectrank.model.evaluation import Evaluation, Tool
 from detectrank.model.gate import Check, Gate, GatedTool
@@ -178,5 +178,6 @@ def _bounded(tool: Tool, bounds: Mapping[str, Mapping[str, float] | None]) -> It
         for given, bound in (own or {}).items():
             name = names.get(normalise(metric_name(given)), given)
             checks.check_choice(f"the metric of --{against}", name, tool.metrics)
-            checks.check_number(f"--{against} {name}", bound, -1, 1)
+            most = 1e12 if name in METRICS and METRICS[name].is_amount else 1
+            checks.check_number(f"--{against} {name}", bound, -1, most)
             yield check_of_bound(tool, name, against, bound)

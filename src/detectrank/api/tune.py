@@ -11,6 +11,7 @@ from msgspec import structs
 from detectrank.api import checks
 from detectrank.api.argument_types import type_checked
 from detectrank.api.inputs import in_words, loaded_inputs, sentences
+from detectrank.api.over_time import later_inputs, over_days
 from detectrank.errors import InputError, quoted
 from detectrank.evidence.inputs import Request
 from detectrank.evidence.options import InputOptions
@@ -19,7 +20,8 @@ from detectrank.methods.inference.bootstrap import ResamplingPlan
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.tuning.choice import Candidate, candidate
-from detectrank.methods.tuning.objectives import Objective
+from detectrank.methods.tuning.later import unchecked
+from detectrank.methods.tuning.objectives import BUDGET, Objective
 from detectrank.methods.tuning.tune import notes, tuning_of, with_confidence
 from detectrank.model.arguments import TableInput
 from detectrank.model.tuning import Tuning
@@ -37,6 +39,9 @@ def tune(
     base_rate: float | None = None,
     max_fpr: float | None = None,
     min_recall: float | None = None,
+    max_false_alarms_per_day: float | None = None,
+    check_on: TableInput | None = None,
+    check_truth: TableInput | None = None,
     confidence: float = 0.95,
     maximize: Maximize | None = None,
     events: float | None = None,
@@ -45,7 +50,8 @@ def tune(
 ) -> Tuning:
     """Return each tool's best setting, which tool wins there, and how sure that is.
 
-    Give one objective: both costs, `max_fpr`, `min_recall` or `maximize`.
+    Give one objective: both costs, `max_fpr`, `min_recall`, `max_false_alarms_per_day` or
+    `maximize`.
 
     Parameters
     ----------
@@ -62,6 +68,12 @@ def tune(
         Catch the most with at most this false-positive rate.
     min_recall
         Raise the fewest false alarms with at least this recall.
+    max_false_alarms_per_day
+        Catch the most incidents with at most this many false alarms a day.
+    check_on
+        Later inputs from the same tools, on which the chosen settings are tried.
+    check_truth
+        The truth of those later inputs, where it is not that of the first.
     confidence
         How sure it must be that a target holds on new data. 0 takes the data at face value.
     maximize
@@ -81,7 +93,15 @@ def tune(
     >>> result.tools[0].best.setting, round(result.tools[0].best.cost, 2)
     ('A', 40.0)
     """
-    objective = _objective(miss_cost, false_alarm_cost, base_rate, max_fpr, min_recall, maximize)
+    objective = _objective(
+        miss_cost,
+        false_alarm_cost,
+        base_rate,
+        max_fpr,
+        min_recall,
+        maximize,
+        max_false_alarms_per_day,
+    )
     _check_confidence(confidence)
     confidence = float(confidence) if objective.has_target else 0.0
     checks.check_number("--events", events, 1, 1e18)
@@ -92,14 +112,23 @@ def tune(
     metrics = MetricOptions(
         base_rate=base_rate, max_fpr=max_fpr, min_recall=min_recall, confidence=confidence
     )
-    loaded = loaded_inputs(inputs, Request(options=options, metrics=metrics, for_tuning=True))
+    request = Request(options=options, metrics=metrics, for_tuning=True)
+    loaded = loaded_inputs(inputs, request)
+    objective = over_days(objective, loaded, events)
+    later = later_inputs(check_on, check_truth, loaded, request)
     objective = _as_it_applies(objective, loaded.tools, events)
     at_face_value = [candidate(tool, objective) for tool in loaded.tools]
     tools = with_confidence(at_face_value, confidence)
     if all(t.best is None for t in at_face_value) and all(t.can_show_target for t in tools):
         raise _unmet(tools, objective)
     result = tuning_of(
-        loaded.datasets, tools, objective, confidence=confidence, events=events, plan=plan
+        loaded.datasets,
+        tools,
+        objective,
+        confidence=confidence,
+        events=events,
+        plan=plan,
+        later=later,
     )
     return structs.replace(
         result,
@@ -110,7 +139,7 @@ def tune(
         group=loaded.group,
         key=loaded.key,
         inputs=loaded.provenance(),
-        notes=in_words([*loaded.notes, *notes(tools)]),
+        notes=in_words([*loaded.notes, *notes(tools), *unchecked(result, later)]),
     )
 
 
@@ -121,17 +150,21 @@ def _objective(
     max_fpr: float | None,
     min_recall: float | None,
     maximize: str | None,
+    budget: float | None,
 ) -> Objective:
     checks.check_base_rate(base_rate)
     for option, rate in (("--max-fpr", max_fpr), ("--min-recall", min_recall)):
         checks.check_number(option, rate, 0, 1)
+    checks.check_number("--max-false-alarms-per-day", budget, 0, 1e6)
     has_costs = miss_cost is not None or false_alarm_cost is not None
-    if has_costs + sum(each is not None for each in (max_fpr, min_recall, maximize)) != 1:
+    if has_costs + sum(each is not None for each in (max_fpr, min_recall, maximize, budget)) != 1:
         remedy = (
             "Give --miss-cost and --false-alarm-cost with --base-rate, or --max-fpr, "
-            "or --min-recall, or --maximize"
+            "or --min-recall, or --max-false-alarms-per-day, or --maximize"
         )
         raise InputError("tune needs exactly one objective", remedy)
+    if budget is not None:
+        return Objective(BUDGET, base_rate, float(budget))
     if max_fpr is not None:
         return Objective("max-fpr", base_rate, float(max_fpr))
     if min_recall is not None:
@@ -158,7 +191,7 @@ def _as_it_applies(
     every = Confusion.joined(counts)
     if np.isnan(every.tn).all():
         objective = _as_counted(objective, every, events)
-    elif objective.costs and objective.base_rate is None:
+    elif objective.costs and objective.base_rate is None and not objective.days:
         cause = "costs need --base-rate, since a benchmark's share of attacks is not yours"
         raise InputError(cause, f"{_GIVE_BASE_RATE}, such as 0.001")
     for tool, own in zip(tools, counts, strict=True):
@@ -204,8 +237,9 @@ def _unmet(tools: list[Candidate], objective: Objective) -> InputError:
     if objective.name == "min-recall":
         option, remedy = "--min-recall", f"The highest recall of any is {counts.recall.max():.6g}"
     else:
-        least = counts.fpr[counts.tp > 0].min(initial=inf)
-        option, remedy = "--max-fpr", f"The lowest rate that catches anything is {least:.6g}"
+        least = objective.error_rate(counts)[counts.tp > 0].min(initial=inf) * objective.unit
+        option = "--max-false-alarms-per-day" if objective.name == BUDGET else "--max-fpr"
+        remedy = f"The lowest rate that catches anything is {least:.6g}"
         remedy = remedy if least < inf else "None of them catches anything"
     files = ", ".join(dict.fromkeys(tool.evidence.origin for tool in tools))
     return InputError(f"no setting meets {option} {objective.target:g}", remedy, file=files)

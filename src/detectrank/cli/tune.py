@@ -1,6 +1,8 @@
 """``detectrank tune``"""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
 
 import detectrank
 from detectrank.cli.inputs import (
@@ -13,6 +15,8 @@ from detectrank.cli.inputs import (
 from detectrank.cli.options import Given, Seed
 from detectrank.cli.output import PRINT, Output
 
+Files = Annotated[list[Given] | None, Parameter(metavar="FILE")]
+
 
 def tune(
     *inputs: Given,
@@ -21,6 +25,9 @@ def tune(
     base_rate: BaseRate = None,
     max_fpr: float | None = None,
     min_recall: float | None = None,
+    max_false_alarms_per_day: float | None = None,
+    check_on: Files = None,
+    check_truth: Files = None,
     confidence: float = 0.95,
     maximize: Literal["cid", "informedness", "f1"] | None = None,
     events: float | None = None,
@@ -46,9 +53,15 @@ def tune(
         Catch the most with at most this false-positive rate.
     min_recall
         Raise the fewest false alarms with at least this recall.
+    max_false_alarms_per_day
+        Catch the most incidents with at most this many false alarms a day.
+    check_on
+        Later data from the same tools: say whether the chosen settings' promise holds there. It
+        may be repeated.
+    check_truth
+        The truth of that later data, where it is not that in --truth.
     confidence
-        How sure it must be that --max-fpr or --min-recall holds on new data. 0 takes the data at
-        face value.
+        How sure it must be that a target holds on new data. 0 takes the data at face value.
     maximize
         Make this metric as high as it can be.
     events
@@ -62,11 +75,14 @@ def tune(
             base_rate=base_rate,
             max_fpr=max_fpr,
             min_recall=min_recall,
+            max_false_alarms_per_day=max_false_alarms_per_day,
+            check_on=check_on,
+            check_truth=check_truth,
             confidence=confidence,
             maximize=maximize,
             events=events,
             seed=seed,
             **with_numbers(options),
         ),
-        [*inputs, *files_in(options)],
+        [*inputs, *(check_on or ()), *(check_truth or ()), *files_in(options)],
     )

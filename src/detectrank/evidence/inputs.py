@@ -12,10 +12,12 @@ from detectrank.model.evaluation import Evaluation
 from detectrank.model.notes import Note
 from detectrank.model.result import Input
 from detectrank.model.scan import Case, KeySummary
+from detectrank.model.signals import Incidents, Signal
 from detectrank.readers.source import Source
 from detectrank.readers.tables.header import IsHeader
 from detectrank.readers.tables.read import find_table
 from detectrank.readers.tables.table import InputTable
+from detectrank.readers.times import Clock
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +28,13 @@ class Request:
     metrics: MetricOptions
     for_tuning: bool = False
     baseline: Evaluation | None = None  # whose way of reading the inputs is to be kept
+
+    @cached_property
+    def clock(self) -> Clock:
+        """What reads the times of all the inputs."""
+        return Clock.of(
+            self.options.get("zone"), self.options.get("year"), self.options.get("dates")
+        )
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,8 @@ class LoadedInputs:
     group: str | None = None  # what is resampled whole
     key: KeySummary | None = None
     cases: list[Case] = field(default_factory=list)
+    incidents: Incidents | None = None
+    signals: list[Signal] = field(default_factory=list)  # to be judged against those
     inputs: list[Input | Future[Input]] = field(default_factory=list)
 
     @property

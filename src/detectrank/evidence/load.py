@@ -10,6 +10,7 @@ from detectrank import limits
 from detectrank.errors import InputError
 from detectrank.evidence.alerts import load as alerts
 from detectrank.evidence.counts import load as counts
+from detectrank.evidence.incidents import load as incidents
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request, unused_name
 from detectrank.evidence.options import group_of
 from detectrank.evidence.scans import load as scans
@@ -61,6 +62,7 @@ def load_inputs(given: object, request: Request) -> LoadedInputs:
         for kind in KINDS:
             own = [each for each, its in zip(inputs, kinds, strict=True) if its is kind]
             kind.add(loaded, own, request)
+        incidents.add_dataset(loaded, request)
     limits.TOOLS.check(len(loaded.tools))
     if request.options.get("group") and not any(each.can_be_grouped for each in loaded.datasets):
         raise InputError("counts have no cases to group", "Leave out --group")

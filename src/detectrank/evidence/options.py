@@ -165,7 +165,50 @@ class TimeOptions(TypedDict, total=False):
     ]
 
 
-class InputOptions(ReportOptions, TimeOptions, ScoreTableOptions, total=False):
+def _of_incidents(
+    text: str, default: object = None, value: str | None = None, typed_as: object = None
+) -> Option:
+    return Option(text, default, "Incidents", value, typed_as)
+
+
+class IncidentOptions(TypedDict, total=False):
+    """How time is counted where tools are judged against incidents."""
+
+    stretch: Annotated[
+        str | float | None,
+        _of_incidents(
+            "How long a stretch of quiet time is, such as 10m. By default: as the incidents are.",
+            value="LENGTH",
+            typed_as=str,
+        ),
+    ]
+    merge_within: Annotated[
+        str | float | None,
+        _of_incidents(
+            "Alerts that follow each other within this time are one false alarm. By default: 5m.",
+            value="LENGTH",
+            typed_as=str,
+        ),
+    ]
+    period: Annotated[
+        tuple[str, str] | None,
+        _of_incidents(
+            "The start and the end of the time to score. By default: all that the inputs span.",
+            value="TIME",
+        ),
+    ]
+    nab: Annotated[
+        bool, _of_incidents("Also give the three scores of the Numenta Anomaly Benchmark.", False)
+    ]
+    independent_rows: Annotated[
+        bool,
+        _of_incidents(
+            "Each row of a labelled table is an event of its own, even where attacks run on.", False
+        ),
+    ]
+
+
+class InputOptions(ReportOptions, TimeOptions, ScoreTableOptions, IncidentOptions, total=False):
     """The options of every command that takes any kind of evidence."""
 
     group: Annotated[

@@ -9,8 +9,10 @@ from detectrank.methods.inference.bootstrap import ResamplingPlan
 from detectrank.methods.inference.guessing import p_guessing
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion
+from detectrank.methods.periods import Periods
 from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import Intervals, Metrics, Tool
+from detectrank.model.incidents import IncidentFigures, Timeline, ToolIncidents
 from detectrank.model.log_accounts import LogAccount
 from detectrank.model.notes import Problem
 from detectrank.model.outcomes import OutcomeCounts
@@ -92,6 +94,18 @@ class ToolOutcomes(ABC):
         """Return what `explain` tells of a log: what it got wrong, or some cases, or a place."""
         return None
 
+    def incidents_at(self, setting: Setting) -> IncidentFigures | None:
+        """Return its delays and false alarms per day, if it is judged against incidents."""
+        return None
+
+    def incident_accounts(self) -> ToolIncidents | None:
+        """Return what it made of each incident, if it is judged against incidents."""
+        return None
+
+    def independent_days(self) -> Floats | None:
+        """Return, for each operating point, the days of evenly spread alarms that tell as much."""
+        return None
+
     def own_metrics(self) -> Metrics:
         """Return the metrics that do not come from the counts at one setting, such as the AUC."""
         return {}
@@ -127,6 +141,8 @@ class Dataset:
     subsets: Sequence[Subset] = ()  # what `OutcomeCounts.subset` numbers
     has_owasp_score: bool = False
     auc_covariance: Callable[[], Floats] | None = None  # in the order of the tools
+    timeline: Timeline | None = None  # where the cases are incidents and quiet time
+    periods: Callable[[], Periods | None] | None = None  # where the cases have times
 
     @property
     def is_counted(self) -> bool:

@@ -5,7 +5,7 @@ from math import isclose
 
 from msgspec.structs import replace
 
-from detectrank.methods.metrics import Confusion, defined
+from detectrank.methods.metrics import METRICS, Confusion, defined
 from detectrank.methods.runs import noise_allowance
 from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import Tool
@@ -20,6 +20,10 @@ def as_counted(tool: Tool) -> Tool:
 
 
 def has_same_class_sizes(tool: Tool, old: Tool) -> bool:
+    if tool.incidents or old.incidents:  # the quiet time of logs varies with their alerts
+        return bool(
+            tool.incidents and old.incidents and tool.incidents.total == old.incidents.total
+        )
     sizes = [
         (each.positives, 0 if each.tn is None else (each.fp or 0) + each.tn)
         for each in (old.counts, tool.counts)
@@ -33,6 +37,8 @@ def checks_against(
     """Check recall, and those metrics that count false alarms and that the cases can give."""
     if old is None:
         return []
+    if tool.incidents:
+        return _incident_checks(tool, old, tolerance)
     # Format 1 has an FPR where true negatives mean nothing, and 0 for an unknown count.
     has_negatives = all(each.metrics.get("fpr") is not None for each in (old, tool))
     has_alarms = all(each.counts.fp is not None for each in (old, tool))
@@ -63,6 +69,18 @@ def checks_against(
 
 def _metric_at(name: str, base_rate: float | None, counts: Confusion) -> Floats:
     return counts.at(base_rate).metric(name)
+
+
+def _incident_checks(tool: Tool, old: Tool, tolerance: float) -> list[Check]:
+    """Check what is caught, how soon, and the false alarms. For those, tolerance is a share."""
+    made = []
+    for name in ("recall", "timeliness", "false_alarms_per_day"):
+        bound, value = old.metrics[name] or 0, tool.metrics[name] or 0
+        passed = _at_least(value, bound - tolerance)
+        if METRICS[name].is_amount:
+            passed = _at_least(bound * (1 + tolerance), value)
+        made.append(Check(name, "baseline", bound, value, passed))
+    return made
 
 
 def check_of_bound(tool: Tool, metric: str, against: str, bound: float) -> Check:

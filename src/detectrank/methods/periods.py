@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from detectrank.model.events import Events
-from detectrank.model.outcomes import OutcomeCounts
 from detectrank.methods.counting import count, group_matrix
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.plain_values import counts_of, metrics_of
 from detectrank.model.arrays import Floats, Ints
 from detectrank.model.evaluation import Period
+from detectrank.model.events import Events
 from detectrank.model.incidents import iso_time
+from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.points import Setting
 
 MOST_PERIODS = 12

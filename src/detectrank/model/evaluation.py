@@ -2,6 +2,7 @@
 
 from msgspec import field
 
+from detectrank.model.incidents import IncidentFigures, Timeline
 from detectrank.model.result import Result, Value
 from detectrank.model.scan import Case, KeySummary, LedgerEntry
 from detectrank.model.verdict import Verdict
@@ -101,6 +102,16 @@ class Repeats(Value, frozen=True, kw_only=True):
     votes: list[Vote]
 
 
+class Period(Value, frozen=True):
+    """A tool at one setting, on the cases from `start` until `end`."""
+
+    start: str
+    end: str
+    counts: Counts
+    metrics: Metrics
+    intervals: Intervals = field(default_factory=dict)
+
+
 class Tool(Value, frozen=True, kw_only=True):
     """A scanner with all its findings, or a detector at `threshold`."""
 
@@ -121,9 +132,11 @@ class Tool(Value, frozen=True, kw_only=True):
     categories: list[Breakdown] = field(default_factory=list)
     projects: list[Breakdown] = field(default_factory=list)
     settings: list[Breakdown] = field(default_factory=list)
+    periods: list[Period] = field(default_factory=list)
     severities: list[SeverityRecall] = field(default_factory=list)
     fixes: FixPairs | None = None
     curve: CurvePoints | None = None
+    incidents: IncidentFigures | None = None
     flagged: list[str] = field(default_factory=list)  # ids of the key's cases
     ledger: list[LedgerEntry] = field(default_factory=list)
     # Where it ran several times, its counts are means, and `flagged` is what any run flags.
@@ -160,6 +173,7 @@ class Placing(Value, frozen=True, kw_only=True):
     counts: Counts
     metrics: Metrics
     held_out: Breakdown | None = None
+    incidents: IncidentFigures | None = None
     criteria: Metrics  # what was weighed, from 0 to 1
 
     @property
@@ -271,6 +285,7 @@ class Evaluation(Result, frozen=True, kw_only=True, tag="compare"):
     overlaps: list[Overlap] = field(default_factory=list)
     key: KeySummary | None = None
     cases: list[Case] = field(default_factory=list)
+    timeline: Timeline | None = None  # where the tools are judged against incidents
     caveats: list[str] | None = None  # the notes that bear on the decision; None for all of them
 
     def tool(self, name: str) -> Tool:

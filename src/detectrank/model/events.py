@@ -48,6 +48,8 @@ class Events:
     weights: SampleWeights | None = None
     category: Coded | None = None
     group: Coded | None = None
+    time: Ints | None = None  # in microseconds since 1970
+    stream: Coded | None = None
 
 
 class EventStream(Protocol):

@@ -5,9 +5,9 @@ Times are whole microseconds since 1970.
 
 from dataclasses import dataclass
 
-from detectrank.model.points import Setting
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.events import Coded
+from detectrank.model.points import Setting
 
 SECOND = 10**6
 MINUTE, HOUR, DAY = 60 * SECOND, 3600 * SECOND, 86_400 * SECOND

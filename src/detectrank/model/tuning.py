@@ -3,16 +3,19 @@
 Costs are per event. Where true negatives mean nothing, they are those of the counts as they are.
 """
 
+from typing import Literal
+
 from msgspec import field
 
-from detectrank.model.evaluation import Counts, Intervals
+from detectrank.model.evaluation import Counts, Intervals, Period
+from detectrank.model.incidents import IncidentFigures, Timeline
 from detectrank.model.result import Result, Value
 from detectrank.model.scan import KeySummary
 from detectrank.model.verdict import Verdict
 
 
 class ObjectiveSummary(Value, frozen=True):
-    name: str  # cost, max-fpr, min-recall, cid, informedness or f1
+    name: str  # cost, max-fpr, min-recall, max-false-alarms, cid, informedness or f1
     target: float | None = None
     miss_cost: float | None = None
     false_alarm_cost: float | None = None
@@ -44,9 +47,26 @@ class Point(Value, frozen=True, kw_only=True):
     informedness: float | None = None
     f1: float | None = None
     cid: float | None = None
+    false_alarms_per_day: float | None = None
+    incidents: IncidentFigures | None = None  # only a recommended setting has them
     counts: Counts | None = None
     workload: Workload | None = None
     intervals: Intervals = field(default_factory=dict)  # of what to expect on new data
+
+
+class LaterCheck(Value, frozen=True, kw_only=True):
+    """One setting on the data that chose it, and on later data.
+
+    Its promise broke if a figure is `worse` beyond what luck explains. The outcome is unsure where
+    the target is missed by less than that.
+    """
+
+    outcome: Literal["held", "unsure", "broke"]
+    target_met: bool | None
+    worse: list[str]  # fields of a point
+    earlier: Point
+    later: Point
+    since: str | None = None  # where the later data start, if they were held out
 
 
 class SlopeRange(Value, frozen=True):
@@ -68,9 +88,12 @@ class TunedTool(Value, frozen=True, kw_only=True):
     name: str
     best: Point | None  # None where no setting is shown to meet the target
     face_value: Point | None = None  # the best that meets the target on these data, with no margin
-    sample_size: float | None = None  # the independent cases or groups that the target rests on
+    sample_size: float | None = None  # the independent cases, groups or days behind the target
     sample_needed: int | None = None  # how many would show it, where these do not
     held_out: Point | None = None  # what choosing like this achieves on unseen cases
+    held_out_later: LaterCheck | None = None  # where those are the last periods
+    check: LaterCheck | None = None  # of `best`, on the data of `check_on`
+    periods: list[Period] = field(default_factory=list)  # of `best`
     p_best: float | None = None  # its share of first places in the resamples
     saving_against_nothing: float | None = None
     saving_against_everything: float | None = None
@@ -98,3 +121,4 @@ class Tuning(Result, frozen=True, kw_only=True, tag="tune"):
     flag_everything: Point | None  # no option where true negatives mean nothing
     envelope: list[SlopeRange] = field(default_factory=list)
     key: KeySummary | None = None
+    timeline: Timeline | None = None  # where the tools are judged against incidents

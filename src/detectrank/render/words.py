@@ -38,6 +38,8 @@ def heading(metric: str) -> str:
 
 
 def figure(metric: str, value: float | None) -> str:
+    if metric in METRICS and METRICS[metric].is_amount:
+        return amount(value)
     is_percent = METRICS[metric].is_percent if metric in METRICS else "recall" in metric.split("_")
     return percent(value) if is_percent else decimal(value)
 

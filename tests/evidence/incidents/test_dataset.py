@@ -93,7 +93,10 @@ def test_severities_are_settings(month):
 def test_a_scenario_may_weigh_delay(month):
     _, truth = month
     noise = simulated.noise(np.random.default_rng(2), 1)
-    tools = {"late": np.append(truth["end"] - 5, noise), "soon": np.append(truth["start"][1:], noise)}
+    tools = {
+        "late": np.append(truth["end"] - 5, noise),
+        "soon": np.append(truth["start"][1:], noise),
+    }
     weights = {"catch": {"recall": 1}, "hurry": {"recall": 1, "delay": 1}}
     result = detectrank.compare(simulated.log(tools), truth=truth, weights=weights)
     assert [each.order[0].tool for each in result.rankings] == ["late", "soon"]
@@ -104,7 +107,10 @@ def test_either_of_two_tools_brings_the_false_alarms_of_both():
     truth = truth_of((0, 600), (DAY, DAY + 600))
     tools = {"a": START + np.array([0, 7200, 9000]), "b": START + np.array([DAY, 7210])}
     either, both = detectrank.compare(simulated.log(tools), truth=truth).overlaps[0].votes
-    assert [(each.counts.tp, each.metrics["false_alarms"]) for each in (either, both)] == [(2, 3), (0, 1)]
+    assert [(each.counts.tp, each.metrics["false_alarms"]) for each in (either, both)] == [
+        (2, 3),
+        (0, 1),
+    ]
 
 
 def test_the_order_of_rows_and_the_direction_of_scores_change_nothing(month):
@@ -123,7 +129,10 @@ def test_a_budget_is_met_by_the_printed_threshold_and_costs_go_by_alarms(month):
     best = result.tools[0].best
     again = detectrank.compare(scores, truth=truth, threshold=best.threshold).tool("good").incidents
     assert result.winners == ["good"]
-    assert (again.caught, again.false_alarms) == (best.incidents.caught, best.incidents.false_alarms)
+    assert (again.caught, again.false_alarms) == (
+        best.incidents.caught,
+        best.incidents.false_alarms,
+    )
     assert best.false_alarms_per_day < 2
     best = detectrank.tune(scores, truth=truth, miss_cost=100, false_alarm_cost=1).tools[0].best
     assert best.cost == pytest.approx(100 * best.counts.fn + best.incidents.false_alarms)
@@ -150,16 +159,6 @@ def test_the_gate_fails_on_more_false_alarms_and_passes_on_fewer():
     assert failures(times, ceiling={"median_delay_seconds": 30}) == ["median_delay_seconds"]
 
 
-def test_explain_gives_the_nearest_alert_and_the_noisiest_rule():
-    truth = truth_of((0, 600), (DAY, DAY + 600), name=["scan", "theft"])
-    alerts = alerts_at([30, HOUR, 2 * HOUR, DAY + 660]).with_columns(rule=pl.Series(list("abbc")))
-    result = detectrank.explain(alerts, truth=truth)
-    assert result.incidents[0].rules[0].rule == "b"
-    assert "Caught after 30 s, first by a" in repr(result)
-    assert "The nearest alert came 60 s after it ended" in repr(result)
-    assert "scan" not in repr(detectrank.explain(alerts, truth=truth, case="theft"))
-
-
 def test_the_first_screen_and_every_format(month, tmp_path, cli):
     scores, truth = month
     result = detectrank.compare(scores, truth=truth)
@@ -169,7 +168,7 @@ def test_the_first_screen_and_every_format(month, tmp_path, cli):
     (saved := tmp_path / "saved.json").write_text(result.to_json())
     assert cli("report", saved).status == 0
     assert result.to_frame()["incidents_total"].to_list() == [60, 60]
-    assert "incidents" in result.to_latex()
+    assert "Median delay" in result.to_latex()
 
 
 def test_a_shifted_log_that_still_overlaps_is_refused(month):

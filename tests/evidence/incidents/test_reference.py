@@ -47,7 +47,9 @@ def test_nabs_scores_are_those_of_its_scorer(nab, expected):
 def test_nabs_leaders_lead_and_its_random_scores_are_last(nab):
     order = nab.ranking("heightened-critical").order
     assert [each.tool for each in order[:3]] == ["ARTime", "contextOSE", "numenta"]
-    assert {(r.order[-1].tool, r.order[-1].above_chance) for r in nab.rankings} == {("random", False)}
+    assert {(r.order[-1].tool, r.order[-1].above_chance) for r in nab.rankings} == {
+        ("random", False)
+    }
 
 
 def test_nab_at_its_published_thresholds(folder, expected):
@@ -84,7 +86,9 @@ def test_real_alerts_of_three_detectors(name, folder, expected):
         assert_agree(figures, theirs)
         alerts = theirs["alerts_inside"], theirs["alerts_outside"]
         assert (figures.alerts_inside, figures.alerts_outside) == alerts
-    assert {each.verdict.outcome for each in result.rankings} == {"few"}  # the phases of two attacks
+    assert {each.verdict.outcome for each in result.rankings} == {
+        "few"
+    }  # the phases of two attacks
 
 
 @pytest.mark.parametrize("log", ["eve", "fast"])

@@ -42,7 +42,9 @@ def test_independent_events_stay_rows(share, rows_per_moment):
     attack = np.random.default_rng(2).random(ROWS) < share
     rows = table(attack, START + 86_400 * (np.arange(ROWS) // rows_per_moment))
     timed, untimed = compare(rows), compare(rows.drop("timestamp"))
-    assert [(t.counts, t.metrics) for t in timed.tools] == [(t.counts, t.metrics) for t in untimed.tools]
+    assert [(t.counts, t.metrics) for t in timed.tools] == [
+        (t.counts, t.metrics) for t in untimed.tools
+    ]
     assert sum(each.counts.tp for each in timed.tools[0].periods) == timed.tools[0].counts.tp
 
 

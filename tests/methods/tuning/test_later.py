@@ -42,7 +42,9 @@ def test_a_promise_that_broke_names_the_figure(change, worse, is_met):
 
 
 def test_like_data_seldom_break_a_promise():
-    assert sum(check(events(seed), seed + 50)[0].check.outcome == "broke" for seed in range(20)) <= 2
+    assert (
+        sum(check(events(seed), seed + 50)[0].check.outcome == "broke" for seed in range(20)) <= 2
+    )
 
 
 def test_with_times_the_last_periods_are_held_out():

@@ -6,13 +6,13 @@ from dataclasses import replace
 from detectrank.errors import InputError
 from detectrank.evidence.alerts.flows import load as flows
 from detectrank.evidence.alerts.logs import read_tools
+from detectrank.evidence.incidents.load import found_incidents, signal_of
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request
 from detectrank.evidence.options import InputOptions, label_of
 from detectrank.readers.logs.formats import TABLE, log_format
 from detectrank.readers.source import Source, named_inputs, open_source
 from detectrank.readers.tables.header import IsHeader, has
 from detectrank.readers.tables.read import find_table, what_is_there
-from detectrank.readers.times import Clock
 
 _TRUTHS = "a table of labelled flows, or of incidents with start and end"
 
@@ -32,17 +32,16 @@ def accepts(given: GivenInput, request: Request) -> bool:
 def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) -> None:
     if not inputs:
         return
-    clock, truth = clock_of(request.options), truth_of(request.options)
+    clock, truth = request.clock, truth_of(request.options)
     tools = read_tools(loaded, inputs, clock)
     if tables := flows.tables_of_flows([replace(truth, rest=()), *truth.rest]):
         loaded.record(truth, "truth")
         flows.add_dataset(loaded, tools, flows.flows_in(tables, request.options, clock))
         return
+    if found_incidents(loaded, truth, request):
+        loaded.signals += map(signal_of, tools)
+        return
     raise truth.error(f"this is no truth for alert logs{what_is_there(truth)}", f"Give {_TRUTHS}")
-
-
-def clock_of(options: InputOptions) -> Clock:
-    return Clock.of(options.get("zone"), options.get("year"), options.get("dates"))
 
 
 def truth_of(options: InputOptions) -> Source:

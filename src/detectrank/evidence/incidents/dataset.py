@@ -36,7 +36,9 @@ def incidents_dataset(
 ) -> Dataset:
     tables = list(dict.fromkeys(signal.rows for signal in signals))
     if with_nab and not any(table.is_scored for table in tables):
-        raise InputError("--nab counts the rows of a score table, and a log has none", "Leave it out")
+        raise InputError(
+            "--nab counts the rows of a score table, and a log has none", "Leave it out"
+        )
     cases = cases_of(incidents, tables, timing)
     quiet = {table: quiet_rows(table, cases) for table in tables}
     rewards = {t: nab.rewards_of(t, cases) for t in tables if with_nab and t.is_scored}

@@ -59,13 +59,15 @@ def watched(notes: list[Note], signals: Sequence[Signal], incidents: Incidents) 
 def _refusal(found: Misfit, size: int, unit: str, incidents: Incidents, file: str) -> InputError:
     first, last = (iso_time(each)[:16] for each in (incidents.start.min(), incidents.end.max()))
     cause = (
-        f"{found.in_period:,} of its {size:,} {unit} lie in the truth's period ({first} to {last}), "
-        f"and they meet {found.caught:,} of the {len(incidents):,} incidents"
+        f"{found.in_period:,} of its {size:,} {unit} lie in the truth's period "
+        f"({first} to {last}), and they meet {found.caught:,} of {len(incidents):,} incidents"
     )
     remedy = "They may be of other days: check the files, --year and --dates"
     if (hours := found.hours) is not None:
         shift = f"{abs(hours):,.10g} hour{'s' * (abs(hours) != 1)}"
-        cause += f"; {shift} {'later' if hours > 0 else 'earlier'} they would meet {found.caught_then:,}"
+        cause += (
+            f"; {shift} {'later' if hours > 0 else 'earlier'} they would meet {found.caught_then:,}"
+        )
         if abs(hours) <= ZONE_HOURS:
             remedy = "The likely cause is a wrong time zone: check --zone and both clocks"
     return InputError(cause, f"{remedy}; {_ANYWAY}", file=file)

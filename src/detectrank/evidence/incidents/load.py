@@ -24,7 +24,9 @@ _UNITS = {"s": SECOND, "m": MINUTE, "h": HOUR, "d": DAY}
 _DURATION = re.compile(
     r"(\d+\.?\d*) ?(?:(s)(?:ec(?:ond)?s?)?|(m)(?:in(?:ute)?s?)?|(h)(?:ours?)?|(d)(?:ays?)?)?"
 )
-_APART = "Compare them apart or, if each row of a labelled table is an event, pass --independent-rows"
+_APART = (
+    "Compare them apart or, if each row of a labelled table is an event, pass --independent-rows"
+)
 
 
 def found_incidents(loaded: LoadedInputs, truth: Source, request: Request) -> bool:
@@ -89,7 +91,9 @@ def _timing(request: Request) -> Timing:
         )
         timing = Timing(merge=round(timeline.merge_seconds * SECOND), period=(first, last))
     if (stretch := options.get("stretch")) is not None:
-        timing = replace(timing, stretch=_duration("--stretch", stretch, SECOND // 1000, 3660 * DAY))
+        timing = replace(
+            timing, stretch=_duration("--stretch", stretch, SECOND // 1000, 3660 * DAY)
+        )
     if (merge := options.get("merge_within")) is not None:
         timing = replace(timing, merge=_duration("--merge-within", merge, 0, HOUR))
     if period := options.get("period"):
@@ -125,7 +129,10 @@ def _within(
     own = incidents.only((incidents.start >= first) & (incidents.start <= last))
     if not len(own) or any(rows.is_scored and not len(rows.time) for rows in narrowed.values()):
         raise InputError("--period holds no incident, or no scored row", "Widen it")
-    left_out = {"incidents": len(incidents) - len(own), "rows": sum((~k).sum() for k in kept.values())}
+    left_out = {
+        "incidents": len(incidents) - len(own),
+        "rows": sum((~k).sum() for k in kept.values()),
+    }
     if any(left_out.values()):
         loaded.notes.append(Note("outside-period", left_out))
     return [replace(s, rows=narrowed[s.rows], level=s.level[kept[s.rows]]) for s in signals], own

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from msgspec import structs
 
-from detectrank.model.incidents import ToolIncidents
-from detectrank.methods.incidents.accounts import accounts, noisy_rules
 from detectrank.methods.dataset import ToolOutcomes
+from detectrank.methods.incidents.accounts import accounts, noisy_rules
 from detectrank.methods.incidents.figures import (
     figures_at,
     independent_days,
@@ -23,7 +22,7 @@ from detectrank.methods.plain_values import breakdowns_of, optional, threshold_i
 from detectrank.methods.roc.hull import upper_hull
 from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import CurvePoints, Intervals, Metrics, Tool
-from detectrank.model.incidents import IncidentFigures
+from detectrank.model.incidents import IncidentFigures, ToolIncidents
 from detectrank.model.points import Setting
 from detectrank.model.signals import SECOND
 

@@ -6,16 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from detectrank.errors import InputError, listed
+from detectrank.evidence.incidents.load import add_labelled, found_incidents
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request, unused_name
 from detectrank.evidence.options import InputOptions, group_of, label_of
+from detectrank.evidence.scores import timed
 from detectrank.evidence.scores.cutoffs import Cutoffs, several
 from detectrank.evidence.scores.dataset import scores_dataset
 from detectrank.evidence.scores.tables import NamedTable, notes_on, on_the_same_events, with_roles
+from detectrank.model.events import Events
 from detectrank.model.names import normalise
 from detectrank.model.notes import Note
 from detectrank.readers.reports.formats import is_report
+from detectrank.readers.scores.headings import TIME
 from detectrank.readers.scores.labels import Labelling
-from detectrank.readers.scores.read import read_scores
 from detectrank.readers.scores.roles import ColumnRoles, ScoreOptions
 from detectrank.readers.source import named_inputs, open_source
 from detectrank.readers.tables.header import IsHeader, has
@@ -24,7 +27,8 @@ from detectrank.readers.tables.table import InputTable
 
 
 def headers(request: Request) -> Sequence[IsHeader]:
-    return [_columns(request.options).is_header()]
+    tests = [_columns(request.options).is_header()]
+    return tests if request.options.get("truth") is None else [*tests, has(TIME)]
 
 
 def accepts(given: GivenInput, request: Request) -> bool:
@@ -39,11 +43,17 @@ def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) ->
         loaded.record(given.source, "table")
         found.append((given.name, given.table))
     truth = []
-    if loaded.key is None:  # with no report to score, the truth can only be labels
-        truth = _label_tables(loaded, [table for _, table in found], request.options, columns)
+    if loaded.key is None and not loaded.incidents:  # no other kind has a use for the truth
+        truth = _label_tables(loaded, [table for _, table in found], request, columns)
     tables = with_roles(found, truth, columns, cutoffs)
     names = _detector_names(tables)
-    if tables:
+    if loaded.incidents:
+        for (_, roles), own in zip(tables, names, strict=True):
+            if not own:
+                raise _no_scores([roles])
+            timed.add_signals(loaded, roles, own, columns, cutoffs, request)
+        loaded.notes += notes_on([roles for _, roles in tables], []) if tables else []
+    elif tables:
         _add_datasets(loaded, tables, names, columns, cutoffs, request)
     _check_options([name for own in names for name in own], columns, cutoffs)
 
@@ -59,13 +69,16 @@ def _columns(options: InputOptions) -> ScoreOptions:
 
 
 def _label_tables(
-    loaded: LoadedInputs, tables: Sequence[InputTable], options: InputOptions, columns: ScoreOptions
+    loaded: LoadedInputs, tables: Sequence[InputTable], request: Request, columns: ScoreOptions
 ) -> list[InputTable]:
+    options = request.options
     if (truth := options.get("truth")) is None:
         return []
     sources = [open_source(each, options.get("sheet")) for _, each in named_inputs(truth)]
     for source in filter(is_report, sources):
         raise source.error("this is a report, not a key", "Give the key after --truth")
+    if tables and len(sources) == 1 and found_incidents(loaded, sources[0], request):
+        return []
     if sources and all(table.find(columns.label) for table in tables):
         loaded.notes.append(Note("truth-unused"))
         return []
@@ -103,9 +116,16 @@ def _add_datasets(
         }
         if not own:
             raise _no_scores(parts)
-        scores = read_scores(first, parts[1:], list(own), columns)
+        read = timed.read_labelled(loaded, parts, list(own), columns, request)
+        scores = read.scores
         origins = {name: each.table.source.name for name, (each, _) in own.items()}
+        if read.incidents and isinstance(scores.events, Events):
+            signals = timed.signals_of(scores.events, origins, cutoffs, is_labelled=True)
+            add_labelled(loaded, read.incidents, list(signals))
+            loaded.notes.append(Note("attack-labels", {"labels": scores.attack_labels}))
+            continue
         dataset = scores_dataset(scores.events, origins, cutoffs, request.metrics)
+        dataset = timed.with_periods(dataset, scores.events)
         problems = [each.problems.get(column, []) for each, column in own.values()]
         tools = [
             replace(tool, problems=[*more, *tool.problems])

@@ -69,7 +69,10 @@ def read_labelled(
     first, *others = parts
     if "time" not in first.context or not tells_when(first):
         return Labelled(read_scores(first, others, names, columns))
-    column, as_rows = first.context["time"], request.options.get("independent_rows") or columns.group
+    column, as_rows = (
+        first.context["time"],
+        request.options.get("independent_rows") or columns.group,
+    )
     try:
         when = read_timestamps(first, request.clock)
     except InputError as error:
@@ -86,7 +89,11 @@ def read_labelled(
     events = scores.events
     assert isinstance(events, Events)
     assert events.time is not None
-    found = None if as_rows else incidents_in(events.time, events.attack, events.stream, events.category)
+    found = (
+        None
+        if as_rows
+        else incidents_in(events.time, events.attack, events.stream, events.category)
+    )
     if found is None:
         loaded.notes += apart
         return Labelled(scores)
@@ -103,7 +110,9 @@ def signals_of(
     events: Events, origins: Mapping[str, str], cutoffs: Cutoffs, *, is_labelled: bool
 ) -> Iterator[Signal]:
     assert events.time is not None
-    rows = TimedRows(events.time, True, events.stream, attack=events.attack if is_labelled else None)
+    rows = TimedRows(
+        events.time, True, events.stream, attack=events.attack if is_labelled else None
+    )
     for name, origin in origins.items():
         scores, lower = events.scores[name], cutoffs.is_lower(name)
         yes_or_no = bool(((scores == 0) | (scores == 1)).all())

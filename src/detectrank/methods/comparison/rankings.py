@@ -72,6 +72,7 @@ def ranking_of(
             held_out=breakdown_of("held out", estimate.held_out, options)
             if estimate.held_out
             else None,
+            incidents=tools[at].evidence.incidents_at(estimate.setting),
             criteria=dict(zip(scenario.weights, optional(values[at]), strict=True)),
         )
         for at, (name, estimate, rank) in enumerate(
@@ -124,7 +125,7 @@ def _baselines(
     sizes = [
         (attacks.weight_sum, benign.weight_sum) for attacks, benign in classes if benign.weight_sum
     ]
-    if not sizes:
+    if not sizes or any(each.outcomes.amounts is not None for each in tools):
         return []
     has_score = scorer.on_fixed_scale is scorer and not scorer.extra
     return [

@@ -9,12 +9,13 @@ from detectrank.methods.comparison.resampled import (
     resample_dataset,
 )
 from detectrank.methods.counting import is_plain
-from detectrank.methods.dataset import Dataset
+from detectrank.methods.dataset import Dataset, ToolOutcomes
 from detectrank.methods.inference.bootstrap import ResamplingPlan
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion, owasp_score
+from detectrank.methods.periods import by_period
 from detectrank.methods.plain_values import breakdowns_of, counts_of, metrics_of
-from detectrank.model.evaluation import Breakdown, Tool
+from detectrank.model.evaluation import Breakdown, Period, Tool
 
 # Every tool's figures name these, so that a program can ask for them of any.
 _ALWAYS_NAMED = ("owasp_score", "auc", "average_precision", "eer")
@@ -39,6 +40,7 @@ def figures_of(tool: ResampledTool, resampled: ResampledDataset, options: Metric
         unjudged=evidence.unjudged,
         categories=_breakdowns(*tool.by_category, tool, options),
         projects=_breakdowns(*tool.by_project, tool, options),
+        periods=_periods(evidence, resampled.dataset, options),
     )
     return evidence.with_details(figures, options)
 
@@ -47,6 +49,13 @@ def figures_as_reported(dataset: Dataset, options: MetricOptions) -> list[Tool]:
     """Return the figures of a dataset's tools, with no setting chosen and no intervals."""
     counted = resample_dataset(dataset, [], ResamplingPlan(), None, with_draws=False)
     return [figures_of(tool, counted, options) for tool in counted.tools]
+
+
+def _periods(tool: ToolOutcomes, dataset: Dataset, options: MetricOptions) -> list[Period]:
+    if not (periods := dataset.periods and dataset.periods()):
+        return []
+    place = [each.name for each in dataset.tools].index(tool.name)
+    return by_period(periods, place, tool.reported, options)
 
 
 def _breakdowns(

@@ -32,7 +32,9 @@ def accounts(response: Response, level: float) -> Iterator[IncidentAccount]:
             alerts=int(counts[at]),
             delay_seconds=delays[at],
             first_rule=rules.names[rules.codes[firsts[at]]] if rules and firsts[at] >= 0 else None,
-            best_score=signal.threshold_at(peak) if signal.rows.is_scored and peak > -np.inf else None,
+            best_score=signal.threshold_at(peak)
+            if signal.rows.is_scored and peak > -np.inf
+            else None,
             seconds_before=gap(start, int(alerts.searchsorted(start)) - 1),
             seconds_after=gap(end, int(alerts.searchsorted(end, "right"))),
         )

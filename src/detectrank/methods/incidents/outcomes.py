@@ -1,22 +1,18 @@
 """Responses as outcome counts, which all later steps work on."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from detectrank.model.signals import DAY
-from detectrank.model.points import Setting
-from detectrank.model.arrays import Floats
-from detectrank.methods.periods import Periods, calendar
-from detectrank.methods.metrics import Confusion
-from detectrank.methods.counting import count
 from detectrank.methods.counting import group_matrix
 from detectrank.methods.incidents.cases import Cases
 from detectrank.methods.incidents.response import Response
-from detectrank.model.arrays import Ints
+from detectrank.methods.periods import Periods, calendar
+from detectrank.model.arrays import Floats, Ints
 from detectrank.model.events import SampleWeights
 from detectrank.model.outcomes import ATTACK, BENIGN, OutcomeCounts
+from detectrank.model.points import Setting
+from detectrank.model.signals import DAY
 
 Column = tuple[Response, float]  # a tool at a level
 
@@ -35,7 +31,9 @@ def outcomes_of(cases: Cases, columns: Sequence[Column], part: Ints | None = Non
             codes = np.unique(codes, return_inverse=True)[1]
         # A case right on a level has a place of its own, since levels are taken from incidents.
         ascending = np.sort(list(own.values()))
-        reached = ascending.searchsorted(response.peak) + ascending.searchsorted(response.peak, "right")
+        reached = ascending.searchsorted(response.peak) + ascending.searchsorted(
+            response.peak, "right"
+        )
         codes = codes * (2 * len(own) + 1) + reached
     _, example, row = np.unique(codes, return_index=True, return_inverse=True)
     weight_sum = np.bincount(row, cases.weight).astype(float)

@@ -93,6 +93,8 @@ def _sequences(tool: Candidate) -> list[list[int]]:
 def _sample_sizes(tool: Candidate) -> Floats:
     """Return, for each setting, the independent cases or groups of the class that is tested."""
     counts = tool.counts
+    if tool.objective.chances and (days := tool.evidence.independent_days()) is not None:
+        return days * tool.objective.unit
     as_counted = counts.tp + counts.fn, counts.fp + counts.tn
     attacks, benign = tool.evidence.independent_cases() or as_counted
     return np.broadcast_to(attacks if tool.objective.limits_misses else benign, counts.tp.shape)

@@ -6,25 +6,23 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
-from detectrank.model.tuning import TunedTool, Tuning
-from detectrank.model.notes import Note
-from detectrank.methods.periods import by_period
-from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.counting import count
 from detectrank.methods.dataset import Dataset
 from detectrank.methods.inference import bootstrap
 from detectrank.methods.inference.bootstrap import ResamplingPlan
 from detectrank.methods.inference.intervals import TAIL
+from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion
-from detectrank.methods.periods import Periods, within
+from detectrank.methods.periods import Periods, by_period, within
 from detectrank.methods.tuning.choice import Candidate
 from detectrank.methods.tuning.objectives import Objective
 from detectrank.methods.tuning.points import CostModel
 from detectrank.model.arrays import Floats
 from detectrank.model.incidents import iso_time
+from detectrank.model.notes import Note
 from detectrank.model.outcomes import ATTACK, BENIGN, OutcomeCounts
 from detectrank.model.points import Setting
-from detectrank.model.tuning import LaterCheck, Point
+from detectrank.model.tuning import LaterCheck, Point, TunedTool, Tuning
 
 _TO_CHOOSE_BY = 2 / 3  # of the attacks
 _NEGLIGIBLE = 0.01  # as a share of the figure
@@ -131,7 +129,8 @@ def _checked(
 ) -> LaterCheck:
     """Return the check of a setting from its outcomes and their days, earlier and later."""
     (before, drawn_before), (after, drawn_after) = (
-        _point(setting, *side, objective, plan.branch(at)) for at, side in enumerate((earlier, later))
+        _point(setting, *side, objective, plan.branch(at))
+        for at, side in enumerate((earlier, later))
     )
     old, new = _goods(drawn_before, earlier[1]), _goods(drawn_after, later[1])
     worse = [
@@ -144,7 +143,9 @@ def _checked(
         objective = replace(objective, days=later[1])
         met = bool(objective.is_within(count(later[0]))[0])
         # What the target limits may grow, so long as it stays within it.
-        limited = {"min-recall": "tpr", "max-fpr": "fpr"}.get(objective.name, "false_alarms_per_day")
+        limited = {"min-recall": "tpr", "max-fpr": "fpr"}.get(
+            objective.name, "false_alarms_per_day"
+        )
         is_past = not met and objective.is_within(drawn_after).mean() < TAIL
         worse = [name for name in worse if name != limited] + [limited] * bool(is_past)
     return LaterCheck(
@@ -157,7 +158,11 @@ def _checked(
 
 
 def _point(
-    setting: Setting, outcomes: OutcomeCounts, days: float | None, objective: Objective, plan: ResamplingPlan
+    setting: Setting,
+    outcomes: OutcomeCounts,
+    days: float | None,
+    objective: Objective,
+    plan: ResamplingPlan,
 ) -> tuple[Point, Confusion]:
     costs = CostModel(objective.base_rate, objective.costs, None, days)
     (point,) = costs.points([setting], count(outcomes), is_counted=True)

@@ -27,6 +27,7 @@ class CostModel:
     base_rate: float | None
     costs: Costs | None
     events: float | None
+    days: float | None = None  # that the counts cover, where they are of incidents
 
     def points(
         self, settings: Sequence[Setting], counts: Confusion, is_counted: bool
@@ -34,6 +35,7 @@ class CostModel:
         measures = counts.measures(self.base_rate)
         shown = ["fpr", "informedness", *(_NEED_BASE_RATE if is_counted or self.base_rate else ())]
         columns: dict[str, Any] = {name: optional(measures[name]) for name in shown}
+        columns |= {name: each.tolist() for name, each in self._per_day(counts).items()}
         costs = self.costs.of(counts).tolist() if self.costs else [None] * len(settings)
         work: dict[str, Any] = {n: optional(each) for n, each in self._work(counts).items()}
         return [
@@ -55,9 +57,13 @@ class CostModel:
         measures = draws.measures(self.base_rate)
         figures = {name: measures[name] for name in ("fpr", "informedness", *_NEED_BASE_RATE)}
         figures |= {"tpr": draws.recall} | ({"cost": self.costs.of(draws)} if self.costs else {})
+        figures |= self._per_day(draws)
         if work := point.workload:
             work = replace(work, intervals=_intervals(work, self._work(draws)))
         return replace(point, workload=work, intervals=_intervals(point, figures))
+
+    def _per_day(self, counts: Confusion) -> dict[str, Floats]:
+        return {"false_alarms_per_day": counts.false_alarms / self.days} if self.days else {}
 
     def _work(self, counts: Confusion) -> dict[str, Floats]:
         """Return the figures of a workload, if one is wanted."""
@@ -80,7 +86,7 @@ def slope_ranges(tools: Sequence[tuple[str, Sequence[Setting], Confusion]]) -> l
     owners += [(name, setting) for name, settings, _ in tools for setting in settings]
     counts = Confusion.joined([counts for _, _, counts in tools])
     fpr, tpr = np.append([0, 1], counts.fpr), np.append([0, 1], counts.recall)
-    if np.isnan(fpr).any():
+    if np.isnan(fpr).any() or counts.alarms is not None:  # there, costs do not follow the FPR
         return []
     found = []
     for at, (low, high) in winning_slopes(fpr, tpr).items():

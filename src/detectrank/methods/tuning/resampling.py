@@ -69,7 +69,7 @@ def _resampled(
     as_leader = as_rival = on_new_data = draws
     generator = plan.branch(Branch.TUNED_SETTING).generator()
     if objective.has_target:
-        size = (attacks if objective.limits_misses else benign).size
+        size = objective.chances or (attacks if objective.limits_misses else benign).size
         lenient = objective.with_limit(max(objective.limit, rechoosing.RIVALS_ERRORS / size))
         as_leader, as_rival = (
             rechoosing.at_target(draws, tool.counts, best, each, size)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import ceil
 
 from msgspec import structs
 
@@ -10,6 +11,7 @@ from detectrank.methods.dataset import Dataset
 from detectrank.methods.inference import crossfit, targets
 from detectrank.methods.inference.bootstrap import ResamplingPlan
 from detectrank.methods.tuning.choice import Candidate, held_to_target
+from detectrank.methods.tuning.later import over_time
 from detectrank.methods.tuning.objectives import Objective
 from detectrank.methods.tuning.points import CostModel, slope_ranges
 from detectrank.methods.tuning.resampling import TuningDraws, resample
@@ -37,14 +39,16 @@ def tuning_of(
     confidence: float,
     events: float | None,
     plan: ResamplingPlan,
+    later: Sequence[Dataset] = (),
 ) -> Tuning:
     """Return the figures of a tuning. Its inputs, notes and problems are left to be added."""
     resampled = _resampled(datasets, tools, plan)
     found = winner_of(tools, resampled, objective)
-    cost_model = CostModel(objective.base_rate, objective.costs, events)
+    cost_model = CostModel(objective.base_rate, objective.costs, events, objective.days)
     tuned = [
         _tuned(tool, resampled.get(tool.evidence.name), found.p_best, cost_model) for tool in tools
     ]
+    tuned = over_time(tuned, tools, datasets, later, objective, plan)
     ends = without_tool(tools[0].counts[0])
     nothing, *everything = cost_model.points(_WITHOUT_TOOL[: len(ends.tp)], ends, False)
     return Tuning(
@@ -61,6 +65,7 @@ def tuning_of(
         winners=found.winners,
         verdict=found.verdict,
         tools=tuned,
+        timeline=next((each.timeline for each in datasets if each.timeline), None),
         flag_nothing=nothing,
         flag_everything=next(iter(everything), None),
         envelope=slope_ranges([(each.evidence.name, each.settings, each.counts) for each in tools]),
@@ -104,6 +109,8 @@ def _tuned(
             best = cost_model.with_intervals(best, draws.on_new_data)
         if draws.held_out:
             (held_out,) = cost_model.points([""], draws.held_out[None], True)
+    if best and tool.best is not None and end is None:
+        best = structs.replace(best, incidents=evidence.incidents_at(tool.settings[tool.best]))
     if costs and best:
         savings = (costs.of(ends) - (best.cost or 0)).tolist()
     against_nothing, against_everything, *_ = *savings, None, None
@@ -111,8 +118,8 @@ def _tuned(
         name=evidence.name,
         best=best,
         face_value=face_value and structs.replace(face_value, workload=None),
-        sample_size=tool.sample_size,
-        sample_needed=tool.sample_needed,
+        sample_size=tool.sample_size and tool.sample_size / tool.objective.unit,
+        sample_needed=tool.sample_needed and ceil(tool.sample_needed / tool.objective.unit),
         held_out=held_out,
         p_best=p_best.get(evidence.name),
         saving_against_nothing=against_nothing,

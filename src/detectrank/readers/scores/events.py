@@ -42,11 +42,13 @@ def to_events(rows: pl.DataFrame, meaning: AttackLabels, detectors: Mapping[str,
             weights = SampleWeights(weight_sum, squared_weight_sum)
     category = "label" if "category" not in rows.columns and meaning.names_attacks else "category"
     return Events(
-        meaning.of(rows["label"]),
+        meaning.of(rows["label"]) if "label" in rows.columns else np.zeros(rows.height, dtype=bool),
         {name: rows[column].to_numpy() for name, column in detectors.items()},
         weights,
-        _coded(rows[category]) if category in rows.columns else None,
-        _coded(rows["group"]) if "group" in rows.columns else None,
+        coded(rows[category]) if category in rows.columns else None,
+        coded(rows["group"]) if "group" in rows.columns else None,
+        rows["time"].to_numpy() if "time" in rows.columns else None,
+        coded(rows["stream"]) if "stream" in rows.columns else None,
     )
 
 
@@ -54,7 +56,7 @@ def place_of(column: str) -> str:
     return f"column {quoted(column)}"
 
 
-def _coded(cells: pl.Series) -> Coded:
+def coded(cells: pl.Series) -> Coded:
     """Return names without regard to the spaces around them or to letter case."""
     spelled = cells.unique().drop_nulls().cast(pl.String)
     shown = tidy(spelled).fill_null("")

@@ -38,20 +38,24 @@ def read_scores(
     others: Sequence[ColumnRoles],
     names: Sequence[str],
     options: ScoreOptions,
+    when: pl.DataFrame | None = None,
 ) -> ScoreTable:
     """Return a labelled table's events, with the scores of `others` joined to them on their ids.
 
-    `names` are for the detectors of all these tables, in order.
+    `names` are for the detectors of all these tables, in order. `when` has each row's time and
+    stream, and keeps the rows in memory.
     """
     table = labelled.table
     if options.group and "group" not in labelled.context:
         table.column(options.group)
     detectors = {name: score_column(position) for position, name in enumerate(names)}
     meaning = AttackLabels(labelled.attacks)
-    if not others and (table.engine_frame is not None or is_large(labelled)):
+    if when is None and not others and (table.engine_frame is not None or is_large(labelled)):
         with parsing(table.source):
             return _from_engine(labelled, detectors, options)
     rows = table.collect(_converted(labelled, LocalCells(table)))
+    if when is not None:
+        rows = rows.hstack(when)
     if others:
         rows = joined(labelled, rows, others)
     rows = _with_known_labels(rows, labelled, pl)

@@ -56,7 +56,9 @@ class ColumnRoles:
     @property
     def counted_by(self) -> dict[str, str]:
         """The context that counting needs."""
-        return {r: column for r, column in self.context.items() if r not in ("time", "tool")}
+        return {
+            r: column for r, column in self.context.items() if r not in ("time", "stream", "tool")
+        }
 
 
 def find_roles(
@@ -127,6 +129,8 @@ def _context(table: InputTable, options: ScoreOptions) -> dict[str, str]:
     context = {r: c for r, c in context.items() if r in ("label", "group") or c not in chosen}
     if time := _time_column(table, options):
         context["time"] = time
+        if (stream := table.find("stream")) and stream not in chosen:
+            context["stream"] = stream
     return context
 
 

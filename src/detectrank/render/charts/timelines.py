@@ -90,7 +90,9 @@ def delays(tools: Mapping[str, IncidentFigures]) -> Spec:
         "layer": [
             layer(dots, _DOT | {"color": BLUE, "opacity": 0.45}, x=across),
             layer(medians, {"type": "tick", "color": INK, "thickness": 2, "size": 20}, x=across),
-            layer(caught, {"type": "text", "align": "left", "x": width + 10}, text={"field": "text"}),
+            layer(
+                caught, {"type": "text", "align": "left", "x": width + 10}, text={"field": "text"}
+            ),
         ],
     }
 

@@ -2,9 +2,9 @@
 
 from detectrank.errors import listed
 from detectrank.model.notes import Note, Problem
-from detectrank.render.notes import alerts, rankings, scans, scores
+from detectrank.render.notes import alerts, incidents, rankings, scans, scores
 
-WORDS = alerts.WORDS | rankings.WORDS | scans.WORDS | scores.WORDS
+WORDS = alerts.WORDS | incidents.WORDS | rankings.WORDS | scans.WORDS | scores.WORDS
 
 
 def worded(note: Note) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from detectrank.errors import listed
 
-
 WORDS: dict[str, Callable[..., str]] = {
     "attacks-run-on": lambda column, rows, incidents: (
         f"By {listed([column])}, the {rows:,} attack rows run on, so they count as {incidents:,} "

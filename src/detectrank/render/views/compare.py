@@ -18,7 +18,13 @@ from detectrank.render.views.comparison import (
 )
 from detectrank.render.views.comparison.cases import cases_section
 from detectrank.render.views.comparison.decision import decision
-from detectrank.render.views.comparison.settings import at_their_settings, is_ranked_otherwise
+from detectrank.render.views.comparison.settings import (
+    at_their_settings,
+    best_first,
+    is_ranked_otherwise,
+)
+from detectrank.render.views.incidents import comparison as incidents
+from detectrank.render.views.periods import by_period
 from detectrank.render.words import exact_percent, problems_section, roll_call, shown_names
 
 _METHODS = {
@@ -32,17 +38,21 @@ _METHODS = {
 def document(result: Evaluation) -> Document:
     sections = [
         decision(result),
-        at_their_settings(result),
+        (incidents.at_their_settings if result.timeline else at_their_settings)(result),
+        *incidents.sections(result),
         recalls.before_and_after(result),
         recalls.by_severity(result),
         tools.over_all_thresholds(result),
         rankings.scores(result),
-        replace(tools.overview(result), for_page=is_ranked_otherwise(result)),
+        replace(
+            tools.overview(result), for_page=is_ranked_otherwise(result) or bool(result.timeline)
+        ),
         problems_section(result.tools),
         runs.steadiness(result),
         Section("Strengths and weaknesses", list(figures.categories(result))),
         rankings.project_winners(result),
         tools.by_project(result),
+        by_period({tool.name: tool.periods for tool in best_first(result)}, for_page=True),
         what_if.other_weights(result),
         what_if.other_costs(result),
         cases_section(result),
@@ -60,6 +70,7 @@ def document(result: Evaluation) -> Document:
     records = [_record(result, tool) for tool in result.tools]
     cases = len(result.cases) + (result.key.estimated_rows if result.key else 0)
     on = f", on the {cases:,} cases of {result.key.name}" if result.key else ""
+    on += f", on {len(result.timeline.incidents):,} incidents" if result.timeline else ""
     subtitle = roll_call(result.tools) + on
     return Document(
         "Comparison of tools", sections, records, subtitle, one_screen=len(result.tools) == 2
@@ -81,6 +92,7 @@ def _scoring(result: Evaluation) -> str:
     if not result.replicates:
         return text
     unit = f"whole groups by {result.group}" if result.group else "the cases"
+    unit = "the incidents and of blocks of quiet time" if result.timeline else unit
     clear = f"to win clearly, a tool must be first in {exact_percent(CLEAR_SHARE)} of them"
     return f"{text} There were {result.replicates:,} resamples of {unit}; {clear}."
 
@@ -97,7 +109,7 @@ def _record(result: Evaluation, tool: Tool) -> Record:
         record["threshold"] = tool.threshold
     if tool.unjudged is not None:
         record["unjudged"] = tool.unjudged
-    record |= tool.metrics
+    record |= incidents.incident_columns(tool.incidents) | tool.metrics
     for metric, (low, high) in tool.intervals.items():
         record |= {f"{metric}_low": low, f"{metric}_high": high}
     for ranking in result.rankings:

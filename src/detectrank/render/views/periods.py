@@ -32,7 +32,7 @@ def _row(period: Period) -> dict[str, str]:
     counts, metrics = period.counts, period.metrics
     return {
         "From": moment(period.start),
-        "Caught": f"{amount(counts.tp)} of {amount(counts.tp + counts.fn)}",
+        "Caught": f"{amount(counts.tp)} of {amount(counts.positives)}",
         "Recall": percent(metrics["recall"]),
         "False alarms": amount(metrics.get("false_alarms", counts.fp)),
         "A day": rounded(metrics.get("false_alarms_per_day")),

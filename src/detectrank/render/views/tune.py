@@ -6,7 +6,10 @@ from msgspec.structs import asdict
 
 from detectrank.model.tuning import Point, TunedTool, Tuning
 from detectrank.render.document import DASH, Document, Record, Section, Table, Text, amount, percent
-from detectrank.render.views.tuning import figures
+from detectrank.render.views.incidents.comparison import incident_columns
+from detectrank.render.views.incidents.words import rounded
+from detectrank.render.views.periods import by_period
+from detectrank.render.views.tuning import figures, later
 from detectrank.render.views.tuning.decision import decision
 from detectrank.render.views.tuning.sentences import interval, terms, with_interval
 from detectrank.render.views.tuning.settings import (
@@ -38,9 +41,11 @@ def document(result: Tuning) -> Document:
     is_many = len(result.tools) > _TOOLS_IN_DECISION
     sections = [
         decision(result),
+        later.on_later_data(result),
         Section("Each tool at its best", list(_best(result)), is_brief and not is_many),
         Section("Counts and intervals", list(_counts_and_intervals(result)), is_brief),
         Section(f"Per {amount(result.events)} events", list(_workload(result)), is_brief),
+        by_period({tool.name: tool.periods for tool in best_first(result)}, for_page=is_many),
         Section("The trade-off", list(figures.trade_off(result))),
         Section("What each setting costs", list(figures.costs(result))),
         other_costs(result),
@@ -64,7 +69,12 @@ def _method(result: Tuning) -> Iterator[str]:
     if result.format == 1:  # it has the rest among its notes
         return
     bests = [tool.best for tool in result.tools if tool.best]
-    if any(tool.held_out for tool in result.tools):
+    if any(tool.held_out_later for tool in result.tools):
+        yield (
+            "Each setting was chosen on these data, which flatters it. The held-out figures come "
+            "from choosing on the earlier periods alone, and trying that choice on the later ones."
+        )
+    elif any(tool.held_out for tool in result.tools):
         yield (
             "Each setting was chosen on these data, which flatters it. The held-out figures come "
             "from cross-validation: cases that did not choose the setting. A tool with one setting "
@@ -82,6 +92,8 @@ def _heading(name: str) -> str:
 
 def _shown(point: Point | None, name: str) -> str:
     value = getattr(point, name) if point else None
+    if name == "false_alarms_per_day":
+        return rounded(value)
     if name in ("cost", "fpr"):
         return amount(value) if name == "cost" else percent(value, 2)
     return figure("recall" if name == "tpr" else name, value)
@@ -91,7 +103,8 @@ def _figures(result: Tuning, *more: str) -> list[str]:
     """Return the names of the figures to tabulate: both rates, and what the objective judges."""
     names = ["tpr", "fpr", *more, goal_of(result)]
     if is_as_counted(result):
-        names = ["precision" if name == "fpr" else name for name in names]
+        alarms = "false_alarms_per_day" if result.timeline else "precision"
+        names = [alarms if name == "fpr" else name for name in names]
     return list(dict.fromkeys(names))
 
 
@@ -115,7 +128,9 @@ def _counts_and_intervals(result: Tuning) -> Iterator[Table]:
     names, tools, shown = shown_names(result.tools), best_first(result), _figures(result)
     columns = ["Tool", *map(_heading, shown)]
     met = [(names[tool.name], tool.best) for tool in tools if tool.best]
-    if rows := [[name, *cells(best.counts)] for name, best in met if best.counts]:
+    if rows := [
+        [name, *cells(best.counts)] for name, best in met if best.counts and not result.timeline
+    ]:
         yield Table(["Tool", *CELLS], rows, "Counts in these data")
     if rows := [
         [names[t.name], *(_shown(t.held_out, n) for n in shown)] for t in tools if t.held_out
@@ -198,9 +213,17 @@ def _record(result: Tuning, tool: TunedTool) -> Record:
         record |= {
             name: value
             for name, value in asdict(best).items()
-            if name not in ("counts", "workload", "intervals")
+            if name
+            not in (
+                "counts",
+                "workload",
+                "intervals",
+                "incidents",
+                *(["false_alarms_per_day"] * (not result.timeline)),
+            )
         }
         record |= asdict(best.counts) if best.counts else {}
+        record |= incident_columns(best.incidents) | later.record(tool)
         for name, (low, high) in best.intervals.items():
             record |= {f"{name}_low": low, f"{name}_high": high}
         if best.workload:

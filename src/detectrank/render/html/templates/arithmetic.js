@@ -7,28 +7,31 @@ const entropy = (one, other) =>
 /** Return the metrics that a scenario may weigh, from 0 to 1. An undefined one is NaN. */
 function criteriaOf(counts, baseRate, isProduct) {
   const scaled = (signed) => (isProduct ? Math.max(signed, 0) : (signed + 1) / 2);
-  let [tp, fp, fn, tn] = counts.map((count) => count ?? NaN);
+  // Against incidents, precision goes by the merged alarms and not by the stretches in fp.
+  let [tp, fp, fn, tn, alarms = fp, timeliness = NaN] = counts.map((count) => count ?? NaN);
   const recall = ratio(tp, tp + fn);
   const fpr = ratio(fp, fp + tn);
   if (baseRate !== null) {
+    alarms = (1 - baseRate) * ratio(alarms, fp + tn);
     [tp, fn] = [baseRate * recall, baseRate * (1 - recall)];
     [fp, tn] = [(1 - baseRate) * fpr, (1 - baseRate) * (1 - fpr)];
   }
-  const precision = ratio(tp, tp + fp);
+  const precision = ratio(tp, tp + alarms);
   const npv = ratio(tn, tn + fn);
   const informedness = recall - fpr;
   const markedness = precision + npv - 1;
-  const mcc = Math.sign(informedness) * Math.sqrt(Math.abs(informedness * markedness));
+  const mcc = Math.sign(informedness) * Math.sqrt(Math.abs(informedness * (ratio(tp, tp + fp) + npv - 1)));
   const unexplained = ratio(entropy(tp, fp) + entropy(fn, tn), entropy(tp + fn, fp + tn));
   return {
     recall,
+    timeliness,
     precision,
     npv,
     specificity: 1 - fpr,
-    f1: ratio(2 * tp, 2 * tp + fp + fn),
+    f1: ratio(2 * tp, 2 * tp + alarms + fn),
     accuracy: ratio(tp + tn, tp + fp + fn + tn),
-    f2: ratio(5 * tp, 5 * tp + fp + 4 * fn),
-    f0_5: ratio(5 * tp, 5 * tp + 4 * fp + fn),
+    f2: ratio(5 * tp, 5 * tp + alarms + 4 * fn),
+    f0_5: ratio(5 * tp, 5 * tp + 4 * alarms + fn),
     informedness: scaled(informedness),
     markedness: scaled(markedness),
     mcc: scaled(mcc),

@@ -8,6 +8,7 @@ from detectrank.model.verdict import CLEAR_SHARE, Verdict
 from detectrank.render.document import Answer, amount, percent, series
 from detectrank.render.estimates import count_in, is_estimated, marks_to_settle
 from detectrank.render.views.comparison.settings import on_unseen_cases, setting_of
+from detectrank.render.views.incidents.words import achieved, per_day
 from detectrank.render.words import shown_names, some
 
 AS_GOOD = "as good as each other; choose on price"
@@ -46,6 +47,8 @@ def achievement(result: Evaluation, counts: Counts, metrics: Metrics, in_full: b
     """Return what a tool catches, and how many false alarms it raises for that."""
     if not counts.are_known:
         return _by_rates(metrics, in_full)
+    if result.timeline and (merged := metrics.get("false_alarms")) is not None:
+        return f"catches {amount(counts.tp)}, with {per_day(merged / result.timeline.days)}"
     by_rate = result.cases_differ or result.base_rate is not None
     about = "about " if is_estimated(result.key) else ""
     caught = f"catches {about}{count_in(result.key, counts.tp)}"
@@ -125,6 +128,8 @@ def _use(result: Evaluation, placing: Placing) -> str:
 
 
 def _figures(result: Evaluation, placing: Placing, in_full: bool = True) -> str:
+    if placing.incidents:
+        return achieved(placing.incidents, in_full)
     figures = achievement(result, placing.counts, placing.metrics, in_full)
     if runs := result.tool(placing.tool).runs:
         figures += f" (mean of {len(runs)} runs)"
@@ -149,12 +154,13 @@ def _evidence(result: Evaluation, rankings: Sequence[Ranking]) -> str:
     second = _runner_up(ranking)
     if verdict.outcome == "close" and second and verdict.rival not in (None, second.tool):
         first += f", pressed most by {shown_names(result.tools)[verdict.rival or '']}"
-    return first + _to_settle(verdict, result.group) + marks_to_settle(result.key, verdict)
+    group = "incident" if result.timeline else "project" if result.group == "project" else "group"
+    return first + _to_settle(verdict, group) + marks_to_settle(result.key, verdict)
 
 
-def _to_settle(verdict: Verdict, group: str | None) -> str:
+def _to_settle(verdict: Verdict, group: str) -> str:
     if more := verdict.more_groups or verdict.more_cases:
-        unit = "case" if not verdict.more_groups else "project" if group == "project" else "group"
+        unit = group if verdict.more_groups else "case"
         return f"; about {amount(more)} more {unit if more == 1 else f'{unit}s'} would settle it"
     return ""
 

@@ -15,6 +15,7 @@ from detectrank.render.views.comparison.answers import (
     outcome_of,
 )
 from detectrank.render.views.comparison.settings import best_first, with_own_setting
+from detectrank.render.views.incidents.words import how_counted
 from detectrank.render.words import (
     exact_percent,
     incomplete_scans,
@@ -119,6 +120,11 @@ def _different_cases(result: Evaluation) -> Iterator[str]:
 
 
 def _terms(result: Evaluation) -> Iterator[str]:
+    if result.timeline:
+        yield how_counted(result.timeline)
+        if result.base_rate is not None:
+            yield f"Precision is as if incidents filled {exact_percent(result.base_rate)} of time."
+        return
     if result.key:
         yield "Positive means vulnerable."
     elif not all(tool.curve for tool in result.tools):

@@ -29,7 +29,11 @@ def other_weights(result: Evaluation) -> Section:
 
 def other_costs(result: Evaluation) -> Section:
     names = shown_names(result.tools)
-    tools = [tool for tool in result.tools if tool.metrics["informedness"] is not None]
+    tools = [
+        tool
+        for tool in result.tools
+        if tool.metrics["informedness"] is not None and not tool.incidents
+    ]
     control = costs_control(
         lambda: {names[tool.name]: _options(tool) for tool in tools}, result.base_rate
     )
@@ -38,7 +42,7 @@ def other_costs(result: Evaluation) -> Section:
 
 def _scenario(result: Evaluation, ranking: Ranking) -> dict[str, Any]:
     names, defined = shown_names(result.tools), ranking.order[0].metrics
-    others = {name: 0.0 for name in PANEL_METRICS if defined[name] is not None}
+    others = {name: 0.0 for name in (*PANEL_METRICS, "timeliness") if defined.get(name) is not None}
     return {
         "name": ranking.scenario,
         "criteria": [
@@ -71,7 +75,8 @@ def _counts(placing: Placing) -> tuple[float | None, ...]:
         recall, fpr = metrics["recall"] or 0, metrics["fpr"] or 0
         return recall, fpr, 1 - recall, 1 - fpr
     quiet = None if metrics["fpr"] is None else counts.tn
-    return counts.tp, known_false_alarms(counts, metrics), counts.fn, quiet
+    sums = [metrics[name] for name in ("false_alarms", "timeliness") if name in metrics]
+    return counts.tp, known_false_alarms(counts, metrics), counts.fn, quiet, *sums
 
 
 def _options(tool: Tool) -> list[Option]:

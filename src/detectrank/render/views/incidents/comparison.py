@@ -73,7 +73,9 @@ def incident_columns(figures: IncidentFigures | None) -> Record:
     """Return a tool's columns of the CSV."""
     own = asdict(figures) if figures else {}
     counts = {f"incidents_{name}": own[name] for name in ("total", "caught") if own}
-    return counts | {name: own[name] for name in own if name.startswith(("mean_", "median_", "alerts_"))}
+    return counts | {
+        name: own[name] for name in own if name.startswith(("mean_", "median_", "alerts_"))
+    }
 
 
 def _with_intervals(tool: Tool, figures: IncidentFigures) -> dict[str, str]:
@@ -99,7 +101,9 @@ def _nab(tools: list[Tool]) -> Section:
         for tool in sorted(scored, key=lambda tool: -(tool.metrics["nab_standard"] or 0))
     ]
     note = "Each is at the threshold that is best for it on these data, as NAB sets it."
-    return Section("NAB's scores", [Table(["Tool", *map(heading, PROFILES)], rows), Text(note, "note")])
+    return Section(
+        "NAB's scores", [Table(["Tool", *map(heading, PROFILES)], rows), Text(note, "note")]
+    )
 
 
 def _timelines(timeline: Timeline, figures: dict[str, IncidentFigures]) -> Iterator[Chart]:

@@ -56,6 +56,6 @@ def how_counted(timeline: Timeline) -> str:
     return (
         f"False alarms are the alerts outside incidents{streams} in "
         f"{duration(timeline.days * 86_400)}; those within {duration(timeline.merge_seconds)} of "
-        "each other are one, counted again each hour. For the false-positive rate, quiet time is cut into "
-        f"{timeline.stretches:,} stretches of {length}."
+        "each other are one, counted again each hour. For the false-positive rate, quiet time is "
+        f"cut into {timeline.stretches:,} stretches of {length}."
     )

@@ -7,7 +7,8 @@ from detectrank.model.tuning import Point, TunedTool, Tuning
 from detectrank.model.verdict import CLEAR_SHARE, NEGLIGIBLE_LEAD
 from detectrank.render.document import Answer, Section, Text, amount, percent, series
 from detectrank.render.estimates import estimates, marks_to_settle
-from detectrank.render.views.tuning import targets
+from detectrank.render.views.incidents.words import how_counted
+from detectrank.render.views.tuning import later, targets
 from detectrank.render.views.tuning.sentences import (
     cost_of,
     on_new_data,
@@ -44,6 +45,7 @@ def decision(result: Tuning) -> Section:
         *_answers(result),
         *_unjudged(result),
         *warnings_in_brief(result.tools),
+        *([Text(how_counted(result.timeline), "note")] if result.timeline else []),
     ]
     return Section("Which setting to use", blocks)
 
@@ -53,6 +55,7 @@ def _situation(result: Tuning) -> str:
     return {
         "cost": "For the least cost" if is_as_counted(result) else "For the least expected cost",
         "max-fpr": f"For the most recall with a false-positive rate of at most {target}",
+        "max-false-alarms": f"For at most {amount(objective.target)} false alarms a day",
         "min-recall": f"For the fewest false alarms with a recall of at least {target}",
     }.get(objective.name, f"For the greatest {metric_label(objective.name)}")
 
@@ -114,6 +117,8 @@ def _recommendation(
         mood=mood,
         caveats=list(_caveats(result, best)),
     )
+    yield from later.checked(result, tool)
+    yield from later.held_out(result, tool)
     yield from map(Text, on_new_data(result, tool, best))
     yield from map(Text, workload(result, best))
     yield from targets.promise(result, tool, best)
@@ -133,6 +138,7 @@ def _how_sure(result: Tuning, winner: TunedTool) -> tuple[str, str, Mood]:
         if any(tool.best and not tool.best.counts for tool in result.tools):
             return "Not tested", "rates come without a number of cases", "unsure"
         few = "Too few groups or cases" if result.group else "Too few cases"
+        few = "Too few incidents" if result.timeline else few
         return few, "how sure this lead is cannot be said", "unsure"
     rival = names[verdict.rival or ""]
     if any(tool.name == verdict.rival and not tool.best for tool in result.tools):
@@ -152,7 +158,7 @@ def _how_sure(result: Tuning, winner: TunedTool) -> tuple[str, str, Mood]:
         return "Too close to call", lead, "unsure"
     first += f", pressed most by {rival}" if len(result.tools) > 2 else ""
     if more := verdict.more_groups or verdict.more_cases:
-        unit = "groups" if verdict.more_groups else "cases"
+        unit = "incidents" if result.timeline else "groups" if verdict.more_groups else "cases"
         first += f"; about {amount(more)} more {unit} would settle it"
     return "Too close to call", first + marks_to_settle(result.key, verdict), "unsure"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from detectrank.model.tuning import Point, TunedTool, Tuning
-from detectrank.render.charts import curves, rows
+from detectrank.render.charts import curves, rows, timelines
 from detectrank.render.charts.curves import MOST_CURVES, Spot, Trace
 from detectrank.render.charts.parts import MOST_TOOLS, Spec
 from detectrank.render.document import Chart, amount
@@ -22,6 +22,8 @@ _MOST_COST_CURVES = 4
 
 def trade_off(result: Tuning) -> Iterator[Chart]:
     names, tools = shown_names(result.tools), [tool for tool in best_first(result) if tool.hull]
+    if result.timeline:
+        yield _workload(result)
     if not tools:
         return
     drawn = tools[:MOST_CURVES]
@@ -32,6 +34,21 @@ def trade_off(result: Tuning) -> Iterator[Chart]:
     )
     yield roc
     yield from of_curves if any(map(_thresholds, drawn)) else ()
+
+
+def _workload(result: Tuning) -> Chart:
+    points = {
+        tool.name: [(point.false_alarms_per_day or 0, point.tpr) for point in _own(tool)]
+        for tool in best_first(result)[:MOST_CURVES]
+    }
+    most = result.objective.target if result.objective.name == "max-false-alarms" else None
+    caption = "Each point is a setting." + " The dashed line is the budget." * (most is not None)
+    return Chart(
+        "recall-against-false-alarms",
+        "Incidents caught against false alarms",
+        caption + only_first(MOST_CURVES, len(result.tools)),
+        partial(timelines.budget, points, most),
+    )
 
 
 def costs(result: Tuning) -> Iterator[Chart]:

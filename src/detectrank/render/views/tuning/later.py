@@ -81,7 +81,9 @@ def _shown(point: Point, name: str) -> str:
 
 def _did(point: Point) -> str:
     ends = point.intervals.get("tpr")
-    said = f"catches {percent(point.tpr)}" + (f" ({' to '.join(map(percent, ends))})" if ends else "")
+    said = f"catches {percent(point.tpr)}" + (
+        f" ({' to '.join(map(percent, ends))})" if ends else ""
+    )
     if point.false_alarms_per_day is not None:
         return f"{said} of incidents, with {per_day(point.false_alarms_per_day)}"
     name = _of_alarms(point)
@@ -91,11 +93,13 @@ def _did(point: Point) -> str:
 def _why(check: LaterCheck) -> str:
     target = {
         True: "It meets the target.",
-        False: "It misses the target" + (", but luck could explain that." if not check.worse else "."),
+        False: "It misses the target"
+        + (", but luck could explain that." if not check.worse else "."),
         None: "",
     }[check.target_met]
     changes = [
-        f"its {_FIGURES[name]} went from {_shown(check.earlier, name)} to {_shown(check.later, name)}"
+        f"its {_FIGURES[name]} went from {_shown(check.earlier, name)} "
+        f"to {_shown(check.later, name)}"
         for name in check.worse
     ]
     change = f"Beyond what luck explains, {series(changes)}." if changes else ""

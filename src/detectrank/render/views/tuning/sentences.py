@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from detectrank.model.tuning import Point, TunedTool, Tuning
 from detectrank.render.document import amount, percent
 from detectrank.render.estimates import count_in, is_estimated
+from detectrank.render.views.incidents.words import achieved, per_day, rounded
 from detectrank.render.views.tuning.settings import goal_of, is_as_counted, setting_of
 from detectrank.render.words import exact_percent, figure, metric_label, shown_names, span
 
 
 def classes(result: Tuning) -> tuple[str, str]:
     """Return what to call the positive and the negative cases."""
+    if result.timeline:
+        return "incidents", "quiet stretches"
     return ("vulnerabilities", "safe cases") if result.key else ("attacks", "benign events")
 
 
@@ -22,7 +25,7 @@ def terms(result: Tuning) -> str:
     if objective.name == "cost":
         miss, false_alarm = amount(objective.miss_cost), amount(objective.false_alarm_cost)
         said.append(f"A miss costs {miss} and a false alarm {false_alarm}.")
-    if is_as_counted(result):
+    if is_as_counted(result) and not result.timeline:
         said.append("True negatives mean nothing here, so the counts are taken as they are.")
     return " ".join(said)
 
@@ -46,9 +49,13 @@ def outcome_of(result: Tuning, point: Point) -> str:
         said = f"catches {'about ' * is_estimated(result.key)}{caught} of {in_all} {attacks} "
         said += f"({recall}) and raises {alarms}"
         said += "" if point.fpr is None else f" ({fpr} of {benign})"
+    if (rate := point.false_alarms_per_day) is not None:
+        said = f"catches {recall} of incidents, with {per_day(rate)}"
+        said = achieved(point.incidents) if point.incidents else said
+        said += f", and flags {fpr} of {benign}" * (result.objective.name == "max-fpr")
     if goal == "cost":
         return f"{said}, at a cost of {cost_of(result, point)}"
-    if goal in ("tpr", "fpr"):
+    if goal in ("tpr", "fpr", "false_alarms_per_day"):
         return said
     needs_share = goal != "informedness" and result.base_rate is None and point.fpr is not None
     at_share = f" at the data's share of {attacks}" if needs_share else ""
@@ -62,7 +69,7 @@ def cost_of(result: Tuning, point: Point) -> str:
 def on_new_data(result: Tuning, tool: TunedTool, best: Point) -> Iterator[str]:
     """Yield the held-out figures, with the intervals."""
     unseen, ranges = tool.held_out, best.intervals
-    if not unseen and not ranges:
+    if tool.held_out_later or not (unseen or ranges):
         return
 
     def expected(name: str, shown: str) -> str:
@@ -71,7 +78,9 @@ def on_new_data(result: Tuning, tool: TunedTool, best: Point) -> Iterator[str]:
 
     point, (attacks, benign) = unseen or best, classes(result)
     said = f"catch {expected('tpr', percent(point.tpr))} of {attacks}"
-    if point.fpr is not None:
+    if (rate := point.false_alarms_per_day) is not None:
+        said += f", with {expected('false_alarms_per_day', rounded(rate))} false alarms a day"
+    elif point.fpr is not None:
         said += f" and flag {expected('fpr', percent(point.fpr, 2))} of {benign}"
     elif point.precision is not None:
         said += f", with {expected('precision', percent(point.precision))} of its alarms real"
@@ -96,7 +105,7 @@ def workload(result: Tuning, best: Point) -> Iterator[str]:
 
 def interval(name: str, ends: tuple[float, float]) -> str:
     """Return the interval of one of a point's figures."""
-    if name == "cost":
+    if name in ("cost", "false_alarms_per_day"):
         return _between(ends)
     if name == "fpr":
         return " to ".join(percent(end, 2) for end in ends)

@@ -17,7 +17,9 @@ def setting_of(tool: TunedTool | None, point: Point | SlopeRange) -> str:
 
 def goal_of(result: Tuning) -> str:
     """Return the field of a point that the objective judges it by."""
-    return {"max-fpr": "tpr", "min-recall": "fpr"}.get(result.objective.name, result.objective.name)
+    alarms = "false_alarms_per_day" if result.timeline else "fpr"
+    goals = {"max-fpr": "tpr", "max-false-alarms": "tpr", "min-recall": alarms}
+    return goals.get(result.objective.name, result.objective.name)
 
 
 def merit_of(result: Tuning, point: Point | None) -> float:
@@ -26,7 +28,13 @@ def merit_of(result: Tuning, point: Point | None) -> float:
     value: float | None = getattr(point, goal, None)
     if goal == "fpr" and point and point.counts and value is None:
         value = point.counts.fp
-    return -inf if value is None else -value if goal in ("cost", "fpr") else value
+    return (
+        -inf
+        if value is None
+        else -value
+        if goal in ("cost", "fpr", "false_alarms_per_day")
+        else value
+    )
 
 
 def best_first(result: Tuning) -> list[TunedTool]:
@@ -37,7 +45,7 @@ def best_first(result: Tuning) -> list[TunedTool]:
 
 
 def is_as_counted(result: Tuning) -> bool:
-    """Tell whether true negatives mean nothing, so that counts stand in for rates."""
+    """Tell whether true negatives mean nothing, or incidents are counted as they came."""
     return result.flag_everything is None
 
 

@@ -5,6 +5,7 @@ from math import floor, inf
 
 from detectrank.model.tuning import Point, TunedTool, Tuning
 from detectrank.render.document import Answer, Text, amount
+from detectrank.render.views.tuning.later import has_broken
 from detectrank.render.views.tuning.sentences import classes, outcome_of, used
 from detectrank.render.views.tuning.settings import merit_of
 from detectrank.render.words import exact_percent, shown_names, some
@@ -18,6 +19,9 @@ def promise(result: Tuning, winner: TunedTool, best: Point) -> Iterator[Text]:
         yield Text("Rates have no sample size, so they are taken at face value.", "warning")
     elif not result.objective.confidence:
         yield Text("The data are taken at face value: new data may miss the target.", "warning")
+    elif has_broken(winner):
+        said = f"The target holds with {_confidence(result)} only while data stay like these."
+        yield Text(said, "warning")
     else:
         said = f"The target holds on new data with {_confidence(result)}."
         if (bolder := winner.face_value) and (bolder.tpr, bolder.counts) != (best.tpr, best.counts):
@@ -33,7 +37,11 @@ def not_shown(result: Tuning, situation: str) -> Iterator[Answer | Text]:
     yield Answer(
         situation=situation,
         choice="no setting can be recommended",
-        standing="Too few groups" if result.group else "Too few cases",
+        standing="Too little data"
+        if result.timeline
+        else "Too few groups"
+        if result.group
+        else "Too few cases",
         evidence=f"the target cannot be shown with {_confidence(result)}",
         caveats=[_shortfall(result, nearest)],
         mood="bad",
@@ -76,5 +84,9 @@ def _shortfall(result: Tuning, tool: TunedTool) -> str:
     unit = attacks if result.objective.name == "min-recall" else benign
     unit = f"groups with {unit}" if result.group else unit
     size = tool.sample_size or 0
+    if result.objective.name == "max-false-alarms":
+        return (
+            f"That takes at least {amount(tool.sample_needed)} days, and these count as {size:.2g}."
+        )
     have = f"there are {amount(size)}" if size % 1 == 0 else f"these count as {amount(floor(size))}"
     return f"That takes at least {amount(tool.sample_needed)} {unit}, and {have}."

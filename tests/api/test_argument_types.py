@@ -47,6 +47,7 @@ ARGUMENTS = [
 ]
 NUMBERS = {"cr_limit", "positive", "negative", "base_rate", "beta", "partial_auc", "threshold"}
 NUMBERS |= {"miss_cost", "false_alarm_cost", "max_fpr", "min_recall", "confidence", "events"}
+NUMBERS |= {"max_false_alarms_per_day", "stretch", "merge_within"}
 NUMBERS |= {"tolerance"}
 TEXTS = {"units", "inputs", "outputs", "less_is_better", "new", "name", "sheet", "new_sheet"}
 TEXTS |= {"preferences", "familiarity", "out", "title", "positive", "negative", "folder"}
@@ -54,6 +55,7 @@ TEXTS |= {"truth", "rule_map", "label", "score", "group", "lower_is_suspicious",
 TEXTS |= {"reports", "case", "at", "baseline", "result", "scenario"}
 TEXTS |= {"key", "source", "first", "second", "base"}
 TEXTS |= {"key", "old", "repo", "since", "until", "project", "exports", "into"}
+TEXTS |= {"zone", "stretch", "merge_within", "check_on", "check_truth"}
 TEXTS |= {"json", "csv", "markdown", "latex", "html", "charts"}
 
 

@@ -65,7 +65,7 @@ def read_reports(given: Sequence[tuple[str | None, Source]]) -> list[Report]:
         if did_not_run(runs):
             cause = "the scan did not run: the report says that it failed or looked at nothing"
             raise source.error(cause, "Check the scanner's log and scan again")
-        if runs[0].format == "findings-table" and len(runs) > 1:
+        if runs[0].format in ("findings-table", "github-alerts") and len(runs) > 1:
             reports += [Report(name, source, [run], given=at) for run in runs]
         else:
             reports.append(Report(name, source, runs, given=at))

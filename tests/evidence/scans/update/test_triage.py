@@ -107,6 +107,11 @@ def test_marks_from_triage_do_not_speak_for_the_unmarked_rows(write, tmp_path):
     assert cells(detectrank.compare(scan, truth=key))["caught"] > 9
 
 
+def test_each_tool_in_githubs_alerts_keeps_its_name(write):
+    export = alerts(write, alert(1), alert(2, tool={"name": "ESLint"}))
+    assert [row.found_by for row in detectrank.draft_key(export).rows] == ["CodeQL", "ESLint"]
+
+
 def test_pages_are_one_export_and_repositories_are_not(cli, write, tmp_path):
     pages = alerts(write, [alert(1)], [alert(2)])
     assert detectrank.import_marks(pages, out=tmp_path / "key.csv").rows == 2

@@ -46,6 +46,13 @@ def test_rows_from_elsewhere_stand_for_themselves_and_unmarked_ones_for_nothing(
     assert "1 unmarked row" in " ".join(result.caveats)
 
 
+def test_recall_by_severity_weighs_each_mark_by_the_rows_that_it_stands_for(draft, marks):
+    key = [row | {"severity": "high" if row["vulnerable"] else None} for row in draft.key(marks)]
+    (high,) = detectrank.compare(draft.findings, truth=key).tool("b").severities
+    assert (high.caught, high.total) == (290, 390)  # of the marked flaws, it has 11 of 21
+    assert high.interval[0] < 0.55
+
+
 def test_findings_in_no_row_are_still_unjudged(draft, marks):
     new = [{"tool": "b", "file": "new.py", "line": at + 1, "cwe": 89} for at in range(400)]
     result = detectrank.compare(draft.findings + new, truth=draft.key(marks))

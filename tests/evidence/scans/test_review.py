@@ -7,6 +7,8 @@ from lxml import html
 
 import detectrank
 from detectrank import limits
+from detectrank.methods.marking.secrets import is_secret
+from detectrank.model.scan import Case
 
 SECRET = "horse-battery-staple"
 HEADER = "id,file,line,cwe,vulnerable,found_by,rules\n"
@@ -116,10 +118,9 @@ def test_a_secret_is_masked_though_its_row_is_not_on_the_page(review, write, tmp
     assert code_in(page) == [{"1": "query(sql)", "2": "••••••••", "3": 'b64decode("••••••••")'}]
 
 
-def test_a_key_without_cwes_may_be_one_of_secrets(review, write):
-    write("code/a.py", f'before()\nuse("{SECRET}")\n')
-    _, page = review("a.py,2,\n", header="file,line,vulnerable\n")
-    assert code_in(page) == [{"1": "before()", "2": "••••••••"}]
+def test_a_row_without_a_cwe_may_be_about_a_secret():
+    assert is_secret(Case("row 2", False, "Key", file="a.py", line=2), "")
+    assert not is_secret(Case("row 2", False, "Key", (89,), "a.py", 2), "")
 
 
 def test_a_secret_without_a_line_hides_its_whole_file(review, write):

@@ -145,7 +145,7 @@ class Scanner(ToolOutcomes):
             runs = saved_runs(self.scan, scored, vulnerable, mean)
             repeats = repeats_of(self.scan, scored, vulnerable, mean, options)
             figures = structs.replace(figures, runs=runs, repeats=repeats)
-        cases = self.cases.scored.cases
+        cases, estimate = self.cases.scored.cases, self.cases.estimate
         flags = self.at(self.reported).share[: len(cases)].tolist()
         return structs.replace(
             figures,
@@ -153,10 +153,10 @@ class Scanner(ToolOutcomes):
             findings=self.scan.findings,
             settings=settings,
             flagged=[case.id for case in compress(cases, flags)],
-            severities=severity_recalls(cases, flags),
+            severities=severity_recalls(cases, flags, estimate.rows_per_mark if estimate else None),
             fixes=scored_pairs(self.cases.fixes, flags),
             ledger=self.scan.ledger,
-            marked_counts=self.cases.estimate and self.cases.marked_counts(self.at(self.reported)),
+            marked_counts=estimate and self.cases.marked_counts(self.at(self.reported)),
         )
 
 

@@ -38,7 +38,7 @@ class DraftEstimate:
         outcomes = count_outcomes(
             is_true,
             [column[rows] for column in columns],
-            SampleWeights(weights, weights * self._rows_per_mark[rows]),
+            SampleWeights(weights, weights * self.rows_per_mark[rows]),
             None if subset is None else subset[rows],
             None if group is None else group[rows],
         )
@@ -62,7 +62,7 @@ class DraftEstimate:
         """Return how many equally weighty marks, or groups, each class rests on."""
 
         def size(weights: Floats) -> float:
-            squares = weights @ self._rows_per_mark
+            squares = weights @ self.rows_per_mark
             if group is not None:  # the luck of marking adds to that of the groups
                 squares += (np.bincount(group, weights) ** 2).sum() - weights.sum()
             return Total(float(weights.sum()), float(squares)).size
@@ -111,7 +111,8 @@ class DraftEstimate:
         return true * counts, (1 - true) * counts
 
     @cached_property
-    def _rows_per_mark(self) -> Floats:
+    def rows_per_mark(self) -> Floats:
+        """For each row, how many rows a mark like its own stands for."""
         shares, sample = self._shares, self.sample
         per_mark = ((shares.sampled + shares.unmarked) / shares.sampled.clip(1)).clip(1)
         return np.where(sample.is_marked & ~sample.is_sampled, 1, per_mark[self._stratum])

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from math import prod
 
 from detectrank.methods.inference.intervals import wilson
+from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import FixPairs, Metrics, SeverityRecall, Tool
 from detectrank.model.scan import Case
 
@@ -22,16 +23,25 @@ _WORST_FIRST = (
 )
 
 
-def severity_recalls(cases: Sequence[Case], flagged: Sequence[float]) -> list[SeverityRecall]:
-    """Return the recall of each severity, the worst first. A flag may be a share of runs."""
-    flags = defaultdict(list)
-    for case, flag in zip(cases, flagged, strict=True):
+def severity_recalls(
+    cases: Sequence[Case], flagged: Sequence[float], stands_for: Floats | None = None
+) -> list[SeverityRecall]:
+    """Return the recall of each severity, the worst first. A flag may be a share of runs.
+
+    On a partly marked draft, each case `stands_for` some number of rows.
+    """
+    members = defaultdict(list)
+    for at, case in enumerate(cases):
         if case.severity and case.vulnerable:
-            flags[case.severity].append(flag)
+            members[case.severity].append(at)
     recalls = []
-    for name in sorted(flags, key=_order):
-        caught, total = sum(flags[name]), len(flags[name])
-        recalls.append(SeverityRecall(name, total, caught, caught / total, wilson(caught, total)))
+    for name in sorted(members, key=_order):
+        weights = [1 if stands_for is None else float(stands_for[at]) for at in members[name]]
+        caught = sum(flagged[at] * each for at, each in zip(members[name], weights, strict=True))
+        total = sum(weights)
+        recall, size = caught / total, total**2 / sum(each**2 for each in weights)
+        interval = wilson(recall * size, size)
+        recalls.append(SeverityRecall(name, round(total), caught, recall, interval))
     return recalls
 
 

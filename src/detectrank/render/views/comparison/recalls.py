@@ -2,6 +2,7 @@
 
 from detectrank.model.evaluation import Evaluation
 from detectrank.render.document import Block, Section, Table, Text, amount, percent
+from detectrank.render.estimates import count_in
 from detectrank.render.views.comparison.settings import best_first, with_own_setting
 from detectrank.render.words import span
 
@@ -17,7 +18,7 @@ def by_severity(result: Evaluation) -> Section:
         [
             each.name,
             with_own_setting(tool),
-            f"{amount(each.caught)} of {amount(each.total)}",
+            f"{count_in(result.key, each.caught)} of {amount(each.total)}",
             percent(each.recall),
             span("recall", each.interval),
         ]
@@ -28,7 +29,7 @@ def by_severity(result: Evaluation) -> Section:
     if rows and (unrated := sum(case.vulnerable and not case.severity for case in result.cases)):
         blocks.append(Text(f"Flaws with no severity, left out here: {unrated:,}.", "note"))
     if rows and result.key and result.key.estimated_rows:
-        blocks.append(Text("These are counts of the marked flaws, and not estimates.", "note"))
+        blocks.append(Text("These are estimates, from the severities of the marked flaws.", "note"))
     return Section("Recall by severity", blocks)
 
 

@@ -1,6 +1,6 @@
 """Tables that name their own columns: Parquet, JSON Lines and data frames."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -15,6 +15,8 @@ from detectrank.readers.tables.header import IsHeader, find_header, under_header
 from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, InputTable, first_line, parsing
 from detectrank.readers.text import blocks, utf8
 
+_HELD_BYTES = 64 * limits.MIB
+
 
 def read_parquet(source: Source, is_header: IsHeader) -> InputTable | None:
     rows = pl.scan_parquet(source.path or source.read(), glob=False, hive_partitioning=False)
@@ -22,12 +24,20 @@ def read_parquet(source: Source, is_header: IsHeader) -> InputTable | None:
 
 
 def read_json_lines(source: Source, is_header: IsHeader) -> InputTable | None:
-    if not (schema := dict.fromkeys(_fields(source), pl.String)):
+    if not (fields := _fields(source)) or find_header([fields], is_header) is None:
         return None
+    return _table(source, _json_lines(source), is_header)
+
+
+@cached_per_source
+def _json_lines(source: Source) -> pl.LazyFrame:
+    """Return the rows. Those of a small file are parsed once, and not for each look at them."""
     content = utf8(source)
     if next(blocks(content))[:1] != source.head[:1]:  # Polars takes no byte-order mark here
         content = b"".join(blocks(content))
-    return _table(source, pl.scan_ndjson(content, schema=schema), is_header)
+    rows = pl.scan_ndjson(content, schema=dict.fromkeys(_fields(source), pl.String))
+    with parsing(source):
+        return rows.collect().lazy() if source.size <= _HELD_BYTES else rows
 
 
 @cached_per_source
@@ -35,8 +45,7 @@ def _fields(source: Source) -> list[str]:
     """Return the names in any line's object, or none if the first line is no object."""
     decoder = msgspec.json.Decoder(dict[str, msgspec.Raw])
     fields: dict[str, None] = {}
-    lines = (line for block in blocks(utf8(source)) for line in block.splitlines())
-    for number, line in enumerate(lines, 1):
+    for number, line in _lines_to_read(source, fields):
         try:
             fields |= dict.fromkeys(decoder.decode(line) if line.strip() else ())
         except (msgspec.DecodeError, RecursionError):
@@ -47,6 +56,30 @@ def _fields(source: Source) -> list[str]:
         if len(fields) > limits.COLUMNS.most:
             break
     return list(fields)
+
+
+def _lines_to_read(source: Source, known: Collection[str]) -> Iterator[tuple[int, bytes]]:
+    """Yield numbered lines, but for the runs of them that have only fields `known` by then."""
+    number = 1
+    for block in blocks(utf8(source)):
+        first, _, rest = block.partition(b"\n")
+        for part in (first + b"\n", rest):
+            if not _has_only(part, known):
+                yield from enumerate(part.splitlines(), number)
+            number += part.count(b"\n")
+
+
+def _has_only(lines: bytes, fields: Collection[str]) -> bool:
+    names = {f"field{at}": name for at, name in enumerate(fields)}
+    try:
+        members = [(name, msgspec.Raw, msgspec.Raw()) for name in names]
+        record = msgspec.defstruct(
+            "Record", members, rename=names, forbid_unknown_fields=True, gc=False
+        )
+        msgspec.json.Decoder(record).decode_lines(lines)
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        return False
+    return True
 
 
 def read_frame(source: Source, is_header: IsHeader) -> InputTable | None:

@@ -70,8 +70,8 @@ def five_tuples(rows: pl.DataFrame) -> FiveTuples:
         addresses=ends.names,
         source=ends.codes[: rows.height],
         destination=ends.codes[rows.height :],
-        source_port=_ports(rows["source_port"]),
-        destination_port=_ports(rows["destination_port"]),
+        source_port=port_numbers(rows["source_port"]).to_numpy(),
+        destination_port=port_numbers(rows["destination_port"]).to_numpy(),
     )
 
 
@@ -95,15 +95,14 @@ def plain_address(text: str) -> str:
     return str(getattr(address, "ipv4_mapped", None) or address)
 
 
-def _ports(cells: pl.Series) -> np.ndarray:
-    ports = coded(cells)
-    return np.array(list(map(_port, ports.names)), np.int32)[ports.codes]
-
-
-def _port(text: str) -> int:
-    """Read 80, or 80.0 as pandas writes it, or 0x0050 as Argus may."""
-    try:
-        port = int(text, 16) if text.startswith("0x") else int(text.removesuffix(".0"))
-    except ValueError:
-        return NO_PORT
-    return port if 0 <= port <= _LAST_PORT else NO_PORT
+def port_numbers(cells: pl.Series) -> pl.Series:
+    """Read 80, or 80.0 as pandas writes it, or 0x0050 as Argus may. Anything else is no port."""
+    ports = cells.alias("").cast(pl.Int32, strict=False)
+    if ports.null_count() > cells.null_count():
+        others = (ports.is_null() & cells.is_not_null()).arg_true()
+        text = cells.gather(others).cast(pl.String).str.strip_chars().str.strip_suffix(".0")
+        in_hex = text.str.extract("^0x(.+)").str.to_integer(base=16, dtype=pl.Int32, strict=False)
+        ports = ports.scatter(others, text.cast(pl.Int32, strict=False).fill_null(in_hex))
+    return pl.select(
+        pl.when(ports.is_between(0, _LAST_PORT)).then(ports).otherwise(NO_PORT)
+    ).to_series()

@@ -10,7 +10,7 @@ OFFSET = r"([+-])([01]?\d|2[0-3])(?::?([0-5]\d))?"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NUMBERS = {name: str(number) for number, name in enumerate(_MONTHS, 1)}
 _MONTH = f"({'|'.join(_MONTHS)})[a-z]*\\.?"
-_UNIFORM = re.compile(r"\d{4}([-/])\d\d\1\d\d([T ])\d\d:\d\d:\d\d(?:\.\d+)?(Z|[+-]\d\d:?\d\d)?")
+_UNIFORM = re.compile(r"\d{4}([-/])\d\d\1\d\d([T ])\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:?\d\d)?")
 _DATE_AND_TIME = (
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?(?<date>.+?)"
     r"(?:(?:t|-|:|,? +(?:@ +)?)(?<hour>\d{1,2}):(?<minute>[0-5]\d)"
@@ -32,13 +32,19 @@ def read_uniform(cells: pl.Series) -> pl.Series | None:
     """Return datetimes quickly if every cell is laid out like the first, with the year first."""
     if not (first := _UNIFORM.fullmatch(cells[0] or "")):
         return None
-    dash, gap, zone = first.groups()
-    ending = {None: "", "Z": "Z"}.get(zone, "%z")
-    layout = f"%Y{dash}%m{dash}%d{gap}%H:%M:%S%.f{ending}"
-    times = cells.str.to_datetime(layout, time_unit="us", strict=False, cache=False)
-    if times.has_nulls():
-        return None
-    return times.dt.replace_time_zone("UTC") if zone == "Z" else times
+    dash, gap, fraction, zone = first.groups("")
+    seconds = f"%Y{dash}%m{dash}%d{gap}%H:%M:%S"
+    # Polars is six times as quick where every part has a fixed width.
+    digits = {0: "", 4: ".%3f", 7: ".%6f", 10: ".%9f"}.get(len(fraction), "%.f")
+    for layout in (seconds + digits + zone, f"{seconds}%.f{zone if zone in 'Z' else '%z'}"):
+        times = cells.str.to_datetime(layout, time_unit="us", strict=False, cache=False)
+        if times.has_nulls():
+            continue
+        if not zone or "%z" in layout:
+            return times
+        offset = offset_minutes(pl.Series([zone])).fill_null(0)[0] * MINUTE
+        return (times.dt.epoch("us") - offset).cast(pl.Datetime("us", "UTC"))
+    return None
 
 
 def parts_of(cells: pl.Series) -> pl.DataFrame:

@@ -14,7 +14,7 @@ from detectrank.model.alerts import MINUTE, SECOND
 from detectrank.model.arrays import Ints
 from detectrank.model.events import Coded
 from detectrank.model.flows import Flows
-from detectrank.readers.five_tuples import COLUMNS, coded, five_tuples
+from detectrank.readers.five_tuples import COLUMNS, coded, five_tuples, port_numbers
 from detectrank.readers.flows import formats
 from detectrank.readers.flows.labels import meanings
 from detectrank.readers.scores.labels import Labelling
@@ -101,11 +101,12 @@ def _rows(
     }
     start, end = table.column(*formats.START), table.find(*formats.END)
     length = end or table.find(formats.CIC_DURATION) or table.column(*formats.DURATION, "end")
+    given = {field: _column(name) if name else pl.lit(None) for field, name in found.items()}
     cells = {
-        field: (_column(name) if name else pl.lit(None))
-        .cast(pl.String)
-        .cast(types.get(field, pl.Categorical))
-        for field, name in found.items()
+        field: each.cast(pl.String).cast(types[field])
+        if field in types
+        else each.map_batches(port_numbers, pl.Int32, is_elementwise=True)
+        for field, each in given.items()
     }
     rows = table.collect(table.rows.select(start=_column(start), end=_column(length), **cells))
     starts = _instants(table, start, rows["start"], clock)

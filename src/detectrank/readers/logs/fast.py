@@ -8,7 +8,7 @@ from detectrank.readers.logs.rows import Log, Row, split_port
 from detectrank.readers.logs.snort_json import with_year_first
 
 _START = re.compile(
-    r"\s*(\d\d/\d\d\S*-\d\d:\d\d:\d\d\S*) .*?\[\*\*\] \[(\d+:\d+:\d+)\] (?:<\S+> )?"
+    r"\s*(\d\d/\d\d\S*-\d\d:\d\d:\d\d\S*) .*?\[\*\*\] \[(\d+:\d+:\d+)\] (?: ?<\S+> )?"
 )
 _END = re.compile(
     r"\[Priority: (\d+)\] *(?:\[AppID: [^]]*\] *)?"
@@ -32,8 +32,10 @@ def read(input_file: InputFile) -> Log:
         source, destination = (split_port(each) if has_ports else (each, None) for each in ends)
         if protocol in _WITH_PORTS and not destination[1]:
             raise ValueError("cut off")
-        message = text[start.end() : end.start()].partition(" [**]")[0].strip('"')
-        time = start[1] if is_suricata else with_year_first(start[1])
-        return Row(time, start[2], message, priority, protocol, *source, *destination)
+        message = text[start.end() : end.start()].partition(" [**]")[0].strip()
+        is_snort_3 = not is_suricata and message.startswith('"')  # Snort 2 puts the year last
+        time = with_year_first(start[1]) if is_snort_3 else start[1]
+        return Row(time, start[2], message.strip('"'), priority, protocol, *source, *destination)
 
-    return lines.log(lines.records(parse), "priority", "month-first")
+    # Snort may print the packet on the lines under its alert.
+    return lines.log(lines.records(parse, holding=b" [**] ["), "priority", "month-first")

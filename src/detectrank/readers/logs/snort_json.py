@@ -29,7 +29,7 @@ def read(input_file: InputFile) -> Log:
 
 
 def with_year_first(time: str) -> str:
-    """Return a time of Snort's with the century added where ``-y`` gave it a year, as YY/MM/DD."""
+    """Return a time of Snort 3's with the century, where ``-y`` has it written as YY/MM/DD."""
     return f"20{time}" if time.count("/") == 2 and time.index("/") == 2 else time
 
 

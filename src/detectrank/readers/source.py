@@ -26,6 +26,7 @@ T = TypeVar("T")
 
 HEAD_BYTES = 2 * limits.MIB
 _BLOCK_BYTES = 4 * limits.MIB
+_LARGE_GZIP = limits.MIB
 PARQUET_START = b"PAR1"
 ZIP_START = b"PK\x03\x04"  # a workbook is a zip archive
 _GZIP_START = b"\x1f\x8b"
@@ -36,16 +37,25 @@ _WEB_PAGE = re.compile(rb"\s*<(!doctype )?html[\s>]", re.IGNORECASE)
 class Source:
     """An input that is not yet understood.
 
-    A plain file stays on disk until its content is asked for. Standard input, pipes and gzip files
-    are read at once into `held`.
+    A plain file or a large gzip file stays on disk until its content is asked for. Standard input,
+    pipes and small gzip files are read at once into `content`.
     """
 
     label: str  # as the user wrote it, for messages
     path: Path | None = None
-    held: bytes | None = None
+    content: bytes | None = None
     frame: Any = None
     sheet: str | None = None
     rest: tuple["Source", ...] = ()  # the other files of a glob
+    packed: Path | None = None  # a large gzip file
+
+    @cached_property
+    def held(self) -> bytes | None:
+        """The content of what is not a plain file, in memory."""
+        if self.packed is None:
+            return self.content
+        with _reading(self.label), gzip.open(self.packed) as stream:
+            return _read_within_limit(self.label, stream, self.packed.stat().st_size)
 
     @property
     def name(self) -> str:
@@ -59,7 +69,7 @@ class Source:
     @cached_property
     def head(self) -> bytes:
         """The first bytes: enough to recognise a format, and the whole of a small file."""
-        with self.stream() as stream:
+        with self.unpacking() as stream:
             return stream.read(HEAD_BYTES)
 
     def files(self) -> list["Source"]:
@@ -71,6 +81,21 @@ class Source:
     def stream(self) -> IO[bytes]:
         return self.path.open("rb") if self.path else io.BytesIO(self.held or b"")
 
+    @contextmanager
+    def unpacking(self) -> Iterator[IO[bytes] | gzip.GzipFile]:
+        """Open the content to read it once from its start, without holding a large gzip file."""
+        if self.packed is None or "held" in vars(self):
+            with self.stream() as stream:
+                yield stream
+        else:
+            with _reading(self.label), gzip.open(self.packed) as unpacked:
+                yield unpacked
+
+    def check_expansion(self, unpacked: int) -> None:
+        """Refuse a gzip file of which so many bytes have come."""
+        if self.packed and unpacked > limits.FREE_EXPANSION:
+            limits.EXPANSION.check(unpacked / self.packed.stat().st_size, self.label)
+
     def read(self) -> bytes:
         limits.FILE_SIZE.check(self.size, self.label)
         return self.path.read_bytes() if self.path else self.held or b""
@@ -81,8 +106,9 @@ class Source:
             return Input(role, self.name)
         digest = hashlib.sha256()
         for part in (self, *self.rest):
-            with part.stream() as stream:
+            with part.unpacking() as stream:
                 while block := stream.read(_BLOCK_BYTES):
+                    part.check_expansion(stream.tell())
                     digest.update(block)
         return Input(role, self.name, digest.hexdigest())
 
@@ -116,7 +142,7 @@ def open_source(given: object, sheet: str | None = None) -> Source:
     first, *rest = (_open_file(path, sheet) for path in paths_of(label))
     if not rest:
         return first
-    return Source(label, first.path, first.held, sheet=sheet, rest=tuple(rest))
+    return replace(first, label=label, rest=tuple(rest))
 
 
 def paths_of(pattern: str) -> list[Path]:
@@ -181,6 +207,8 @@ def _open_file(path: Path, sheet: str | None) -> Source:
         is_usable = path.is_file() and label == str(path)  # libraries want UTF-8
         if is_usable and stream.peek()[: len(_GZIP_START)] not in (_GZIP_START, b""):
             return Source(label, path, sheet=sheet)
+        if is_usable and path.stat().st_size > _LARGE_GZIP:
+            return Source(label, packed=path, sheet=sheet)
         return _held(label, stream, sheet)
 
 
@@ -192,7 +220,7 @@ def _held(label: str, stream: IO[bytes], sheet: str | None) -> Source:
             content = _read_within_limit(label, unpacked, packed=len(content))
     if not content:
         raise InputError("the file is empty", "Export it again", file=label)
-    return Source(label, held=content, sheet=sheet)
+    return Source(label, content=content, sheet=sheet)
 
 
 def _read_within_limit(label: str, stream: IO[bytes] | gzip.GzipFile, packed: int = 0) -> bytes:

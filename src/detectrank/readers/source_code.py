@@ -53,7 +53,7 @@ def lines_of(path: Path, folder: Path) -> list[str] | Unread:
         content = path.read_bytes()
         if b"\0" in content and not content.startswith(_UTF_16):
             return "not-text"
-        text = b"".join(blocks(utf8(Source(path.name, held=content)))).decode()
+        text = b"".join(blocks(utf8(Source(path.name, content=content)))).decode()
     except InputError:
         return "not-text"
     except OSError:

@@ -42,7 +42,7 @@ def read_uniform(cells: pl.Series) -> pl.Series | None:
             continue
         if not zone or "%z" in layout:
             return times
-        offset = offset_minutes(pl.Series([zone])).fill_null(0)[0] * MINUTE
+        offset = int(offset_minutes(pl.Series([zone])).fill_null(0)[0]) * MINUTE
         return (times.dt.epoch("us") - offset).cast(pl.Datetime("us", "UTC"))
     return None
 

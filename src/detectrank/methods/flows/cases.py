@@ -26,7 +26,7 @@ class FlowCases:
 
     flagged: Ints  # the flows of the first rows, in order
     attack: Bools
-    category: Ints
+    category: Ints | None  # where any kind of attack is named
     group: Ints
     weights: SampleWeights
 
@@ -65,7 +65,7 @@ def flow_cases(flows: Flows, matches: Sequence[FlowMatches]) -> FlowCases:
     return FlowCases(
         flagged=is_flagged.nonzero()[0],
         attack=rows["attack"].to_numpy(),
-        category=rows["category"].to_numpy(),
+        category=rows["category"].to_numpy() if any(flows.category.names) else None,
         group=rows["group"].rank("dense").cast(pl.Int64).to_numpy() - 1,
         weights=SampleWeights(sizes, sizes),
     )

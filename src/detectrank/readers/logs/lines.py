@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import IO, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -64,21 +64,17 @@ class Lines:
 
     def _blocks(self) -> Iterator[bytes]:
         """Yield whole lines, and at last what follows the last line break."""
-        with self._utf8() as stream:
+        source, encoding = self.source, json.detect_encoding(self.source.head)
+        is_utf8 = encoding.startswith("utf-8")
+        with source.unpacking() if is_utf8 else io.BytesIO(InputFile(source).content) as stream:
+            stream.read(len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0)
             while block := stream.read(_BLOCK_BYTES):
                 rest = stream.readline(limits.LOG_LINE.most + 1)
-                limits.LOG_LINE.check(len(rest), self.source.label)
+                limits.LOG_LINE.check(len(rest), source.label)
+                source.check_expansion(stream.tell())
                 block += rest
                 whole = block.rfind(b"\n") + 1
                 yield from filter(None, (block[:whole], block[whole:]))
-
-    def _utf8(self) -> IO[bytes]:
-        encoding = json.detect_encoding(self.source.head)
-        if not encoding.startswith("utf-8"):
-            return io.BytesIO(InputFile(self.source).content)
-        stream = self.source.stream()
-        stream.read(len(codecs.BOM_UTF8) if encoding == "utf-8-sig" else 0)
-        return stream
 
     def _is_last(self, end: int) -> bool:
         """Tell whether only blank lines follow a place."""

@@ -26,10 +26,11 @@ def optional_text(table: InputTable, *spellings: str) -> list[str | None]:
 
 
 def one_spelling(labels: Sequence[str | None]) -> list[str | None]:
-    """Return labels with those that differ only in case or spacing spelled as most are."""
+    """Return labels, with those that differ only in case, spacing or a full stop made alike."""
     counts = Counter(filter(None, labels))
-    usual = {normalise(label): label for label, _ in reversed(counts.most_common())}
-    spelled = {label: usual[normalise(label)] for label in counts}
+    plain = {label: normalise(label).rstrip(".") for label in counts}
+    usual = {plain[label]: label for label, _ in reversed(counts.most_common())}
+    spelled = {label: usual[plain[label]] for label in counts}
     return [spelled.get(label or "") for label in labels]
 
 

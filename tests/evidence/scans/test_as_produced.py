@@ -93,3 +93,13 @@ def test_no_output_holds_a_password_a_token_or_a_private_folder(cli, write, tmp_
     runs = [cli(command, report, "--truth", key, "--json") for command in ("compare", "explain")]
     for run in (*runs, cli("key", "draft", report)):
         assert (run.status, "HIDE" in run.out + run.err) == (0, False)
+
+
+def test_a_full_stop_makes_no_other_tool(write):
+    rows = "A,org/Cart.java,44,r\nA,org/Cart.java,1,r\nA.,org/Cart.java,90,r\n"
+    report, rules = (
+        write("r.csv", f"tool,file,line,rule\n{rows}"),
+        write("m.csv", "tool,rule,cwe\nA.,r,89\n"),
+    )
+    scored = score(report, write("key.csv", KEY), rule_map=rules)
+    assert (len(scored.scans), flagged(scored)) == (1, ["a", "b"])

@@ -11,6 +11,7 @@ from detectrank.api.key_files import check_new_key, write_sheet
 from detectrank.errors import InputError
 from detectrank.evidence.options import FindingOptions
 from detectrank.evidence.scans.reports import Report, check_tolerance, open_reports, read_reports
+from detectrank.evidence.scans.runs import with_runs
 from detectrank.evidence.scans.update.triage import with_fixed_as_live
 from detectrank.evidence.scans.update.update import CodeChange, Updated, updated
 from detectrank.model.arguments import FilePath, TableInput
@@ -140,7 +141,7 @@ def _key(given: TableInput, options: FindingOptions) -> MarkedSheet:
 
 
 def _reports(given: TableInput, options: FindingOptions) -> Sequence[Report]:
-    return read_reports(open_reports(given, options.get("sheet")))
+    return with_runs(read_reports(open_reports(given, options.get("sheet"))))[0]
 
 
 def _change(

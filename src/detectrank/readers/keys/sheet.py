@@ -47,7 +47,7 @@ def read_sheet(source: Source) -> MarkedSheet:
         cells[headings["id"]] = case.id
     statuses = statuses_of(table)
     marks = shared_marks(marks, joined_rows(table, cases, marks, statuses))
-    sheet = KeySheet(columns, rows, headings, table.titles, _asides(table))
+    sheet = KeySheet(columns, rows, headings, table.titles, _asides(table, columns[0]))
     return MarkedSheet(sheet, cases, marks, statuses)
 
 
@@ -56,7 +56,8 @@ def _cells(table: InputTable, frame: pl.DataFrame) -> list[Cells]:
     return table.collect(frame.lazy().select(text.str.replace(_GUARDED, "$1"))).to_dicts()
 
 
-def _asides(table: InputTable) -> dict[int, list[Cells]]:
+def _asides(table: InputTable, first: str) -> dict[int, list[Cells]]:
+    """Return the rows that are no cases, each as a comment: totals would soon no longer add up."""
     if table.with_clutter is None:
         return {}
     numbers = table.frame[ROW]
@@ -64,5 +65,7 @@ def _asides(table: InputTable) -> dict[int, list[Cells]]:
     asides, in_order = defaultdict(list), numbers.to_list()
     for number, cells in zip(dropped[ROW], _cells(table, dropped), strict=True):
         if any(cells.values()):
+            if not (cell := cells.get(first, "")).lstrip().startswith("#"):
+                cells[first] = f"# {cell}"
             asides[bisect(in_order, number)].append(cells)
     return dict(asides)

@@ -76,6 +76,8 @@ def test_recall_by_severity_is_shown_and_gated(cli, write):
     recalls = [(each["name"], each["caught"], each["total"]) for each in tool["severities"]]
     assert recalls == [("critical", 1, 2), ("low", 1, 1)]
     assert "Recall by severity" in cli("compare", *given).out
+    other = report(write, ("src/a.py", 3, 89), tool="Other")
+    assert "Other: critical 50.0%, low 0.0%" in " ".join(cli("compare", other, *given).out.split())
     assert cli("gate", *given, "--floor", "recall_low=1").status == 0
     failed = cli("gate", *given, "--floor", "recall_critical=0.9")
     assert (failed.status, "critical flaws is 50.0%" in failed.out) == (1, True)

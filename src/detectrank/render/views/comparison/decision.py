@@ -7,6 +7,7 @@ from detectrank.model.evaluation import Evaluation
 from detectrank.model.verdict import NEGLIGIBLE_LEAD
 from detectrank.render.document import Block, Legend, Section, Text, amount, percent, series
 from detectrank.render.estimates import estimates
+from detectrank.render.views.comparison import recalls
 from detectrank.render.views.comparison.answers import (
     AS_GOOD,
     achievement,
@@ -38,6 +39,7 @@ def decision(result: Evaluation) -> Section:
         *estimates(result.key),
         *found,
         *(Text(line) for line in _better_together(result)),
+        *(Text(line) for line in recalls.in_brief(result)),
         *(Text(line, "warning") for line in (*_unjudged(result), *_different_cases(result))),
         *warnings_in_brief(result.tools),
         Text(" ".join([*(result.caveats or ()), *_terms(result)]), "note"),

@@ -1,10 +1,30 @@
 """Recall for each severity, and for flaws paired with their fixes."""
 
+from collections.abc import Iterator
+
 from detectrank.model.evaluation import Evaluation
-from detectrank.render.document import Block, Section, Table, Text, amount, percent
+from detectrank.render.document import Block, Section, Table, Text, amount, percent, series
 from detectrank.render.estimates import count_in
 from detectrank.render.views.comparison.settings import best_first, with_own_setting
-from detectrank.render.words import span
+from detectrank.render.words import shown_names, span
+
+_IN_BRIEF = 4  # severities
+
+
+def in_brief(result: Evaluation) -> Iterator[str]:
+    """Yield what may decide between two tools, whose one screen has no room for the tables."""
+    if len(result.tools) != 2:
+        return
+    names, tools = shown_names(result.tools), best_first(result)
+    if both := [(names[tool.name], tool.fixes) for tool in tools if tool.fixes]:
+        counts = [f"{name} {amount(its.also_quiet_after)} of {its.total:,}" for name, its in both]
+        yield f"Found before the fix and quiet after it: {series(counts)}."
+    if rated := [(names[tool.name], tool.severities) for tool in tools if tool.severities]:
+        each_tool = (
+            f"{name}: " + ", ".join(f"{s.name} {percent(s.recall)}" for s in its[:_IN_BRIEF])
+            for name, its in rated
+        )
+        yield f"Recall by severity. {'; '.join(each_tool)}."
 
 
 def by_severity(result: Evaluation) -> Section:

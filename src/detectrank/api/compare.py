@@ -7,12 +7,14 @@ from msgspec import structs
 from detectrank.api import checks
 from detectrank.api.argument_types import type_checked
 from detectrank.api.inputs import in_words, loaded_inputs, sentences
+from detectrank.errors import InputError
 from detectrank.evidence.inputs import LoadedInputs, Request
 from detectrank.evidence.options import InputOptions
 from detectrank.methods import mcdm
 from detectrank.methods.comparison.compare import RankingOptions, compare_datasets
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.ranking import with_criteria
+from detectrank.model.agreement import Agreement
 from detectrank.model.arguments import TableInput
 from detectrank.model.evaluation import Evaluation
 from detectrank.model.panel import Panel
@@ -38,6 +40,8 @@ def compare(
     **options: Unpack[InputOptions],
 ) -> Evaluation:
     """Return each tool's figures, a ranking for each scenario, and how sure they are.
+
+    Given the reports of several scanners and no `truth`, the result has only their `agreement`.
 
     Parameters
     ----------
@@ -81,7 +85,9 @@ def compare(
     fpr_range = None if partial_auc is None else _fpr_range(partial_auc)
     plan = checks.plan_of(replicates, seed)
     metrics = MetricOptions(base_rate=base_rate, beta=beta, fpr_range=fpr_range)
-    loaded = loaded_inputs(inputs, Request(options=options, metrics=metrics))
+    loaded = loaded_inputs(inputs, Request(options=options, metrics=metrics, may_lack_key=True))
+    if loaded.agreement:
+        return _without_key(loaded, loaded.agreement)
     scenarios, extra = _priorities(loaded, weights, criteria, options.get("sheet"))
     how = RankingOptions(
         scenarios=scenarios,
@@ -118,6 +124,14 @@ def compare(
         caveats=caveats,
         notes=caveats + in_words(found.method_notes),
     )
+
+
+def _without_key(loaded: LoadedInputs, agreement: Agreement) -> Evaluation:
+    if loaded.datasets:
+        cause = "reports cannot be ranked beside other inputs without an answer key"
+        raise InputError(cause, "Add --truth KEY; detectrank key draft makes one from the reports")
+    inputs, notes = loaded.provenance(), in_words(loaded.notes)
+    return Evaluation(tools=[], rankings=[], agreement=agreement, inputs=inputs, notes=notes)
 
 
 def _fpr_range(given: float | tuple[float, float]) -> tuple[float, float]:

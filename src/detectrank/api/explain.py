@@ -36,9 +36,9 @@ def explain(
     reports
         Scanner reports: a path, ``"NAME=PATH"``, a data frame, or a list or mapping of those.
     case
-        Only these cases, by id.
+        Only these cases, by id or by advisory.
     at
-        Only the cases and findings at ``FILE``, ``FILE:LINE`` or a URL.
+        Only the cases and findings at ``FILE``, ``FILE:LINE``, a URL, a package or a resource.
     accept_unmatched
         Explain a report even if it cannot be matched to the key.
 
@@ -57,10 +57,13 @@ def explain(
     where, line = _place(at)
 
     def is_there(location: str | None) -> bool:
-        return bool(where and location and f"/{location}".endswith(f"/{where.lstrip('/')}"))
+        names = (location, location.rpartition("@")[0]) if location else ()  # a package's too
+        return any(f"/{name}".endswith(f"/{where.lstrip('/')}") for name in names if where)
 
     def is_asked(each: Case) -> bool:
-        there = is_there(each.file) or is_there(each.url) or is_there(each.id)
+        there = any(
+            map(is_there, (each.file, each.url, each.id, each.resource, str(each.package or "")))
+        )
         return each.id in asked or (there and not lines_apart(each, line))
 
     tools = []
@@ -96,9 +99,11 @@ def _ids(asked: Sequence[str], cases: list[Case]) -> list[str]:
     ids = [case.id for case in cases]
     found = []
     for name in asked:
-        if not (
-            same := [name] if name in ids else [i for i in ids if normalise(i) == normalise(name)]
-        ):
+        same = [name] if name in ids else [i for i in ids if normalise(i) == normalise(name)]
+        same = same or [
+            c.id for c in cases if name.upper() in map(str.upper, c.advisories + c.reported_aliases)
+        ]
+        if not same:
             raise InputError(f"the key has no case {quoted(name)}", f"Its ids are {listed(ids, 3)}")
         found += same
     return found

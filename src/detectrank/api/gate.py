@@ -76,6 +76,8 @@ def gate(
     if baseline is None and not floor and not ceiling:
         raise InputError("there is nothing to check against", "Give --baseline or --floor")
     before, file, saved = _baseline(baseline)
+    if before and before.agreement:
+        raise InputError("the baseline was made with no key", "Save one with --truth", file=file)
     checks.check_base_rate(base_rate)
     metrics = MetricOptions(base_rate=base_rate)
     loaded = loaded_inputs(inputs, Request(options=options, metrics=metrics, baseline=before))

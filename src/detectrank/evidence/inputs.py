@@ -8,6 +8,7 @@ from detectrank import progress
 from detectrank.evidence.options import InputOptions
 from detectrank.methods.dataset import Dataset, ToolOutcomes
 from detectrank.methods.metric_options import MetricOptions
+from detectrank.model.agreement import Agreement
 from detectrank.model.evaluation import Evaluation
 from detectrank.model.notes import Note
 from detectrank.model.result import Input
@@ -27,6 +28,7 @@ class Request:
     options: InputOptions
     metrics: MetricOptions
     for_tuning: bool = False
+    may_lack_key: bool = False  # reports without one are then compared with each other
     baseline: Evaluation | None = None  # whose way of reading the inputs is to be kept
 
     @cached_property
@@ -58,6 +60,7 @@ class LoadedInputs:
     notes: list[Note] = field(default_factory=list)
     group: str | None = None  # what is resampled whole
     key: KeySummary | None = None
+    agreement: Agreement | None = None  # in place of datasets, where reports have no key
     cases: list[Case] = field(default_factory=list)
     incidents: Incidents | None = None
     signals: list[Signal] = field(default_factory=list)  # to be judged against those

@@ -2,6 +2,7 @@
 
 from msgspec import field
 
+from detectrank.model.agreement import Agreement
 from detectrank.model.incidents import IncidentFigures, Timeline
 from detectrank.model.result import Result, Value
 from detectrank.model.scan import Case, KeySummary, LedgerEntry
@@ -287,6 +288,7 @@ class Evaluation(Result, frozen=True, kw_only=True, tag="compare"):
     cases: list[Case] = field(default_factory=list)
     timeline: Timeline | None = None  # where the tools are judged against incidents
     caveats: list[str] | None = None  # the notes that bear on the decision; None for all of them
+    agreement: Agreement | None = None  # without a key there is this, and no tool or ranking
 
     def tool(self, name: str) -> Tool:
         return {tool.name: tool for tool in self.tools}[name]

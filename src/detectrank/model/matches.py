@@ -33,6 +33,9 @@ class Match(Value, frozen=True, gc=False):
     # Where a draft would list it: a name that is the same in every tool's report, and a line.
     draft_place: Hashable
     draft_line: int | None
+    accepted: frozenset[Hashable] = frozenset()  # the labels of the cases that it can flag
+    topic: str | None = None  # its advisory, category or check, where that matters and no CWE
+    resource: str | None = None
 
 
 @dataclass(frozen=True)

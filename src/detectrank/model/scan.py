@@ -36,6 +36,7 @@ class Case(Value, frozen=True, gc=False, omit_defaults=True):
     project: str | None = None
     package: Package | None = None
     advisories: tuple[str, ...] = ()  # the names of one vulnerability of the package
+    reported_aliases: tuple[str, ...] = ()  # its other names, by the reports and not the key
     resource: str | None = None  # of a configuration, such as "aws_s3_bucket.logs"
     checks: tuple[str, ...] = ()  # the rules of configuration scanners that the case is about
     severity: str | None = None  # in the key's own words, in lower case

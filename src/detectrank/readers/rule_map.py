@@ -1,4 +1,4 @@
-"""Rule maps: the CWE of each rule, for tools whose reports carry none."""
+"""Rule maps: the CWE or the category of each rule, for tools whose reports carry none."""
 
 import csv
 from collections.abc import Mapping, Sequence
@@ -40,7 +40,15 @@ def _read(source: Source) -> list[RuleEntry]:
             if not entry.cwes:
                 raise InputError(f"the rule map has no CWE for {quoted(entry.rule)}", "Add one")
         return entries
-    table = read_table(source, has(RULE, CWE), "the columns rule and cwe")
+    table = read_table(
+        source, has(RULE, (*CWE, "category")), "the columns rule, and cwe or category"
+    )
     rules = table.names(table.column(*RULE))
-    rows = zip(optional_text(table, "tool"), rules, cwe_column(table), strict=True)
-    return [RuleEntry(tool or "", rule, cwes) for tool, rule, cwes in rows]
+    categories = optional_text(table, "category")
+    weaknesses = cwe_column(table, optional=table.find("category") is not None)
+    rows = zip(optional_text(table, "tool"), rules, weaknesses, categories, strict=True)
+    entries = [RuleEntry(tool or "", rule, cwes, category=kind) for tool, rule, cwes, kind in rows]
+    for row, entry in enumerate(entries):
+        if not (entry.cwes or entry.category):
+            raise table.error("the rule has neither a CWE nor a category", "Add one", row)
+    return entries

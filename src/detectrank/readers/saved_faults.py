@@ -13,6 +13,8 @@ from detectrank.model.tuning import Tuning
 def faults(result: Result) -> Iterator[str]:
     if not isinstance(result, Evaluation | Tuning | Gate):
         return
+    if isinstance(result, Evaluation) and result.agreement:
+        return  # it has no tools or rankings to refer to
     names = Counter(tool.name for tool in result.tools)
     if not names:
         yield "it has no tools"

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from detectrank.errors import InputError
 from detectrank.evidence.options import FindingOptions
 from detectrank.evidence.scans.reports import Report, by_tool
-from detectrank.methods.matching.pooling import PlacedFinding, shared_paths
+from detectrank.methods.matching.categories import Categories
+from detectrank.methods.matching.pooling import FindingToMark, PlacedFinding, shared_paths
+from detectrank.methods.matching.pooling_topics import CheckFinding, PackageFinding
 from detectrank.methods.matching.url_pooling import Attack, shared_urls
 from detectrank.methods.matching.weaknesses import ByCwe, Weaknesses
 from detectrank.model.locations import shown_rule
@@ -56,14 +58,19 @@ def rule_entries(options: FindingOptions) -> list[RuleEntry]:
 
 def findings_to_mark(
     reports: Sequence[DraftedReport], rules: list[RuleEntry], without_dismissed: bool
-) -> tuple[list[PlacedFinding], list[Note]]:
-    """Return the live findings that have a place and a CWE, and notes on those that lack one."""
-    findings: list[PlacedFinding] = []
+) -> tuple[list[FindingToMark], list[Note]]:
+    """Return the live findings that a key can list, and notes on the others."""
+    findings: list[FindingToMark] = []
     notes: list[Note] = []
     for tool, report, paths, urls in reports:
-        seen = list(_live_findings(tool, report, paths, urls, rules, without_dismissed))
+        live = list(_live_findings(tool, report, paths, urls, rules, without_dismissed))
+        findings += [each for each in live if not isinstance(each, PlacedFinding)]
+        seen = [each for each in live if isinstance(each, PlacedFinding)]
         findings += [each for each in seen if each.cwes and (each.file or each.url)]
         notes += _left_out(tool, report, seen)
+    checks = [each for each in findings if isinstance(each, CheckFinding)]
+    if len({each.tool for each in checks if not each.category}) > 1:
+        notes.append(Note("checks-not-mapped"))
     return findings, notes
 
 
@@ -75,7 +82,7 @@ def triaged_findings(
         each
         for tool, report, paths, urls in reports
         for each in _live_findings(tool, report, paths, urls, rules, without_dismissed=False)
-        if each.triage and (each.file or each.url)
+        if isinstance(each, PlacedFinding) and each.triage and (each.file or each.url)
     ]
 
 
@@ -95,14 +102,38 @@ def _live_findings(
     urls: dict[Attack, str],
     rules: list[RuleEntry],
     without_dismissed: bool,
-) -> Iterator[PlacedFinding]:
+) -> Iterator[FindingToMark]:
+    project = report.projects[0] or ""
     for run in report.runs:
         weaknesses = Weaknesses(run, ByCwe(), rules)
+        categories = Categories(run.tool, rules)
         for each in run.findings:
-            if not each.left_out_as(without_dismissed):
+            if each.left_out_as(without_dismissed):
+                continue
+            sorts = categories.of(each)
+            if each.package and each.rule:
+                yield PackageFinding(project, each.package, (each.rule, *each.aliases), tool)
+            elif (
+                (sorts or each.is_check)
+                and each.rule
+                and (each.file or each.resource)
+                and not weaknesses.is_mapped(each)
+            ):
+                yield CheckFinding(
+                    project,
+                    paths.get(each.file or "", ""),
+                    max(each.line or 0, 0),
+                    each.end_line or 0,
+                    each.resource or "",
+                    "".join(sorts[:1]),
+                    shown_rule(each.rule),
+                    "".join(each.tags[:1]) if each.is_check else "",
+                    tool,
+                )
+            else:
                 file, line = each.sink or (each.file, each.line)  # most tools report the sink
                 yield PlacedFinding(
-                    report.projects[0] or "",
+                    project,
                     paths[file] if file and not each.url else "",
                     urls[each.url, each.parameter] if each.url else "",
                     each.parameter or "",

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request
 from detectrank.evidence.options import DEFAULT_LABEL, group_of, label_of
+from detectrank.evidence.scans.agreement import add_agreement
 from detectrank.evidence.scans.dataset import KeyCases, scans_dataset
 from detectrank.evidence.scans.estimated import notes_on
 from detectrank.evidence.scans.matched import match_reports
@@ -37,8 +38,14 @@ def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) ->
     if baseline and baseline.key and not baseline.key.counts_dismissed:
         options["without_dismissed"] = True
     reports, group = [(given.name, given.source) for given in inputs], group_of(options)
+    if options.get("truth") is None and request.may_lack_key:
+        add_agreement(loaded, reports, options)
+        if loaded.agreement:
+            return
     by_case = group is not None and normalise(group) == _NO_GROUPS
-    scored, _, _ = match_reports(reports, options, None if by_case else group)
+    scored, _, _ = match_reports(
+        reports, options, None if by_case else group, baseline.cases if baseline else ()
+    )
     projects = [case.project or "" for case in scored.cases]
     may_group = group is None and not request.baseline and not scored.unmarked
     if may_group and len(set(projects)) >= FEWEST_GROUPS:

@@ -22,7 +22,8 @@ from detectrank.evidence.scans.reports import (
     read_reports,
 )
 from detectrank.evidence.scans.runs import check_runs, with_runs
-from detectrank.methods.matching import checks
+from detectrank.methods.matching import checks, topic_checks
+from detectrank.methods.matching.advisories import with_reported_aliases
 from detectrank.methods.matching.fixes import without_expected_silence
 from detectrank.methods.matching.matcher import Matcher
 from detectrank.methods.matching.merged_problems import merged_problems
@@ -33,7 +34,7 @@ from detectrank.methods.matching.weaknesses import unused_rule_map
 from detectrank.methods.matching.where.index import KeyIndex, UnplacedCaseError
 from detectrank.model.matches import MatchTable
 from detectrank.model.notes import Note, Problem
-from detectrank.model.scan import Key, KeySummary
+from detectrank.model.scan import Case, Key, KeySummary
 from detectrank.model.scored import ScanRun, ScoredScan, ScoredScans
 from detectrank.model.urls import shown_url
 from detectrank.progress import track
@@ -46,10 +47,12 @@ def match_reports(
     reports: Sequence[tuple[str | None, Source]],
     options: MatchingOptions,
     group: str | None = None,
+    earlier: Sequence[Case] = (),
 ) -> tuple[ScoredScans, Key, Policy]:
     """Return what each tool flags, with the key and the policy that were used.
 
     Problems and notes are codes. It is for the caller to refuse a problem that is blocking.
+    `earlier` are the cases of a baseline, whose aliases of advisories still hold.
     """
     truth, own_map, sheet = options.get("truth"), options.get("rule_map"), options.get("sheet")
     without_dismissed = options.get("without_dismissed", False)
@@ -64,7 +67,8 @@ def match_reports(
         if not keys:
             remedy = "Add --truth KEY; detectrank key draft makes one from the reports"
             raise reports[0][1].error("a scanner's report is scored against an answer key", remedy)
-        key = read_key(keys, group)
+        runs = (run for report in read for run in report.runs)
+        key = with_reported_aliases(read_key(keys, group), runs, earlier)
         policy = _policy(options, key)
         index = _index(key, policy)
         rule_map = rule_maps(maps)
@@ -100,13 +104,18 @@ def match_reports(
         groups=key.groups and key.groups[:rows],
         unmarked=unmarked,
         found_by=key.found_by,
-        notes=[*_notes(key, policy, tools), *notes, *missed_projects(scans)],
+        notes=[
+            *_notes(key, policy, tools),
+            *topic_checks.notes(key.cases, scans, rule_map),
+            *notes,
+            *missed_projects(scans),
+        ],
     )
     return scored, key, policy
 
 
 def _policy(options: MatchingOptions, key: Key) -> Policy:
-    policy = POLICIES[options.get("match") or key.policy]
+    policy = POLICIES[options.get("match") or key.policy].for_cases(key.cases + key.unmarked)
     if (tolerance := options.get("line_tolerance")) is not None:
         check_tolerance(tolerance)
         policy = replace(policy, where=policy.where.with_tolerance(tolerance))
@@ -167,10 +176,15 @@ def _matched(
 
 
 def _digest(key: Key) -> str:
-    """Return a hash of what decides the counts, which a severity does not."""
+    """Return a hash of what the key says that decides the counts, which a severity does not."""
     marked = {case.id for case in key.cases} if key.other_places else ()
     others = sorted((each for each in key.other_places if each.id in marked), key=repr)
-    cases = [structs.replace(c, severity=None) if c.severity else c for c in key.cases + others]
+    cases = [
+        structs.replace(c, severity=None, reported_aliases=())
+        if c.severity or c.reported_aliases
+        else c
+        for c in key.cases + others
+    ]
     return hashlib.sha256(msgspec.json.encode(sorted(cases, key=attrgetter("id")))).hexdigest()
 
 

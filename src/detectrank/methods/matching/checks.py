@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from detectrank.methods.matching import topic_checks
 from detectrank.methods.matching.benchmark import agrees_by_chance, other_benchmark
 from detectrank.methods.matching.matcher import MatchedRuns
 from detectrank.methods.matching.moved import moved_findings
@@ -65,6 +66,10 @@ def _mismatches(matched: MatchedRuns, index: KeyIndex, policy: Policy) -> Iterat
     """Yield the signs that a low score would come from the report's form and not from the tool."""
     matches = matched.table.rows
     cases = index.cases_of(matched.projects)
+    if other := topic_checks.other_kind(matched, cases):
+        yield other
+        return
+    yield from topic_checks.problems(matched, cases)
     if all(map(index.is_numbered, matched.projects)):
         tests = {benchmark_test(case.id) or case.id: case for case in cases}
         if sign := other_benchmark(matched.runs, matches, tests):
@@ -84,7 +89,13 @@ def _mismatches(matched: MatchedRuns, index: KeyIndex, policy: Policy) -> Iterat
     elif usable and usable == sum(fates[fate] for fate in _ELSEWHERE):
         values = {
             "theirs": next(match.location for match in matches if match.fate in _ELSEWHERE),
-            "ours": cases[0].file or cases[0].url or cases[0].id,
+            "ours": str(
+                cases[0].package
+                or cases[0].file
+                or cases[0].url
+                or cases[0].resource
+                or cases[0].id
+            ),
             "some_without_cwe": bool(unmapped),
         }
         yield Problem("all-outside-key", values, blocking=True)

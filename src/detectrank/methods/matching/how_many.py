@@ -39,7 +39,7 @@ class AnyNumber:
             if m.cases:
                 flagged[by(m)].update(m.cases)
             else:
-                strays[by(m)].add((m.project, (m.location, m.line, m.parameter, m.cwes)))
+                strays[by(m)].add((m.project, (m.location, m.line, m.parameter, m.topic or m.cwes)))
 
         def outcome(kept: Container[Hashable]) -> Outcome:
             cases = set().union(*(some for group, some in flagged.items() if group in kept))

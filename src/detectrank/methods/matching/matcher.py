@@ -32,6 +32,7 @@ class MatchedRuns(NamedTuple):
     places: list[Places]  # one for each run
     table: MatchTable
     undecided: set[Place]  # the paths that would flag a case if they were a file that they resemble
+    rule_map: Sequence[RuleEntry]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,8 @@ class _Alike:
     accepted: frozenset[Hashable]
     fate: str | None
     unmatched: CountsAs  # what they count as if they fit no case
+    topic: str | None
+    misfit: str
 
 
 class Matcher:
@@ -56,6 +59,7 @@ class Matcher:
         rule_map: Sequence[RuleEntry],
         without_dismissed: bool,
     ) -> None:
+        policy = policy.for_cases(index.cases)
         self.index, self.policy = index, policy
         self._rule_map, self._without_dismissed = rule_map, without_dismissed
         self._labels = list(map(policy.what.labels, index.cases))
@@ -73,7 +77,9 @@ class Matcher:
             matches += self._matches(run, each)
             self._runs += 1
         matches = self.policy.how_many.assign(matches, self.index.cases, self._used)
-        return MatchedRuns(runs, projects, places, MatchTable(matches), self._undecided)
+        return MatchedRuns(
+            runs, projects, places, MatchTable(matches), self._undecided, self._rule_map
+        )
 
     def _matches(self, run: ToolRun, places: Places) -> list[Match]:
         """Return a row for each subject of each finding, as if there were no other finding."""
@@ -103,6 +109,8 @@ class Matcher:
                 else:
                     cases = candidates = ids = ()
                     counts_as = alike.unmatched
+                    if fate == "other-cwe":
+                        fate = alike.misfit
                     if counts_as == "stray" and self._may_be_right(alike, place, line):
                         counts_as = "unjudged"
                 matches.append(
@@ -122,6 +130,9 @@ class Matcher:
                         ids,
                         listed.name,
                         listed_line,
+                        alike.accepted,
+                        alike.topic,
+                        finding.resource,
                     )
                 )
         return matches
@@ -137,7 +148,16 @@ class Matcher:
             rule = finding.rule and shown_rule(finding.rule)
             grade = finding.severity, finding.confidence
             known[traits(finding)] = subjects = [
-                _Alike(rule, grade, each.cwes, each.accepted, each.fate, self._if_unmatched(each))
+                _Alike(
+                    rule,
+                    grade,
+                    each.cwes,
+                    each.accepted,
+                    each.fate,
+                    self._if_unmatched(each),
+                    each.topic,
+                    each.misfit,
+                )
                 for each in subjects_of(finding, finding.left_out_as(self._without_dismissed))
             ]
             return subjects

@@ -35,7 +35,7 @@ def accounts(
         location = match.location or ""
         here = wide.find(match.project, location)
         for each in [here] if here else namesakes.get(posixpath.basename(location), ()):
-            for place in each.near(match.line, match.parameter):
+            for place in each.near(match):
                 at, case = wide.owner(place), wide.cases[place]
                 if at >= len(cases) or at in match.cases:
                     continue
@@ -74,6 +74,8 @@ def _relation(
         return mismatch, 0
     if match.fate in LEFT_OUT:
         return match.fate, 0
+    if case.package and not match.candidates:
+        return "other-version", 0
     if case.parameter not in (None, match.parameter):
         return "other-parameter", 0
     return "other-route" if _is_on_another_route(match, case) else "taken", 0

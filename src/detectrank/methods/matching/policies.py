@@ -4,14 +4,17 @@ The `owasp` figures are those of the readers in OWASP's BenchmarkUtils (commit e
 `realvuln` is the rule of Real-Vuln-Benchmark's scorer (commit cf263ea).
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from detectrank.methods.matching.how_many import AnyNumber, HowMany, OneToOne
+from detectrank.methods.matching.topics import ByTopic
 from detectrank.methods.matching.weaknesses import ByCwe, ToolAdjustment
 from detectrank.methods.matching.what import What
 from detectrank.methods.matching.where.index import Where
 from detectrank.methods.matching.where.numbered_tests import NumberedTests
 from detectrank.methods.matching.where.places import LineRule
+from detectrank.model.scan import Case
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,13 @@ class Policy:
     @property
     def line_tolerance(self) -> int:
         return self.where.lines.tolerance
+
+    def for_cases(self, cases: Sequence[Case]) -> "Policy":
+        """Return the policy, widened if some of these cases have no CWE."""
+        with_cwes = sum([bool(case.cwes) for case in cases])
+        if with_cwes == len(cases) or isinstance(self.what, ByTopic):
+            return self
+        return replace(self, what=ByTopic(self.what if with_cwes else None))
 
 
 _CHECKMARX_DROPPED = """

@@ -4,6 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec import structs
+
+from detectrank.methods.matching.pooling_topics import (
+    CheckFinding,
+    PackageFinding,
+    check_rows,
+    package_rows,
+)
 from detectrank.methods.matching.same_flaw import same_flaw
 from detectrank.methods.matching.where.paths import KeyFiles
 from detectrank.model.locations import shown_path, tidy_path, under_root
@@ -24,6 +32,9 @@ class PlacedFinding(NamedTuple):
     tool: str
     rule: str
     triage: str = ""
+
+
+FindingToMark = PlacedFinding | CheckFinding | PackageFinding
 
 
 def shared_paths(
@@ -48,7 +59,17 @@ def shared_paths(
     return [shared[index] for index in range(len(reports))]
 
 
-def merge(findings: Iterable[PlacedFinding], tolerance: int) -> list[DraftRow]:
+def merge(findings: Sequence[FindingToMark], tolerance: int) -> list[DraftRow]:
+    """Return the rows of a draft: those of code, then of configuration, then of packages."""
+    rows = _weakness_rows([each for each in findings if isinstance(each, PlacedFinding)], tolerance)
+    others = check_rows(each for each in findings if isinstance(each, CheckFinding))
+    others += package_rows(each for each in findings if isinstance(each, PackageFinding))
+    return rows + [
+        structs.replace(row, id=f"finding-{n}") for n, row in enumerate(others, len(rows) + 1)
+    ]
+
+
+def _weakness_rows(findings: Iterable[PlacedFinding], tolerance: int) -> list[DraftRow]:
     """Return a row for the findings of related weaknesses at one place, or on nearby lines."""
     places = defaultdict(list)
     for each in set(findings):

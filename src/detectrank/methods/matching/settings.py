@@ -18,13 +18,13 @@ from detectrank.model.scored import Outcome, ScanRun, ScanSetting, ScoredScan
 
 # The words that tools use, from the least to the most. Those of one level are equals.
 _LEVELS = (
-    "info, information, informational",
-    "note, low, minor, weak, tentative, of concern, experimental",
+    "info, information, informational, negligible",
+    "note, low, minor, weak, tentative, of concern, experimental, unverified",
     "medium low",
     "warning, medium, moderate, major, firm, troubling",
     "medium high",
     "error, high, certain, scary",
-    "critical, very high, confirmed, scariest",
+    "critical, very high, confirmed, verified, scariest",
     "blocker",
 )
 _RANKS = {

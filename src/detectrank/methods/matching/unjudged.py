@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache, cached_property
 
 from detectrank.methods.matching.pooling import linked_groups
+from detectrank.methods.matching.where.resources import declared_name
 from detectrank.model.matches import Grade, Match, MatchTable
 
 _Cwes = tuple[int, ...]
@@ -23,7 +24,8 @@ class RowsToMark:
             if match.counts_as == "unjudged" and keeps(match.grade):
                 rows.update(match.cases)
                 if place := _draft_place(match):
-                    rows.add((place, self._merged.get((place, match.cwes), match.cwes)))
+                    cwes = () if match.topic else match.cwes
+                    rows.add((place, self._merged.get((place, cwes), cwes)))
         return frozenset(rows)
 
     @cached_property
@@ -45,6 +47,8 @@ class RowsToMark:
 
 def _draft_place(match: Match) -> Hashable:
     """Return where a draft would add a row for a finding, if it would."""
+    if match.topic and match.draft_place and not match.cases:
+        return match.draft_place, declared_name(match.resource or "") or match.line, match.topic
     if match.cases or not (match.cwes and match.draft_place):
         return None
     return match.draft_place, match.draft_line or None, match.parameter

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import ClassVar
 
+from detectrank.methods.matching.categories import Categories
 from detectrank.methods.matching.cwe import is_weakness, related
 from detectrank.methods.matching.what import Subject
 from detectrank.model.locations import shown_rule
@@ -92,7 +93,7 @@ class Weaknesses:
         self._adjustment = what.adjustment(run.tool or run.format)
         self._needed_tag = what.needed_tags.get(run.format)
         self._skips_categories = run.format in what.skips_categories
-        entries = [entry for entry in rule_map if _is_tool(run.tool, entry.tool)]
+        entries = [entry for entry in rule_map if entry.cwes and _is_tool(run.tool, entry.tool)]
         self._given = _Lookup([entry for entry in entries if not entry.built_in])
         self._built_in = _Lookup([entry for entry in entries if entry.built_in])
 
@@ -105,11 +106,15 @@ class Weaknesses:
             cwes = (weaknesses or cwes)[:1]
         return tuple(self._adjustment.remap.get(cwe, cwe) for cwe in cwes)
 
+    def is_mapped(self, finding: Finding) -> bool:
+        """Tell whether the user's own map gives a finding its CWEs."""
+        return bool(self._given.find(finding))
+
     def is_filtered(self, finding: Finding) -> bool:
         """Tell whether the policy leaves a finding out. A rule that the user mapped stays in."""
         lacks_tag = self._needed_tag is not None and self._needed_tag not in finding.tags
         dropped = lacks_tag or finding.rule in self._adjustment.dropped
-        return dropped and not self._given.find(finding)
+        return dropped and not self.is_mapped(finding)
 
 
 def unused_rule_map(rule_map: Sequence[RuleEntry], runs: Sequence[ToolRun]) -> Iterator[Note]:
@@ -119,8 +124,9 @@ def unused_rule_map(rule_map: Sequence[RuleEntry], runs: Sequence[ToolRun]) -> I
     rules = set()
     for run in runs:
         lookup = _Lookup([entry for entry in given if _is_tool(run.tool, entry.tool)])
+        categories = Categories(run.tool, given)
         for finding in {(each.rule, each.tags): each for each in run.findings}.values():
-            if lookup.name_for(finding):
+            if lookup.name_for(finding) or categories.of(finding):
                 return
             rules.add(shown_rule(finding.rule or ""))
     tools = {run.tool for run in runs if run.tool}

@@ -1,4 +1,4 @@
-"""What a finding must report to match a case. `weaknesses` answers that with CWEs."""
+"""What a finding must report to match a case. `weaknesses` answers with CWEs, `topics` without."""
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import ClassVar, NamedTuple, Protocol
@@ -14,6 +14,8 @@ class Subject(NamedTuple):
     accepted: frozenset[Hashable]  # it fits a case that has any of these labels
     fate: str | None = None  # where it can fit no case, wherever it lies
     can_be_stray: bool = True  # whether a complete key makes it a false alarm, if it fits no case
+    topic: str | None = None  # the advisory, category or check that tells it from others there
+    misfit: str = "other-cwe"  # its fate at cases that are about something else
 
 
 class What(Protocol):

@@ -20,6 +20,11 @@ def _is_realvuln(file: InputFile) -> bool:
     return file.has("findings") and '"is_vulnerable"' in file.head
 
 
+def _is_creddata(file: InputFile) -> bool:
+    header = file.head[:1024].partition("\n")[0]
+    return not file.opening and "GroundTruth" in header and "LineStart" in header
+
+
 def _is_sard(file: InputFile) -> bool:
     return file.root.name == "container" or file.has("runs")
 
@@ -32,6 +37,16 @@ BUILT_IN = (
         lambda file: file.has("CVE", "state"),
         _reader("ossf"),
     ),
+    KeyFormat(
+        "openvex", "OpenVEX", lambda file: file.has("@context", "statements"), _reader("openvex")
+    ),
+    KeyFormat(
+        "cyclonedx-vex",
+        "CycloneDX VEX in JSON",
+        lambda file: file.has("bomFormat"),
+        _reader("cyclonedx_vex"),
+    ),
+    KeyFormat("creddata", "CredData meta/*.csv", _is_creddata, _reader("creddata")),
     KeyFormat("sard", "NIST SARD and Juliet manifests, XML or SARIF", _is_sard, _reader("sard")),
     KeyFormat(
         "owasp",
@@ -42,7 +57,7 @@ BUILT_IN = (
     ),
     KeyFormat(  # the last, since it takes any table in order to say which columns are missing
         "table",
-        "id, file, line, cwe and vulnerable; or url and parameter; or a marked draft",
+        "id, file, line, cwe and vulnerable; or url, advisory or resource; or a marked draft",
         lambda file: file.may_be_table,
         _reader("table"),
         read_grouped=_reader("table"),

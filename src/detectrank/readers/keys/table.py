@@ -1,25 +1,25 @@
 """Keys that are tables: our own, a marked draft, and OWASP Benchmark's expected results."""
 
-import numpy as np
 from msgspec import structs
 
 from detectrank.errors import quoted
-from detectrank.model.key_sheet import OUT_OF_USE, is_sampled
+from detectrank.model.key_sheet import is_sampled
 from detectrank.model.locations import benchmark_test
 from detectrank.model.names import normalise
 from detectrank.model.scan import NO_CATEGORY, Case, Key
 from detectrank.readers import column_names as names
-from detectrank.readers.columns import cwe_column, line_column, one_spelling, optional_text
+from detectrank.readers.columns import line_column, one_spelling, optional_text
 from detectrank.readers.input_file import InputFile
 from detectrank.readers.keys.line_headings import refuse_unknown_lines
 from detectrank.readers.keys.row_status import counted_rows, statuses_of
+from detectrank.readers.keys.topic_columns import key_cwes, with_topics
 from detectrank.readers.source import Source
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import read_table
 from detectrank.readers.tables.table import ROW, InputTable
 
 ID = ("id", "case", "case id", *names.TEST)
-_HEADER = has(names.VULNERABLE, names.CWE, (*names.FILE, *names.URL, *ID))
+_HEADER = has(names.VULNERABLE, (*names.FILE, *names.URL, *ID, *names.ADVISORY, *names.RESOURCE))
 _TRIAGE_MARKS = {
     "tp": True,
     "fp": False,
@@ -49,7 +49,7 @@ def read(input_file: InputFile, group: str | None = None) -> Key:
     return Key(
         source.name,
         [rows[row] for row in marked],
-        policy="related" if any(case.file or case.url for case in rows) else "owasp",
+        policy="related" if any(map(_is_located, rows)) else "owasp",
         unmarked=[rows[row] for row in in_order[len(marked) :]],
         pooled=table.find("found by") is not None,
         groups=groups,
@@ -66,7 +66,9 @@ def _drawn_from(table: InputTable, marks: list[bool | None]) -> list[str | None]
 
 
 def key_table(source: Source) -> InputTable:
-    return read_table(source, _HEADER, "a key's columns: id, file, line, cwe and vulnerable")
+    return read_table(
+        source, _HEADER, "a key's columns: vulnerable, with file, url, advisory or resource"
+    )
 
 
 def marks_of(table: InputTable) -> list[bool | None]:
@@ -86,7 +88,7 @@ def cases_of(table: InputTable, truths: list[bool | None]) -> list[Case]:
         ids,
         truths,
         one_spelling(optional_text(table, "category")),
-        _cwes(table),
+        key_cwes(table),
         optional_text(table, *names.FILE),
         line_column(table, *names.LINE),
         line_column(table, *names.END_LINE),
@@ -96,30 +98,12 @@ def cases_of(table: InputTable, truths: list[bool | None]) -> list[Case]:
         strict=True,
     )
     cases = [
-        Case(
-            name,
-            bool(truth),
-            kind or (f"CWE-{cwes[0]}" if cwes else NO_CATEGORY),
-            cwes,
-            file,
-            line,
-            end or last,
-            *web,
-        )
+        Case(name, bool(truth), kind or _category(cwes), cwes, file, line, end or last, *web)
         for name, truth, kind, cwes, file, (line, last), (end, _), *web in rows
     ]
+    cases = with_topics(table, cases, has_ids=column is not None)
     _check(table, cases)
     return _with_severities(table, cases)
-
-
-def _cwes(table: InputTable) -> list[tuple[int, ...]]:
-    """Return each row's CWEs. Only a row that does not count may have none."""
-    in_use = np.array([status not in OUT_OF_USE for status in statuses_of(table)])
-    cwes = cwe_column(table, optional=not in_use.all())
-    lacking = in_use & np.array([not each for each in cwes])
-    remedy = "Write its number, such as 89 or CWE-89"
-    table.refuse(lacking, table.column(*names.CWE), "is not a CWE", remedy)
-    return cwes
 
 
 def _with_severities(table: InputTable, cases: list[Case]) -> list[Case]:
@@ -129,8 +113,16 @@ def _with_severities(table: InputTable, cases: list[Case]) -> list[Case]:
     ]
 
 
+def _category(cwes: tuple[int, ...]) -> str:
+    return f"CWE-{cwes[0]}" if cwes else NO_CATEGORY
+
+
+def _is_located(case: Case) -> bool:
+    return bool(case.file or case.url or case.package or case.resource)
+
+
 def _check(table: InputTable, cases: list[Case]) -> None:
-    located = np.array([bool(case.file or case.url) for case in cases])
+    located = list(map(_is_located, cases))
     seen: dict[object, int] = {}
     for row, case in enumerate(cases):
         name = case.id if located[row] else benchmark_test(case.id)

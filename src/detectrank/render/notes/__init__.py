@@ -2,9 +2,10 @@
 
 from detectrank.errors import listed
 from detectrank.model.notes import Note, Problem
-from detectrank.render.notes import alerts, incidents, rankings, scans, scores
+from detectrank.render.notes import alerts, incidents, rankings, scans, scores, topics
 
-WORDS = alerts.WORDS | incidents.WORDS | rankings.WORDS | scans.WORDS | scores.WORDS
+WORDS = alerts.WORDS | incidents.WORDS | rankings.WORDS | scans.WORDS | topics.WORDS | scores.WORDS
+_REMEDIES = scans.REMEDIES | topics.REMEDIES | alerts.REMEDIES
 
 
 def worded(note: Note) -> str:
@@ -18,9 +19,7 @@ def cause(problem: Problem) -> str:
 
 def remedy(problem: Problem) -> str:
     """Return what to do about a problem that stops the work."""
-    return (
-        f"{(scans.REMEDIES | alerts.REMEDIES)[problem.code]}; --accept-unmatched scores it as it is"
-    )
+    return f"{_REMEDIES[problem.code]}; --accept-unmatched scores it as it is"
 
 
 def sentence(problem: Problem) -> str:

@@ -24,7 +24,8 @@ def _ambiguous(
 def _outside_key(theirs: str | None, ours: str, some_without_cwe: bool) -> str:
     which = "finding with a CWE" if some_without_cwe else "finding"
     has = quoted(theirs) if theirs else "no location"
-    return f"no {which} lies in a file or URL of the key (it has {has}; the key has {quoted(ours)})"
+    examples = f"it has {has}; the key has {quoted(ours)}"
+    return f"no {which} lies in a file, URL or package of the key ({examples})"
 
 
 def _unused_rule_map(tools: Sequence[str], rules: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from detectrank.model.evaluation import Evaluation, Tool
 from detectrank.model.verdict import CLEAR_SHARE
 from detectrank.render.document import Document, Record, Section, Text, series
 from detectrank.render.views.comparison import (
+    agreement,
     figures,
     pairs,
     rankings,
@@ -36,6 +37,8 @@ _METHODS = {
 
 
 def document(result: Evaluation) -> Document:
+    if result.agreement:
+        return agreement.document(result, result.agreement)
     sections = [
         decision(result),
         (incidents.at_their_settings if result.timeline else at_their_settings)(result),

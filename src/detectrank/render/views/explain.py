@@ -11,6 +11,7 @@ from detectrank.model.explanation import (
     ToolAccount,
 )
 from detectrank.model.scan import Case, LedgerEntry
+from detectrank.render.case_words import location_of, topic_of
 from detectrank.render.document import DASH, Block, Document, Section, Table, Text, amount, series
 from detectrank.render.fates import FATES, REASONS
 
@@ -47,7 +48,10 @@ def _answer(tool: ToolAccount) -> Iterator[Block]:
     for each in tool.cases:
         case = each.case
         truth = "vulnerable" if case.vulnerable else "safe"
-        subject = f"{case.id} ({truth}, {_cwes(case.cwes)}, {_case_place(case)})"
+        about = (
+            part for part in (_wanted(case), _case_place(case)) if case.cwes or part not in case.id
+        )
+        subject = f"{case.id} ({', '.join((truth, *about))})"
         why = "" if each.flagged else f": {_reason(each)}"
         outcome = "a false alarm" if each.flagged and not case.vulnerable else _outcome(each)
         yield Text(f"{subject} is {outcome}{why}.", "lead")
@@ -65,7 +69,7 @@ def _summary(tool: ToolAccount) -> Iterator[Block]:
         "lead",
     )
     yield from (Text(problem, "warning") for problem in tool.problems)
-    reasons = Counter(REASONS[each.reason] for each in missed)
+    reasons = Counter(_wording(each) for each in missed)
     fates = Counter(FATES[each.finding.fate] for each in tool.findings)
     rows = [
         ("Missed case", f"{why[0].upper()}{why[1:]}.", amount(n))
@@ -97,7 +101,7 @@ def _cases_table(cases: list[CaseAccount]) -> Table:
     rows = [
         (
             each.case.id,
-            _cwes(each.case.cwes),
+            _wanted(each.case),
             _finding(each.finding) if each.finding else DASH,
             _outcome(each) if each.flagged else _reason(each),
         )
@@ -111,7 +115,7 @@ def _findings_table(findings: list[FindingAccount]) -> Table:
         (
             _finding(each.finding),
             each.finding.fate,
-            f"{each.case.id} ({_cwes(each.case.cwes)})" if each.case else DASH,
+            f"{each.case.id} ({_wanted(each.case)})" if each.case else DASH,
             _reason(each) if each.case else FATES[each.finding.fate],
         )
         for each in findings
@@ -130,7 +134,7 @@ def _record(
         "outcome": _outcome(each) if isinstance(each, CaseAccount) else finding.fate,
         "reason": each.reason,
         "case": each.case.id if each.case else None,
-        "case_cwe": _cwes(each.case.cwes) if each.case else None,
+        "case_cwe": _cwes(each.case.cwes) if each.case and each.case.cwes else None,
         "rule": finding.rule,
         "finding_cwe": _cwes(finding.cwes) if finding.cwes else None,
         "location": finding.location,
@@ -149,7 +153,18 @@ def _outcome(each: CaseAccount) -> str:
 
 def _reason(each: CaseAccount | FindingAccount) -> str:
     lines = "1 line" if each.lines_apart == 1 else f"{each.lines_apart} lines"
-    return REASONS[each.reason].replace("out of range", f"{lines} out of range")
+    return _wording(each).replace("out of range", f"{lines} out of range")
+
+
+def _wording(each: CaseAccount | FindingAccount) -> str:
+    words = REASONS[each.reason]
+    if each.case and not each.case.cwes:
+        return words.replace("right CWE", "right file").replace(" and CWE", "")
+    return words
+
+
+def _wanted(case: Case) -> str:
+    return _cwes(case.cwes) if case.cwes else topic_of(case) or "any finding"
 
 
 def _cwes(cwes: tuple[int, ...]) -> str:
@@ -158,11 +173,12 @@ def _cwes(cwes: tuple[int, ...]) -> str:
 
 def _finding(entry: LedgerEntry) -> str:
     place = _place(entry.location or "no location", entry.line, entry.parameter)
-    return f"{entry.rule or 'a finding'} ({_cwes(entry.cwes)}) at {place}"
+    cwes = f" ({_cwes(entry.cwes)})" if entry.cwes or entry.fate == "no-cwe" else ""
+    return f"{entry.rule or 'a finding'}{cwes} at {place}"
 
 
 def _case_place(case: Case) -> str:
-    place = _place(case.file or case.url or case.category, case.line, case.parameter)
+    place = _place(location_of(case) or case.category, case.line, case.parameter)
     return f"{place}-{case.end_line}" if case.end_line not in (None, case.line) else place
 
 

@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from detectrank.model.gate import FALSE_ALARMS, Check, Gate, GatedTool
 from detectrank.model.scan import Case
+from detectrank.render.case_words import location_of
 from detectrank.render.charts import rows
 from detectrank.render.document import (
     DASH,
@@ -160,7 +161,7 @@ def _cut_short(total: int) -> Iterator[Text]:
 
 
 def _place(case: Case) -> str:
-    return ":".join(str(part) for part in (case.file or case.url, case.line) if part) or DASH
+    return ":".join(str(part) for part in (location_of(case), case.line) if part) or DASH
 
 
 def _record(tool: GatedTool) -> Record:

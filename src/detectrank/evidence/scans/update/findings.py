@@ -3,13 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import product
+
+from msgspec import structs
 
 from detectrank.errors import listed
 from detectrank.evidence.scans.draft import DraftedReport, drafted_reports, findings_to_mark
 from detectrank.evidence.scans.reports import Report, with_project
 from detectrank.evidence.scans.update.rows import KeyRows
 from detectrank.methods.matching import checks
+from detectrank.methods.matching.advisories import with_reported_aliases
 from detectrank.methods.matching.matcher import Matcher
 from detectrank.methods.matching.policies import POLICIES
 from detectrank.methods.matching.pooling import PlacedFinding, merge
@@ -68,14 +72,17 @@ class FindingsMerger:
         return drafted_reports(list(map(self._with_project, reports)), files, urls)
 
     def add(self, reports: Sequence[DraftedReport]) -> None:
+        runs = (run for each in reports for run in each.report.runs)
+        if (key := with_reported_aliases(self._key, runs, ())) is not self._key:
+            self._key, self._index = key, KeyIndex(key, _POLICY.where)
         unmatched = [self._credit(each) for each in track(reports, "Matching findings")]
         findings, notes = findings_to_mark(unmatched, self._rules, self._without_dismissed)
         self.merged.notes += notes
-        self._look_for_moves(findings)
+        self._look_for_moves([each for each in findings if isinstance(each, PlacedFinding)])
         near = self._index
         if self._tolerance:
             near = KeyIndex(self._key, _POLICY.where.with_tolerance(self._tolerance))
-        for drafted in merge(findings, self._tolerance):
+        for drafted in self._as_the_key_has_them(merge(findings, self._tolerance)):
             if (row := self._row_of_same_flaw(drafted, near)) is None:
                 self.merged.added.append(row := self._rows.add(drafted))
             else:
@@ -87,6 +94,14 @@ class FindingsMerger:
         """Return the rows that were in the key and that the reports flag."""
         matched = {self._in_use[at] for some in self._flagged.values() for at in some}
         return matched | self.merged.widened
+
+    @cached_property
+    def _is_by_place(self) -> bool:
+        return any(not (c.cwes or c.package or c.resource or c.checks) for c in self._rows.cases)
+
+    def _as_the_key_has_them(self, drafted: list[DraftRow]) -> list[DraftRow]:
+        """Return new rows. A key that matches by place alone goes on doing so."""
+        return [structs.replace(row, cwe="") for row in drafted] if self._is_by_place else drafted
 
     def _with_project(self, report: Report) -> Report:
         if self._projects == [None]:
@@ -121,13 +136,20 @@ class FindingsMerger:
             others = []
             for finding, match in zip(run.findings, matches, strict=False):
                 for case in match.cases:
-                    self._rows.name_finder(self._in_use[case], tool, match.rule or "")
+                    self._name_finder(case, tool, match.rule or "")
                     if finding.triage:
                         self.merged.decisions[self._in_use[case]].add(entry(tool, finding.triage))
                 if not match.cases:
                     others.append(finding)
             runs.append(replace(run, findings=others))
         return drafted._replace(report=replace(report, runs=runs))
+
+    def _name_finder(self, at: int, tool: str, rule: str) -> None:
+        """Add a tool to a row. The ids of checks and advisories have columns of their own."""
+        case, row = self._key.cases[at], self._in_use[at]
+        self._rows.name_finder(row, tool, "" if case.checks or case.package else rule)
+        if case.checks:
+            self._rows.include(row, "check", [rule])
 
     def _look_for_moves(self, new: Sequence[PlacedFinding]) -> None:
         """Count the new findings whose tool has left a row of their CWE in the same file."""

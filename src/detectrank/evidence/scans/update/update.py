@@ -11,6 +11,7 @@ from detectrank.evidence.scans.draft import paths_in, rule_entries
 from detectrank.evidence.scans.reports import Report
 from detectrank.evidence.scans.update.findings import OUT_OF_DATE, FindingsMerger, Merged
 from detectrank.evidence.scans.update.follow import Followed, follow
+from detectrank.evidence.scans.update.packages import rows_of_old_versions
 from detectrank.evidence.scans.update.rows import KeyRows
 from detectrank.evidence.scans.update.triage import (
     Triaged,
@@ -63,6 +64,11 @@ def updated(
     merged = merger.merged
     # Such a row may well have been fixed, and an estimate would take it for a miss.
     for row in set(followed.edited) - merger.flagged() if followed.edited else ():
+        rows.put_up_for_review(row)
+        followed.changed.append(row)
+    for row in (
+        list(rows_of_old_versions(rows, drafted, change is not None)) if not is_import else ()
+    ):
         rows.put_up_for_review(row)
         followed.changed.append(row)
     triaged = apply_decisions(rows, merged.decisions)

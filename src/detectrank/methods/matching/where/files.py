@@ -13,6 +13,8 @@ from detectrank.methods.matching.where.places import (
     Place,
     PlaceKind,
 )
+from detectrank.methods.matching.where.resources import ByResource
+from detectrank.model.matches import Match
 from detectrank.model.scan import Case, Finding, Key
 
 
@@ -24,7 +26,7 @@ def lines_apart(case: Case, line: int | None) -> int:
 
 
 class CasesInFile(CasesAt):
-    __slots__ = ("_cuts", "_lineless", "_lines", "_stretches")
+    __slots__ = ("_cuts", "_lineless", "_lines", "_resources", "_stretches")
 
     def __init__(self, members: list[int], cases: Sequence[Case], lines: LineRule) -> None:
         super().__init__(members, cases, lines)
@@ -32,11 +34,14 @@ class CasesInFile(CasesAt):
         lineless = []
         for index in members:
             if (case := cases[index]).line is None:
-                lineless.append(index)
+                if not case.resource:  # which is somewhere in the file, and not all of it
+                    lineless.append(index)
             else:
                 edges[case.line - lines.tolerance].append(index)
                 edges[max(case.end_line or 0, case.line) + lines.tolerance + 1].append(index)
         self._lines = lines
+        named = [index for index in members if cases[index].resource]
+        self._resources = ByResource(named, cases) if named else None
         self._lineless = tuple(lineless if lines.needs_line else members)
         # The lines are cut wherever a case starts or ends, and each stretch lists its cases.
         self._cuts = sorted(edges)
@@ -49,9 +54,17 @@ class CasesInFile(CasesAt):
     def on_line(self, line: int | None) -> Sequence[int]:
         return self._lineless if line is None else self._stretches[bisect(self._cuts, line)]
 
+    def near(self, match: Match) -> Sequence[int]:
+        if not self._resources:
+            return super().near(match)
+        return sorted({*self.on_line(match.line), *self._resources.of(match.resource or "")})
+
     def fit(
         self, finding: Finding, line: int | None, accepted: frozenset[Hashable], labels: Labels
     ) -> Fit:
+        named = self._resources.of(finding.resource) if self._resources and finding.resource else ()
+        if named and (own := self._of_resource(named, line, accepted, labels)):
+            return "other-cwe", own
         if line is None:
             in_reach = self._lineless
         else:
@@ -59,7 +72,7 @@ class CasesInFile(CasesAt):
                 line = self._line_at_case(finding, accepted, labels) or line
             in_reach = self._stretches[bisect(self._cuts, line)]
         if not in_reach:
-            return "other-line", ()
+            return "other-cwe" if named else "other-line", ()
         if len(in_reach) == 1:
             return "other-cwe", () if accepted.isdisjoint(labels[in_reach[0]]) else in_reach
         fitting = []
@@ -94,6 +107,18 @@ class CasesInFile(CasesAt):
             if len(covered) > 1:
                 return None
         return nearest[1] if nearest else None
+
+    def _of_resource(
+        self, named: Sequence[int], line: int | None, accepted: frozenset[Hashable], labels: Labels
+    ) -> tuple[int, ...]:
+        """Return a resource's cases that a finding fits. Of several alike, its line decides."""
+        alike = defaultdict(list)
+        for index in named:
+            if not accepted.isdisjoint(labels[index]):
+                alike[tuple(labels[index])].append(index)
+        return tuple(
+            sorted(index for some in alike.values() for index in self._nearest(some, line))
+        )
 
     def _nearest(self, fitting: list[int], line: int | None) -> list[int]:
         """Keep the tolerance from letting a finding on one case flag its neighbour too."""

@@ -4,15 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
+from typing import Any
 
 from detectrank.methods.matching.where.files import Files
 from detectrank.methods.matching.where.numbered_tests import NumberedTests
+from detectrank.methods.matching.where.packages import Packages
 from detectrank.methods.matching.where.places import CasesAt, LineRule, Place, PlaceKind
+from detectrank.methods.matching.where.resources import Resources
 from detectrank.methods.matching.where.urls import Urls
 from detectrank.model.scan import Case, Finding, Key, ToolRun
 
 # A finding that names several kinds of place lies at the first.
-PLACE_KINDS: tuple[type[PlaceKind], ...] = (Urls, Files)
+PLACE_KINDS: tuple[type[PlaceKind], ...] = (Packages, Resources, Urls, Files)
 
 
 class UnplacedCaseError(ValueError):
@@ -37,7 +40,7 @@ class Where:
 class Places:
     """The places of one run: by the field of a finding, then by what the report has in it."""
 
-    by_field: dict[str, dict[str, Place]]
+    by_field: dict[str, dict[Any, Place]]
     nowhere: Place
 
     def of(self, findings: Sequence[Finding]) -> list[Place]:
@@ -145,8 +148,13 @@ def merged(each_project: Sequence[Places]) -> Places:
         options = known or [each for place in places if place.ambiguous for each in place.options]
         return Place(places[0].shown, None, None, places[0].name, options, bool(options))
 
+    located: dict[str, dict[Any, list[Place]]] = defaultdict(lambda: defaultdict(list))
+    for each in each_project:
+        for name, written in each.by_field.items():
+            some = located[name]
+            for one, place in written.items():
+                some[one].append(place)
     by_field = {
-        name: {one: best([each.by_field[name][one] for each in each_project]) for one in written}
-        for name, written in each_project[0].by_field.items()
+        name: {one: best(places) for one, places in some.items()} for name, some in located.items()
     }
     return Places(by_field, Place(None))

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from detectrank.model.matches import Match
 from detectrank.model.scan import Case, Finding, Key
 
 
@@ -36,9 +37,9 @@ class CasesAt:
         """Return the cases within reach of a finding on this line."""
         return self.members
 
-    def near(self, line: int | None, parameter: str | None) -> Sequence[int]:
+    def near(self, match: Match) -> Sequence[int]:
         """Return the cases that a finding may have narrowly missed."""
-        return self.members if line is None else self.on_line(line)
+        return self.members if match.line is None else self.on_line(match.line)
 
     def fit(
         self, finding: Finding, line: int | None, accepted: frozenset[Hashable], labels: Labels
@@ -83,5 +84,5 @@ class PlaceKind(ABC):
         """Return the cases at a place as a result shows it."""
 
     @abstractmethod
-    def locate(self, field: str, written: Collection[str]) -> dict[str, Place]:
+    def locate(self, field: str, written: Collection[Any]) -> dict[Any, Place]:
         """Return the place for each value that one run's findings have in a field."""

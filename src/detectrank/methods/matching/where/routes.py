@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from detectrank.methods.matching.where.places import CasesAt, Fit, Labels, LineRule
+from detectrank.model.matches import Match
 from detectrank.model.scan import Case, Finding
 from detectrank.model.urls import Pair, Url, may_name_a_page, parse_url
 
@@ -62,10 +63,10 @@ class CasesAtUrl(CasesAt):
         is_all = len(members) == len(self.members)
         return self if is_all else CasesAtUrl(sorted(members), self._cases, LineRule())
 
-    def near(self, line: int | None, parameter: str | None) -> Sequence[int]:
+    def near(self, match: Match) -> Sequence[int]:
         if len(self.members) <= _MOST_NEAR:
             return self.members
-        alike = next(iter(self._of_parameter.get(parameter, {}).values()), self.members)
+        alike = next(iter(self._of_parameter.get(match.parameter, {}).values()), self.members)
         return alike[:_MOST_NEAR]
 
     def fit(

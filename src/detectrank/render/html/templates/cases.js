@@ -57,9 +57,9 @@ control("cases", ({ fates, tools, ...packed }, form, find) => {
     columns: ["Case", "Truth", "Flagged by", "Not flagged by", "Nearest finding that did not match"],
     passes: (each, show, chosen) => chosen.some((tool) => OUTCOMES[show](each, tool)),
     isIn: (each, category) => each.category === category,
-    text: (each) => [each.id, place(each), each.category, cwes(each)],
+    text: (each) => [each.id, place(each), each.topic, each.category, cwes(each)],
     cells: (each, chosen) => [
-      words(each.id, [each.project, place(each)]),
+      words(each.id, [each.project, place(each), each.topic]),
       words(each.vulnerable ? "Vulnerable" : "Safe", [each.category, cwes(each)]),
       words(labels(tools.filter((tool) => flags(tool, each)))),
       words(labels(tools.filter((tool) => !flags(tool, each)))),

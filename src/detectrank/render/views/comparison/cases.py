@@ -5,7 +5,8 @@ from typing import Any
 
 from detectrank.model.evaluation import Counts, Evaluation, Tool
 from detectrank.model.locations import benchmark_test
-from detectrank.model.scan import LedgerEntry
+from detectrank.model.scan import Case, LedgerEntry
+from detectrank.render.case_words import location_of, topic_of
 from detectrank.render.document import DASH, Control, Count, Section
 from detectrank.render.fates import FATES
 from detectrank.render.words import cells, shown_names, tally
@@ -40,7 +41,9 @@ def _data(result: Evaluation) -> dict[str, Any]:
     # A site is a file or page. It ties a case to the findings near it that did not match.
     sites: dict[tuple[str | None, str | None], int] = {}
     case_sites = [
-        sites.setdefault((case.project, case.file or case.url or case.id), len(sites))
+        sites.setdefault(
+            (case.project, case.file or case.url or case.resource or case.id), len(sites)
+        )
         for case in cases
     ]
 
@@ -62,7 +65,8 @@ def _data(result: Evaluation) -> dict[str, Any]:
             "category": _column(case.category for case in cases),
             "project": _column(case.project for case in cases),
             "cwes": _column(case.cwes for case in cases),
-            "location": _column(case.file or case.url for case in cases),
+            "location": _column(map(location_of, cases)),
+            "topic": _column(_detail(case) for case in cases),
             "line": _column(case.line for case in cases),
             "site": _column(case_sites),
         },
@@ -78,6 +82,13 @@ def _data(result: Evaluation) -> dict[str, Any]:
             "site": _column(map(site, ledger)),
         },
     }
+
+
+def _detail(case: Case) -> str:
+    """Return what the case is about, and its resource, where the other columns do not say."""
+    topic = topic_of(case)
+    is_shown = topic == case.category or topic in case.id
+    return " ".join(filter(None, (case.file and case.resource, None if is_shown else topic)))
 
 
 def _flags(cases: Iterable[str], flagged: Iterable[str]) -> str:

@@ -1,0 +1,27 @@
+"""Where scanners agree and differ, when there is no key to say who is right."""
+
+from detectrank.model.result import Value
+from detectrank.model.scan import DraftRow
+
+
+class ToolAgreement(Value, frozen=True):
+    name: str
+    findings: int  # after merging repeats and aliases
+    only: int  # that no other tool has
+
+
+class PairAgreement(Value, frozen=True):
+    first: str
+    second: str
+    both: int
+    first_only: int
+    second_only: int
+
+
+class Agreement(Value, frozen=True):
+    by_all: int
+    resources: int  # of a configuration, on which some check fails
+    resources_by_all: int  # on which a check of every tool fails, the same check or not
+    tools: list[ToolAgreement]
+    pairs: list[PairAgreement]
+    rows: list[DraftRow]  # the distinct findings, as a draft key would list them

@@ -59,4 +59,5 @@ def later_inputs(
         cause = "the attacks in --check-on form no incidents, as the first ones do"
         raise InputError(cause, "Give it a time column, or pass --independent-rows")
     first.inputs += [structs.replace(f, role=f"later {f.role}") for f in later.provenance()]
+    first.notes += [Note("in-later", {"note": n}) for n in later.notes if n not in first.notes]
     return later.datasets

@@ -157,6 +157,8 @@ def test_the_gate_fails_on_more_false_alarms_and_passes_on_fewer():
     assert failures([*times, 5 * DAY]) == ["false_alarms_per_day"]
     assert failures([0, DAY + 500]) == ["timeliness"]
     assert failures(times, ceiling={"median_delay_seconds": 30}) == ["median_delay_seconds"]
+    with pytest.raises(detectrank.InputError, match="other incidents"):
+        detectrank.gate(alerts_at(times), truth=truth + 1, baseline=baseline)
 
 
 def test_the_first_screen_and_every_format(month, tmp_path, cli):

@@ -13,7 +13,9 @@ from detectrank.evidence.incidents.dataset import incidents_dataset
 from detectrank.evidence.incidents.fit import check_fit, watched
 from detectrank.evidence.inputs import LoadedInputs, Request
 from detectrank.methods.incidents.cases import Timing
+from detectrank.methods.incidents.timeline import listed_incidents
 from detectrank.model.alerts import Alerts
+from detectrank.model.incidents import Timeline
 from detectrank.model.notes import Note
 from detectrank.model.signals import DAY, HOUR, MINUTE, SECOND, Incidents, Signal, TimedRows
 from detectrank.readers.incidents import read_incidents, table_of_incidents
@@ -77,8 +79,20 @@ def add_dataset(loaded: LoadedInputs, request: Request) -> None:
     if options.get("period") and timing.period:
         signals, incidents = _within(loaded, signals, incidents, *timing.period)
     incidents = watched(loaded.notes, signals, incidents)
+    if request.baseline:
+        _check_baseline(request.baseline.timeline, incidents)
     with_nab = options.get("nab", False)
     loaded.datasets.append(incidents_dataset(signals, incidents, timing, request.metrics, with_nab))
+
+
+def _check_baseline(timeline: Timeline | None, incidents: Incidents) -> None:
+    if timeline is None:
+        remedy = "Save a new baseline or, for a labelled table, pass --independent-rows"
+        raise InputError("the baseline was not judged against incidents", remedy)
+    theirs = sorted((each.start, each.end) for each in timeline.incidents)
+    if theirs != sorted((each.start, each.end) for each in listed_incidents(incidents)):
+        cause = "the baseline was judged against other incidents"
+        raise InputError(cause, "Give the same ones, or save a new baseline")
 
 
 def _timing(request: Request) -> Timing:

@@ -164,7 +164,8 @@ def _point(
     objective: Objective,
     plan: ResamplingPlan,
 ) -> tuple[Point, Confusion]:
-    costs = CostModel(objective.base_rate, objective.costs, None, days)
+    # Costs in all are not those of another span of time.
+    costs = CostModel(objective.base_rate, None if days else objective.costs, None, days)
     (point,) = costs.points([setting], count(outcomes), is_counted=True)
     draws = bootstrap.resample(outcomes, plan)[0]
     has_intervals = bootstrap.has_enough_groups(outcomes)

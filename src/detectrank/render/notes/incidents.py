@@ -3,6 +3,15 @@
 from collections.abc import Callable
 
 from detectrank.errors import listed
+from detectrank.model.notes import Note
+
+
+def _in_later(note: Note) -> str:
+    from detectrank.render.notes import worded  # which has this module's words among its own
+
+    said = worded(note)
+    return f"In the later data: {said[0].lower()}{said[1:]}"
+
 
 WORDS: dict[str, Callable[..., str]] = {
     "attacks-run-on": lambda column, rows, incidents: (
@@ -36,6 +45,7 @@ WORDS: dict[str, Callable[..., str]] = {
     "base-rate-not-by-day": lambda: (
         "The base rate was not applied: incidents and false alarms are counted as they came."
     ),
+    "in-later": _in_later,
     "not-checked-later": lambda tools: (
         f"Not checked, since the later data lack them or their settings: {listed(tools)}."
     ),

@@ -27,7 +27,8 @@ def checked(result: Tuning, tool: TunedTool) -> Iterator[Text]:
 
 def held_out(result: Tuning, tool: TunedTool) -> Iterator[Text]:
     """Yield what choosing on the earlier periods achieves in the later ones."""
-    if check := tool.held_out_later:
+    check = tool.held_out_later
+    if check and not (tool.check and check.outcome == "held"):  # the user's later data say more
         setting = setting_of(tool, check.later)
         how = f"With {setting}, chosen on the data before" if setting else "From"
         name = shown_names(result.tools)[tool.name]

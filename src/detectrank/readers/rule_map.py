@@ -47,7 +47,10 @@ def _read(source: Source) -> list[RuleEntry]:
     categories = optional_text(table, "category")
     weaknesses = cwe_column(table, optional=table.find("category") is not None)
     rows = zip(optional_text(table, "tool"), rules, weaknesses, categories, strict=True)
-    entries = [RuleEntry(tool or "", rule, cwes, category=kind) for tool, rule, cwes, kind in rows]
+    entries = [
+        RuleEntry((tool or "").rstrip("."), rule, cwes, category=kind)
+        for tool, rule, cwes, kind in rows
+    ]
     for row, entry in enumerate(entries):
         if not (entry.cwes or entry.category):
             raise table.error("the rule has neither a CWE nor a category", "Add one", row)

@@ -58,6 +58,7 @@ class LoadedInputs:
     hashing: Executor
     datasets: list[Dataset] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    has_flows: bool = False  # as its truth
     group: str | None = None  # what is resampled whole
     key: KeySummary | None = None
     agreement: Agreement | None = None  # in place of datasets, where reports have no key

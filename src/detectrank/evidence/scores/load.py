@@ -43,7 +43,7 @@ def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) ->
         loaded.record(given.source, "table")
         found.append((given.name, given.table))
     truth = []
-    if loaded.key is None and not loaded.incidents:  # no other kind has a use for the truth
+    if loaded.key is None and not (loaded.incidents or loaded.has_flows):  # the truth is unused
         truth = _label_tables(loaded, [table for _, table in found], request, columns)
     tables = with_roles(found, truth, columns, cutoffs)
     names = _detector_names(tables)

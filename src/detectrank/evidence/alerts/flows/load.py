@@ -54,6 +54,8 @@ def add_dataset(loaded: LoadedInputs, tools: Sequence[Alerts], flows: Flows) -> 
     attack, benign = (int(np.count_nonzero(each)) for each in (flows.attack, flows.benign))
     sizes = {"file": flows.name, "attack": attack, "benign": benign}
     loaded.notes.append(Note("flows", sizes | {"unlabelled": len(flows) - attack - benign}))
+    loaded.has_flows = True
     if flows.group is None:
+        loaded.group = _GROUPS
         groups = {"attacks": cases.groups(cases.attack), "pairs": cases.groups(~cases.attack)}
         loaded.notes.append(Note("flow-groups", groups))

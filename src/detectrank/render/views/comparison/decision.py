@@ -110,8 +110,9 @@ def _unjudged(result: Evaluation) -> Iterator[str]:
         for tool in best_first(result)
         if tool.unjudged
     ]
+    what = "findings, which match no marked case" if result.key else "alerts, on no labelled flow"
     if having:
-        yield f"Unjudged findings, which match no marked case: {some(having, _MOST_LISTED)}."
+        yield f"Unjudged {what}: {some(having, _MOST_LISTED)}."
 
 
 def _different_cases(result: Evaluation) -> Iterator[str]:
@@ -129,7 +130,7 @@ def _terms(result: Evaluation) -> Iterator[str]:
         return
     if result.key:
         yield "Positive means vulnerable."
-    elif not all(tool.curve for tool in result.tools):
+    elif not all(tool.curve or tool.findings["total"] for tool in result.tools):
         yield "Positive means attack or vulnerable."
     if result.base_rate is not None:
         yield f"Precision is at a base rate of {exact_percent(result.base_rate)}."

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from detectrank.model.evaluation import Breakdown, Evaluation, Tool
+from detectrank.render.alert_fates import ALERT_FATES
 from detectrank.render.document import DASH, Block, Section, Table, Text
 from detectrank.render.fates import FATES
 from detectrank.render.views.comparison import figures
@@ -84,15 +85,19 @@ def breakdowns(result: Evaluation) -> Iterator[Section]:
 
 
 def findings(result: Evaluation) -> Section:
-    names = shown_names(result.tools)
+    names, noun = shown_names(result.tools), "findings" if result.key else "alerts"
     rows = [
-        [names[tool.name], linked(number, tool.name, show=fate), FATES.get(fate, "All findings.")]
+        [
+            names[tool.name],
+            linked(number, tool.name, show=fate) if tool.lists_cases else f"{number:,}",
+            (FATES | ALERT_FATES).get(fate, f"All {noun}."),
+        ]
         for tool in result.tools
-        if tool.lists_cases
+        if tool.lists_cases or tool.findings["total"]
         for fate, number in tool.findings.items()
     ]
-    table = Table(["Tool", "Findings", "Fate"], rows, left=(0, 2))
-    return Section("What became of the findings", [table] if rows else [], detail=True)
+    table = Table(["Tool", noun.capitalize(), "Fate"], rows, left=(0, 2))
+    return Section(f"What became of the {noun}", [table] if rows else [], detail=True)
 
 
 def _defined(tools: Sequence[Tool], metrics: Sequence[str]) -> list[str]:

@@ -97,7 +97,7 @@ class FindingsMerger:
 
     @cached_property
     def _is_by_place(self) -> bool:
-        return any(not (c.cwes or c.package or c.resource or c.checks) for c in self._rows.cases)
+        return any(not (c.cwes or c.package or c.resource or c.checks) for c in self._key.cases)
 
     def _as_the_key_has_them(self, drafted: list[DraftRow]) -> list[DraftRow]:
         """Return new rows. A key that matches by place alone goes on doing so."""

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from typing import Unpack
+from typing import Unpack, cast
 
 from detectrank.api.argument_types import type_checked
+from detectrank.api.explain_incidents import explain_incidents, is_over_time
 from detectrank.api.inputs import in_words, refuse_blocking, sentences
 from detectrank.errors import InputError, listed, quoted
-from detectrank.evidence.options import MatchingOptions
+from detectrank.evidence.inputs import Request
+from detectrank.evidence.load import load_opened
+from detectrank.evidence.options import ExplainOptions, InputOptions
 from detectrank.evidence.scans.matched import match_reports
 from detectrank.evidence.scans.reports import open_reports
 from detectrank.methods.matching.near_misses import accounts
 from detectrank.methods.matching.where.files import lines_apart
+from detectrank.methods.metric_options import MetricOptions
 from detectrank.model.arguments import TableInput
 from detectrank.model.explanation import Explanation, ToolAccount
 from detectrank.model.locations import shown_path, tidy_path
@@ -27,16 +31,17 @@ def explain(
     case: str | Sequence[str] = (),
     at: str | None = None,
     accept_unmatched: bool = True,
-    **options: Unpack[MatchingOptions],
+    **options: Unpack[ExplainOptions],
 ) -> Explanation:
     """Return each tool's misses, false alarms and unmatched findings, with their near misses.
 
     Parameters
     ----------
     reports
-        Scanner reports: a path, ``"NAME=PATH"``, a data frame, or a list or mapping of those.
+        Scanner reports, alert logs or time-stamped scores: a path, ``"NAME=PATH"``, a data frame,
+        or a list or mapping of those.
     case
-        Only these cases, by id or by advisory.
+        Only these cases, by id or by advisory; or these incidents, by name.
     at
         Only the cases and findings at ``FILE``, ``FILE:LINE``, a URL, a package or a resource.
     accept_unmatched
@@ -50,10 +55,16 @@ def explain(
     >>> missed.reason, missed.lines_apart
     ('other-line', 2)
     """
-    scored, key, policy = match_reports(open_reports(reports, options.get("sheet")), options)
+    opened = open_reports(reports, options.get("sheet"))
+    case = [case] if isinstance(case, str) else case
+    if all(is_over_time(source) for _, source in opened):
+        reading = cast(InputOptions, {**options, "accept_unmatched": accept_unmatched})
+        loaded = load_opened(opened, Request(options=reading, metrics=MetricOptions()))
+        return explain_incidents(loaded, case, at)
+    scored, key, policy = match_reports(opened, options)
     if not accept_unmatched:
         refuse_blocking(problem for scan in scored.scans for problem in scan.problems)
-    asked = _ids([case] if isinstance(case, str) else case, scored.cases)
+    asked = _ids(case, scored.cases)
     where, line = _place(at)
 
     def is_there(location: str | None) -> bool:

@@ -5,7 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import detectrank
-from detectrank.cli.inputs import NO_FLAGS, ReportFlags, files_in
+from detectrank.cli.inputs import NO_FLAGS, ExplainFlags, files_in, with_numbers
 from detectrank.cli.options import (
     Given,
 )
@@ -16,7 +16,7 @@ def explain(
     *reports: Given,
     case: Annotated[list[str] | None, Parameter(metavar="ID")] = None,
     at: Annotated[str | None, Parameter(metavar="PLACE")] = None,
-    options: ReportFlags = NO_FLAGS,
+    options: ExplainFlags = NO_FLAGS,
     output: Output = PRINT,
 ) -> None:
     r"""Say why a case was missed or a finding did not match, and show the near misses.
@@ -28,14 +28,14 @@ def explain(
     Parameters
     ----------
     reports
-        Scanner reports. NAME=PATH names a tool.
+        Scanner reports, alert logs or time-stamped scores. NAME=PATH names a tool.
     case
-        Only this case, by its id. It may be repeated.
+        Only this case or incident, by its id or name. It may be repeated.
     at
         Only the cases and findings at FILE, FILE:LINE or a URL.
     """
     # A report that cannot be matched is what most needs explaining.
-    accepting: ReportFlags = {**options, "accept_unmatched": True}
+    accepting: ExplainFlags = {**with_numbers(options), "accept_unmatched": True}
     output.deliver(
         lambda: detectrank.explain(reports, case=case or (), at=at, **accepting),
         [*reports, *files_in(options)],

@@ -1,13 +1,19 @@
 """The options for reading inputs, as flags. `evidence.options` declares them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Annotated, Any, TypedDict
+from typing import TYPE_CHECKING, Annotated, Any, TypedDict, TypeVar, cast
 
 from cyclopts import Group, Parameter
 
 from detectrank.cli.options import Given
 from detectrank.errors import InputError, quoted
-from detectrank.evidence.options import FindingOptions, InputOptions, ReportOptions, declared
+from detectrank.evidence.options import (
+    ExplainedInputOptions,
+    FindingOptions,
+    InputOptions,
+    ScoreTableOptions,
+    declared,
+)
 from detectrank.model.arguments import FilePath
 
 BaseRate = Annotated[
@@ -15,6 +21,7 @@ BaseRate = Annotated[
 ]
 
 NO_FLAGS: Any = {}
+Flags = TypeVar("Flags", bound=ScoreTableOptions)
 
 _FILES: dict[object, object] = {FilePath: Given, list[FilePath]: list[Given]}
 _HEADINGS = dict.fromkeys(option.heading for _, option in declared(InputOptions).values())
@@ -40,11 +47,11 @@ def _as_flags(options: type) -> Any:
 
 if TYPE_CHECKING:
     FindingFlags = FindingOptions
-    ReportFlags = ReportOptions
+    ExplainFlags = ExplainedInputOptions
     InputFlags = InputOptions
 else:
-    FindingFlags, ReportFlags, InputFlags = map(
-        _as_flags, (FindingOptions, ReportOptions, InputOptions)
+    FindingFlags, ExplainFlags, InputFlags = map(
+        _as_flags, (FindingOptions, ExplainedInputOptions, InputOptions)
     )
 
 
@@ -55,13 +62,13 @@ def files_in(flags: Mapping[str, Any]) -> Iterator[object]:
             yield from flags[name] if isinstance(flags[name], list) else [flags[name]]
 
 
-def with_numbers(flags: InputOptions) -> InputOptions:
+def with_numbers(flags: Flags) -> Flags:
     """Return the flags with each ``--threshold NAME=VALUE`` as a number."""
     typed: Any = flags.get("threshold", ())
     thresholds = named_numbers("--threshold", typed)
     if "" in thresholds and len(thresholds) > 1:
         raise InputError("--threshold is given with and without a name", "Name each as NAME=VALUE")
-    return {**flags, "threshold": thresholds.get("", thresholds or None)}
+    return cast(Flags, {**flags, "threshold": thresholds.get("", thresholds or None)})
 
 
 def named_numbers(option: str, given: Iterable[str]) -> dict[str, float]:

@@ -17,7 +17,7 @@ from detectrank.evidence.scans import load as scans
 from detectrank.evidence.scans.runs import names_a_run
 from detectrank.evidence.scores import load as scores
 from detectrank.methods.dataset import Dataset, ToolOutcomes
-from detectrank.readers.source import named_inputs, open_source
+from detectrank.readers.source import Source, named_inputs, open_source
 from detectrank.readers.tables.header import IsHeader
 from detectrank.readers.tables.read import what_is_there
 
@@ -45,14 +45,15 @@ _KNOWN = (
 
 def load_inputs(given: object, request: Request) -> LoadedInputs:
     """Return the datasets in any mix of inputs."""
+    sheet = request.options.get("sheet")
+    return load_opened([(n, open_source(each, sheet)) for n, each in named_inputs(given)], request)
+
+
+def load_opened(opened: Sequence[tuple[str | None, Source]], request: Request) -> LoadedInputs:
     tests = [test for kind in KINDS for test in kind.headers(request)]
     inputs = [
-        GivenInput(
-            name,
-            open_source(each, request.options.get("sheet")),
-            lambda cells: any(test(cells) for test in tests),
-        )
-        for name, each in named_inputs(given)
+        GivenInput(name, source, lambda cells: any(test(cells) for test in tests))
+        for name, source in opened
     ]
     if not inputs:
         raise InputError("there is no input", "Give reports, a counts table or a score table")

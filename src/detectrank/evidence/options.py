@@ -208,6 +208,14 @@ class IncidentOptions(TypedDict, total=False):
     ]
 
 
+class ExplainOptions(MatchingOptions, TimeOptions, ScoreTableOptions, IncidentOptions, total=False):
+    """What `explain` reads its inputs by."""
+
+
+class ExplainedInputOptions(ExplainOptions, ReportOptions, total=False):
+    """Those, with the one that `explain` gives another default."""
+
+
 class InputOptions(ReportOptions, TimeOptions, ScoreTableOptions, IncidentOptions, total=False):
     """The options of every command that takes any kind of evidence."""
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from detectrank.methods.metrics import METRICS, Confusion, defined
 from detectrank.methods.runs import noise_allowance
 from detectrank.model.arrays import Floats
-from detectrank.model.evaluation import Tool
+from detectrank.model.evaluation import Counts, Tool
 from detectrank.model.gate import FALSE_ALARMS, Check, GatedTool
 
 _ROUNDING = 1e-12
@@ -104,8 +104,8 @@ def gated(
     dropped, added = before - now - _unsteady(old), now - before - _unsteady(tool)
     lost, new_false_alarms = dropped & vulnerable, added - vulnerable
     # Only a key's cases are listed: of a detector's events, and of strays, there are just counts.
-    then = old.counts if old else tool.counts
-    alarms, earlier_alarms = tool.counts.fp, then.fp
+    then = _shown_counts(old or tool)
+    alarms, earlier_alarms = _shown_counts(tool).fp, then.fp
     more_alarms = alarms is not None and earlier_alarms is not None and alarms > earlier_alarms
     is_noisy = tool.runs or (old and old.runs)
     counts_slipped = not is_noisy and (more_alarms or (tool.counts.tp or 0) < (then.tp or 0))
@@ -113,8 +113,8 @@ def gated(
     return GatedTool(
         name=tool.name,
         passed=all(check.passed for check in made) and not (strict and slipped),
-        counts=tool.counts,
-        baseline_counts=old.counts if old else None,
+        counts=_shown_counts(tool),
+        baseline_counts=_shown_counts(old) if old else None,
         checks=made,
         lost=sorted(lost),
         gained=sorted(added & vulnerable),
@@ -128,6 +128,13 @@ def gated(
 
 def _unsteady(tool: Tool | None) -> set[str]:
     return set(tool.repeats.unsteady) if tool and tool.repeats else set()
+
+
+def _shown_counts(tool: Tool) -> Counts:
+    """Return its counts. Against incidents, they have the merged false alarms and no stretches."""
+    if tool.incidents is None:
+        return tool.counts
+    return replace(tool.counts, fp=tool.incidents.false_alarms, tn=None)
 
 
 def _at_least(value: float | None, bound: float) -> bool:

@@ -1,5 +1,8 @@
 """The result of `explain`."""
 
+from msgspec import field
+
+from detectrank.model.incidents import ToolIncidents
 from detectrank.model.result import Result, Value
 from detectrank.model.scan import Case, KeySummary, LedgerEntry
 
@@ -56,6 +59,7 @@ class ToolAccount(Value, frozen=True):
 class Explanation(Result, frozen=True, kw_only=True, tag="explain"):
     """Every miss, false alarm and unmatched finding; or all about what `asked` names."""
 
-    key: KeySummary
+    key: KeySummary | None  # scanners have one
     asked: list[str]
     tools: list[ToolAccount]
+    incidents: list[ToolIncidents] = field(default_factory=list)

@@ -161,6 +161,17 @@ def test_the_gate_fails_on_more_false_alarms_and_passes_on_fewer():
         detectrank.gate(alerts_at(times), truth=truth + 1, baseline=baseline)
 
 
+def test_explain_gives_the_nearest_alert_and_the_noisiest_rule():
+    truth = truth_of((0, 600), (DAY, DAY + 600), name=["scan", "theft"])
+    alerts = alerts_at([30, HOUR, 2 * HOUR, DAY + 660]).with_columns(rule=pl.Series(list("abbc")))
+    result = detectrank.explain(alerts, truth=truth)
+    assert result.incidents[0].rules[0].rule == "b"
+    assert "Caught after 30 s, first by a" in repr(result)
+    assert "The nearest alert came 60 s after it ended" in repr(result)
+    assert result.to_frame()["delay_seconds"].to_list() == [30, None]
+    assert "scan" not in repr(detectrank.explain(alerts, truth=truth, case="theft"))
+
+
 def test_the_first_screen_and_every_format(month, tmp_path, cli):
     scores, truth = month
     result = detectrank.compare(scores, truth=truth)

@@ -14,6 +14,7 @@ from detectrank.model.scan import Case, LedgerEntry
 from detectrank.render.case_words import location_of, topic_of
 from detectrank.render.document import DASH, Block, Document, Section, Table, Text, amount, series
 from detectrank.render.fates import FATES, REASONS
+from detectrank.render.views.incidents import explanation as incidents
 
 _OUTCOMES = {
     (True, True): "caught",
@@ -24,6 +25,8 @@ _OUTCOMES = {
 
 
 def document(result: Explanation) -> Document:
+    if result.key is None:
+        return incidents.document(result)
     if result.asked:
         sections = [
             Section(f"{_name(tool)} on {series(result.asked)}", list(_answer(tool)))

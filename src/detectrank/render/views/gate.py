@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
+from detectrank.methods.metrics import METRICS
 from detectrank.model.gate import FALSE_ALARMS, Check, Gate, GatedTool
 from detectrank.model.scan import Case
 from detectrank.render.case_words import location_of
@@ -70,7 +71,7 @@ def document(result: Gate) -> Document:
     caption = (
         "A dot is the value now, and a bar is what it was checked against. Failures are first."
     )
-    rates = [(tool, check) for tool, check in checked if check.metric != FALSE_ALARMS]
+    rates = [(tool, check) for tool, check in checked if not _is_amount(check)]
     chart = Chart("checks", "Checks", caption, lambda: rows.checks(rates))
     answer: list[Block] = [
         *verdicts,
@@ -111,6 +112,12 @@ def _at_base_rate(check: Check) -> str:
     return "" if check.base_rate is None else f" at a base rate of {exact_percent(check.base_rate)}"
 
 
+def _is_amount(check: Check) -> bool:
+    return check.metric == FALSE_ALARMS or (
+        check.metric in METRICS and METRICS[check.metric].is_amount
+    )
+
+
 def _figure(check: Check, value: float | None) -> str:
     return amount(value) if check.metric == FALSE_ALARMS else figure(check.metric, value)
 
@@ -121,9 +128,7 @@ def _cause(check: Check) -> str:
     if check.value is None:
         return f"{name} is undefined"
     if check.against == "baseline":
-        return (
-            f"{name} {'rose' if check.metric == FALSE_ALARMS else 'fell'} from {bound} to {value}"
-        )
+        return f"{name} {'rose' if _is_amount(check) else 'fell'} from {bound} to {value}"
     side = "under" if check.against == "floor" else "over"
     return f"{name} is {value}, {side} the {check.against} of {bound}"
 

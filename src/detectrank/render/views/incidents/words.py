@@ -9,6 +9,8 @@ _UNITS = ((172_800, 86_400, "days"), (7200, 3600, "h"), (120, 60, "min"), (0, 1,
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return DASH
+    if 0 < seconds < 0.1:
+        return f"{rounded(1000 * seconds)} ms"
     size, unit = next((size, unit) for least, size, unit in _UNITS if abs(seconds) >= least)
     return f"{rounded(seconds / size)} {unit}"
 

@@ -84,7 +84,7 @@ def run() -> None:
     # Our matrices are small: more threads would cost more to start and wake than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A run makes many objects and few cycles, so looking for cycles often is time lost.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     open_closed_streams()
     unwind_when_ended()
     status = main(sys.argv[1:])

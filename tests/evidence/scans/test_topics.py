@@ -290,3 +290,14 @@ def test_an_updated_key_has_a_row_for_the_new_finding(write, tmp_path, key, repo
     assert len(detectrank.update_key(write("key.csv", key), report, out=once).added) == 1
     assert fates(score(report, once)) == ["unmarked"]
     assert detectrank.update_key(once, report, out=twice).added == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "cause"),
+    [("library,version", "has no package"), ("package,pkg_ver", "may hold the packages' versions")],
+)
+def test_an_unknown_heading_does_not_widen_a_case_to_every_package_or_version(
+    cli, write, heading, cause
+):
+    key = write("key.csv", f"{heading},advisory,vulnerable\ntar,2,{CVE},true\n")
+    assert cause in cli("compare", write("r", PACKAGES["grype"]), "--truth", key).refusal

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import structs
 
 from detectrank.model.key_sheet import OUT_OF_USE
+from detectrank.model.names import normalise
 from detectrank.model.scan import ANY_PACKAGE, NO_CATEGORY, Case, Package
 from detectrank.readers import column_names as names
 from detectrank.readers.columns import cwe_column, optional_text
@@ -15,6 +16,7 @@ from detectrank.readers.package_columns import advisory_column, package_column
 from detectrank.readers.packages import package_case
 from detectrank.readers.tables.table import InputTable
 
+_VERSIONS = re.compile(r".*(version.*|ver\.?)|release|installed")
 _A_CWE = re.compile(r"(?i)cwe[-_ :]*\d")
 
 
@@ -30,7 +32,10 @@ def with_topics(table: InputTable, cases: list[Case], has_ids: bool) -> list[Cas
         if unnamed.any():
             raise table.error("the package has no advisory", "Add one", int(unnamed.argmax()))
     resources, checks = optional_text(table, *names.RESOURCE), optional_text(table, *names.CHECK)
-    filled = []
+    versions = optional_text(table, *names.VERSION)
+    if any(each and not each.version for each in packages):
+        _refuse_versions_elsewhere(table)
+    filled: list[Case] = []
     for case, package, ids, resource, check in zip(
         cases, packages, advisories, resources, checks, strict=True
     ):
@@ -38,6 +43,8 @@ def with_topics(table: InputTable, cases: list[Case], has_ids: bool) -> list[Cas
         if case.cwes and (case.file or case.url):
             filled.append(case)
         elif ids and (package or not (case.file or case.url)):
+            if not package:
+                _check_any_package(table, versions[len(filled)], len(filled))
             own = package_case(package or Package(ANY_PACKAGE), ids, case.vulnerable)
             category = own.category if case.category == NO_CATEGORY else case.category
             name = case.id if has_ids else own.id
@@ -46,6 +53,20 @@ def with_topics(table: InputTable, cases: list[Case], has_ids: bool) -> list[Cas
             some = tuple(re.split(r"\s+\+\s+|\s*[,;]\s*", check)) if check else ()
             filled.append(structs.replace(case, resource=resource, checks=some))
     return filled
+
+
+def _check_any_package(table: InputTable, version: str | None, row: int) -> None:
+    """Keep a row from being about every package only because its own was not found."""
+    if version or not (table.find(*names.PACKAGE) or table.find(*names.PURL)):
+        remedy = "Name it in a column 'package'; leave that and the version empty for any package"
+        raise table.error("the advisory has no package", remedy, row)
+
+
+def _refuse_versions_elsewhere(table: InputTable) -> None:
+    for column in () if table.find(*names.VERSION) else table.columns:
+        if _VERSIONS.fullmatch(normalise(column)):
+            remedy = "Name it version, or add an empty column of that name for every version"
+            raise table.error("this may hold the packages' versions", remedy, column=column)
 
 
 def key_cwes(table: InputTable) -> Sequence[tuple[int, ...]]:

@@ -85,6 +85,7 @@ def test_a_log_without_years_may_run_over_new_year():
         (["2025-03-14 25:00:00"], {}, "not a time"),
         (["2025-03-14", "soon"], {}, "row 1: 'soon' is not a time"),
         (["2025-03-14", None], {}, "row 1: the time is missing"),
+        (["45728.4375"], {}, "a spreadsheet's days"),
         (["1741959005", "1741959005000"], {}, "the others' unit"),
         (["2025-03-14"], {"zone": "Mars/Olympus"}, "no time zone"),
     ],

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import Unpack, cast
 
 from detectrank.api.argument_types import type_checked
+from detectrank.api.explain_flows import explain_flows
 from detectrank.api.explain_incidents import explain_incidents, is_over_time
 from detectrank.api.inputs import in_words, refuse_blocking, sentences
 from detectrank.errors import InputError, listed, quoted
 from detectrank.evidence.inputs import Request
-from detectrank.evidence.load import load_opened
+from detectrank.evidence.load import load_opened, open_inputs
 from detectrank.evidence.options import ExplainOptions, InputOptions
 from detectrank.evidence.scans.matched import match_reports
-from detectrank.evidence.scans.reports import open_reports
 from detectrank.methods.matching.near_misses import accounts
 from detectrank.methods.matching.where.files import lines_apart
 from detectrank.methods.metric_options import MetricOptions
@@ -43,7 +43,8 @@ def explain(
     case
         Only these cases, by id or by advisory; or these incidents, by name.
     at
-        Only the cases and findings at ``FILE``, ``FILE:LINE``, a URL, a package or a resource.
+        Only the cases and findings at ``FILE``, ``FILE:LINE``, a URL, a package or a resource;
+        or the flows and alerts at ``ADDRESS`` or ``ADDRESS:PORT``.
     accept_unmatched
         Explain a report even if it cannot be matched to the key.
 
@@ -55,12 +56,15 @@ def explain(
     >>> missed.reason, missed.lines_apart
     ('other-line', 2)
     """
-    opened = open_reports(reports, options.get("sheet"))
+    if not (opened := open_inputs(reports, options.get("sheet"))):
+        raise InputError("no report was given", "Name at least one scanner's report or alert log")
     case = [case] if isinstance(case, str) else case
     if all(is_over_time(source) for _, source in opened):
         reading = cast(InputOptions, {**options, "accept_unmatched": accept_unmatched})
         loaded = load_opened(opened, Request(options=reading, metrics=MetricOptions()))
-        return explain_incidents(loaded, case, at)
+        if not accept_unmatched:
+            refuse_blocking(problem for tool in loaded.tools for problem in tool.problems)
+        return (explain_flows if loaded.has_flows else explain_incidents)(loaded, case, at)
     scored, key, policy = match_reports(opened, options)
     if not accept_unmatched:
         refuse_blocking(problem for scan in scored.scans for problem in scan.problems)

@@ -19,7 +19,7 @@ from detectrank.readers.tables.read import find_table
 
 def is_over_time(source: Source) -> bool:
     """Tell an alert log, or a table with times, from a scanner's report."""
-    return not is_report(source) and bool(log_format(source) or find_table(source, has(TIME)))
+    return bool(log_format(source) or (not is_report(source) and find_table(source, has(TIME))))
 
 
 def explain_incidents(loaded: LoadedInputs, asked: Sequence[str], at: str | None) -> Explanation:

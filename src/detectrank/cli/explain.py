@@ -32,7 +32,7 @@ def explain(
     case
         Only this case or incident, by its id or name. It may be repeated.
     at
-        Only the cases and findings at FILE, FILE:LINE or a URL.
+        Only the cases and findings at FILE, FILE:LINE or a URL; or the flows at an address.
     """
     # A report that cannot be matched is what most needs explaining.
     accepting: ExplainFlags = {**with_numbers(options), "accept_unmatched": True}

@@ -9,6 +9,7 @@ from typing import Protocol
 from detectrank import limits
 from detectrank.errors import InputError
 from detectrank.evidence.alerts import load as alerts
+from detectrank.evidence.alerts.logs import without_empty_rotations
 from detectrank.evidence.counts import load as counts
 from detectrank.evidence.incidents import load as incidents
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request, unused_name
@@ -45,8 +46,12 @@ _KNOWN = (
 
 def load_inputs(given: object, request: Request) -> LoadedInputs:
     """Return the datasets in any mix of inputs."""
-    sheet = request.options.get("sheet")
-    return load_opened([(n, open_source(each, sheet)) for n, each in named_inputs(given)], request)
+    return load_opened(open_inputs(given, request.options.get("sheet")), request)
+
+
+def open_inputs(given: object, sheet: str | None) -> list[tuple[str | None, Source]]:
+    named = without_empty_rotations(named_inputs(given))
+    return [(name, open_source(each, sheet)) for name, each in named]
 
 
 def load_opened(opened: Sequence[tuple[str | None, Source]], request: Request) -> LoadedInputs:

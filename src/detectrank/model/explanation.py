@@ -3,6 +3,7 @@
 from msgspec import field
 
 from detectrank.model.incidents import ToolIncidents
+from detectrank.model.log_accounts import LogAccount
 from detectrank.model.result import Result, Value
 from detectrank.model.scan import Case, KeySummary, LedgerEntry
 
@@ -63,3 +64,4 @@ class Explanation(Result, frozen=True, kw_only=True, tag="explain"):
     asked: list[str]
     tools: list[ToolAccount]
     incidents: list[ToolIncidents] = field(default_factory=list)
+    logs: list[LogAccount] = field(default_factory=list)  # against flows

@@ -1,4 +1,4 @@
-"""What `explain` tells of an alert log. Its cases are flows or incidents."""
+"""What `explain` tells of an alert log that is judged against flows."""
 
 from msgspec import field
 
@@ -7,15 +7,15 @@ from detectrank.model.result import Value
 MOST_LISTED = 1000  # cases, and alerts, of one tool: a log may have millions
 
 
-class TimedCase(Value, frozen=True, kw_only=True, omit_defaults=True):
-    """What one tool made of one case."""
+class FlowAccount(Value, frozen=True, kw_only=True, omit_defaults=True):
+    """What one tool made of one flow."""
 
     id: str
     attack: bool | None  # None where it has no label
     category: str = ""
     start: str  # in ISO 8601
     end: str
-    place: str = ""  # its five-tuple, or its stream
+    place: str = ""  # its five-tuple
     reason: str  # "flagged", or why it is not
     rules: list[str] = field(default_factory=list)  # that flag it
 
@@ -40,10 +40,9 @@ class LogAccount(Value, frozen=True, kw_only=True):
     """`fates` and `wrong` count everything, while `cases` and `alerts` list only the first."""
 
     name: str
-    unit: str  # what a case is: flow or incident
     fates: dict[str, int]
     wrong: list[Tally]
-    cases: list[TimedCase]
+    cases: list[FlowAccount]
     alerts: list[AlertFate]
     cases_left_off: int = 0
     alerts_left_off: int = 0

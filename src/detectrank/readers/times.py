@@ -22,6 +22,7 @@ ErrorAt = Callable[[int, str, str], InputError]  # from a row, counted from 0, a
 
 _FIRST_YEAR, _LAST_YEAR = 1900, 2200
 _MOST_SECONDS = 7.3e9  # from 1970 to the last year
+_SPREADSHEET_DAYS = 36526, 54789  # the years 2000 to 2049
 _LONGEST_SEASON = 6  # months without an alert, past which a log with no year runs over New Year
 _ISO = "Write it as 2025-03-12T09:30:00Z, or as seconds since 1970"
 
@@ -188,6 +189,8 @@ def _since_1970(column: _Column) -> pl.Series:
     size = numbers.abs()
     column.refuse(~size.is_finite().fill_null(False), "is not a time as the others are", _ISO)
     least, most = np.min(size.to_numpy()), np.max(size.to_numpy())
+    if least >= _SPREADSHEET_DAYS[0] and most < _SPREADSHEET_DAYS[1] and (numbers % 1).max():
+        raise column.error(size == most, "may be a spreadsheet's days, or seconds", _ISO)
     per_second = next((n for n in (1, 10**3, 10**6) if most < _MOST_SECONDS * n), 10**9)
     if per_second > 1 and not _MOST_SECONDS / 100 < least / per_second < _MOST_SECONDS:
         raise column.error(size == most, "is not a time since 1970 in the others' unit", _ISO)

@@ -147,8 +147,8 @@ def test_rotated_files_are_one_log(example, write):
     lines = (example / "simulated-eve.json").read_bytes().splitlines(keepends=True)
     truth = example / "simulated-flows.csv"
     parts = [
-        write("logs/eve.json", b"".join(lines[200:])),
-        write("logs/eve.json.1", b"".join(lines[90:200])),
+        write("logs/eve.json", b""),
+        write("logs/eve.json.1", b"".join(lines[90:])),
         write("logs/eve.json-20250310.gz", gzip.compress(b"".join(lines[:100]))),
     ]
     whole = counted(example / "simulated-eve.json", truth=truth).tools[0].counts
@@ -163,3 +163,34 @@ def test_tune_and_gate_work_on_flows(example, cli, write):
     assert cli("gate", log, *truth, "--baseline", baseline).status == 0
     fewer = write("eve.json", "".join(log.read_text().splitlines(keepends=True)[::2]))
     assert cli("gate", fewer, *truth, "--baseline", baseline).status == 1
+
+
+def test_explain_tells_why_each_flow_was_missed_and_holds_no_payload(cli, write):
+    truth = write(
+        "flows.csv",
+        "id,start,end,src_ip,src_port,dst_ip,dst_port,label,category\n"
+        "a,10,11,::1,1,::2,80,attack,scan\nb,10,11,::1,2,::2,80,attack,scan\n"
+        "c,10,11,::3,1,::4,80,attack,probe\nd,10,11,::5,1,::6,80,attack,probe\n"
+        "e,10,99,::7,1,::8,80,benign,\n",
+    )
+    record = {"event_type": "alert", "src_port": 1, "dest_port": 80, "payload_printable": "hunter2"}
+    record["alert"] = {"signature_id": 7, "signature": "Probe"}
+    alerts = [
+        record | {"timestamp": f"1970-01-01T00:00:{at}Z", "src_ip": one, "dest_ip": other}
+        for at, one, other in [(10, "::1", "::2"), (50, "::3", "::4"), (50, "::7", "::8")]
+    ]
+    log = write("eve.json", "".join(json.dumps(each) + "\n" for each in alerts))
+    (account,) = detectrank.explain(log, truth=truth).logs
+    assert {case.id: case.reason for case in account.cases} == {
+        "b": "attack-flagged-elsewhere",
+        "c": "alert-at-other-time",
+        "d": "no-alert",
+        "e": "flagged",
+    }
+    assert [alert.fate for alert in account.alerts] == ["other-time"]
+    (asked,) = detectrank.explain(log, truth=truth, at="[::1]:1").logs
+    assert [(case.id, case.rules) for case in asked.cases] == [("a", ["1:7:0"])]
+    assert "1:7:0 (Probe)" in cli("explain", log, "--truth", truth, "--case", "a").out
+    for command in ("explain", "compare"):
+        run = cli(command, log, "--truth", truth, "--json")
+        assert run.json and "hunter2" not in run.out and "No input needed" not in run.out

@@ -1,17 +1,19 @@
 """Which files are one tool's log, and what each tool is called."""
 
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, unused_name
 from detectrank.model.alerts import Alerts
 from detectrank.model.notes import Note
 from detectrank.readers.logs.formats import log_format
 from detectrank.readers.logs.read import read_alerts
-from detectrank.readers.source import Source
+from detectrank.readers.source import Source, paths_of
 from detectrank.readers.times import Clock
 
 # What logrotate, Suricata, Snort, Zeek and Wazuh add to the name of a file that they close.
@@ -29,7 +31,8 @@ def read_tools(loaded: LoadedInputs, inputs: Sequence[GivenInput], clock: Clock)
     for given in inputs:
         for file in given.source.files():
             loaded.record(file, "log")
-            logs[given.name, None if given.name else _before_rotation(file)].append(file)
+            log = _before_rotation(Path(file.label)) if file.frame is None else file
+            logs[given.name, None if given.name else log].append(file)
     own_names = _names([files[0] for files in logs.values()], [name for name, _ in logs])
     tools: list[Alerts] = []
     taken: set[str] = set()
@@ -46,10 +49,21 @@ def read_tools(loaded: LoadedInputs, inputs: Sequence[GivenInput], clock: Clock)
     return tools
 
 
-def _before_rotation(file: Source) -> object:
-    if file.frame is not None:
-        return file
-    return Path(_ROTATION.sub("", Path(file.label).as_posix()).replace("ossec-alerts", "alerts"))
+def without_empty_rotations(named: list[tuple[str | None, Any]]) -> list[tuple[str | None, Any]]:
+    """Return inputs without the empty files that rotation leaves beside a log's others."""
+    paths = [paths_of(os.fspath(g)) if isinstance(g, str | os.PathLike) else [] for _, g in named]
+    sizes = {path: path.stat().st_size for own in paths for path in own if os.path.isfile(path)}  # noqa: PTH113 - Path's raises where it may not look
+    filled = {_before_rotation(path) for path, size in sizes.items() if size}
+    empty = {path for path, size in sizes.items() if not size and _before_rotation(path) in filled}
+    return [
+        (name, each)
+        for (name, given), own in zip(named, paths, strict=True)
+        for each in ([given] if empty.isdisjoint(own) else [p for p in own if p not in empty])
+    ]
+
+
+def _before_rotation(path: Path) -> Path:
+    return Path(_ROTATION.sub("", path.as_posix()).replace("ossec-alerts", "alerts"))
 
 
 def _names(files: Sequence[Source], given: Sequence[str | None]) -> list[str]:

@@ -41,7 +41,7 @@ def table_of_alerts(input_file: InputFile) -> InputTable | None:
         return None
     if table.find(*five_tuples.COLUMNS["source"]) and table.find(*column_names.RULE, *_SCALES):
         return table
-    if table.find(*column_names.FILE, *column_names.URL, *column_names.CWE):
+    if table.find(*column_names.FILE, *column_names.URL, *column_names.CWE, "package"):
         return None
     if table.find(*column_names.RULE, "signature", *_SCALES):
         return table

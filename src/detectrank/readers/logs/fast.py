@@ -22,9 +22,13 @@ def read(input_file: InputFile) -> Log:
     is_suricata = bool(re.match(r"\s*\d\d/\d\d/\d{4}-", input_file.head))
 
     def parse(line: bytes) -> Row:
-        text = line.decode(errors="replace")
+        text = " ".join(line.decode(errors="replace").split())
         start = _START.match(text)
-        if not start or not (end := _END.match(text, text.rfind("[Priority: "))):
+        if (
+            not start
+            or text.count("[Priority: ") > 1
+            or not (end := _END.match(text, text.rfind("[Priority: ")))
+        ):
             raise ValueError("not an alert")
         priority, protocol, *ends = end.groups()
         # Suricata gives every protocol ports, and Snort only those that have them.
@@ -38,4 +42,4 @@ def read(input_file: InputFile) -> Log:
         return Row(time, start[2], message.strip('"'), priority, protocol, *source, *destination)
 
     # Snort may print the packet on the lines under its alert.
-    return lines.log(lines.records(parse, holding=b" [**] ["), "priority", "month-first")
+    return lines.log(lines.records(parse, holding=b"[**]"), "priority", "month-first")

@@ -73,6 +73,7 @@ class Lines:
                 limits.LOG_LINE.check(len(rest), source.label)
                 source.check_expansion(stream.tell())
                 block += rest
+                block = block if b"\n" in source.head else block.replace(b"\r", b"\n")
                 whole = block.rfind(b"\n") + 1
                 yield from filter(None, (block[:whole], block[whole:]))
 

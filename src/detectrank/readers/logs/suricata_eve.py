@@ -41,6 +41,6 @@ def read(input_file: InputFile) -> Log:
             each.host,
         )
         for each in lines.json(_Record, holding=b'"signature_id"')
-        if each.event_type == "alert" and (alert := each.alert)
+        if each.event_type != "drop" and (alert := each.alert)
     )
     return lines.log(rows, "priority")

@@ -14,6 +14,7 @@ from detectrank.model.scan import Case, LedgerEntry
 from detectrank.render.case_words import location_of, topic_of
 from detectrank.render.document import DASH, Block, Document, Section, Table, Text, amount, series
 from detectrank.render.fates import FATES, REASONS
+from detectrank.render.views import explain_logs
 from detectrank.render.views.incidents import explanation as incidents
 
 _OUTCOMES = {
@@ -25,6 +26,8 @@ _OUTCOMES = {
 
 
 def document(result: Explanation) -> Document:
+    if result.logs:
+        return explain_logs.document(result.logs, result.asked, result.notes)
     if result.key is None:
         return incidents.document(result)
     if result.asked:

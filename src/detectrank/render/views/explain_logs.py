@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from detectrank.model.log_accounts import LogAccount, TimedCase
+from detectrank.model.log_accounts import FlowAccount, LogAccount
 from detectrank.render.alert_fates import ALERT_FATES, ALERT_REASONS
 from detectrank.render.document import DASH, Block, Document, Record, Section, Table, Text, series
 
@@ -33,12 +33,12 @@ def document(logs: Sequence[LogAccount], asked: Sequence[str], notes: Sequence[s
         ]
     sections.append(Section("Notes", [Text(note, "note") for note in notes]))
     records = [record for log in logs for record in _records(log)]
-    return Document(f"Why {logs[0].unit}s were missed or flagged", sections, records)
+    return Document("Why flows were missed or flagged", sections, records)
 
 
 def _summary(log: LogAccount) -> Iterator[Block]:
     missed, false = (sum(t.cases for t in log.wrong if t.attack is kind) for kind in (True, False))
-    yield Text(f"Attack {log.unit}s missed: {missed:,}. False alarms: {false:,}.", "lead")
+    yield Text(f"Attack flows missed: {missed:,}. False alarms: {false:,}.", "lead")
     yield from _warnings(log)
     if misses := [
         (each.category or "attack", f"{each.cases:,}", ALERT_REASONS[each.reason])
@@ -69,23 +69,21 @@ def _lists(log: LogAccount) -> Iterator[Block]:
             )
             for each in log.cases
         ]
-        yield Table(
-            (log.unit.capitalize(), "Start", "Where", "Outcome", "Why"), rows, left=range(5)
-        )
+        yield Table(("Flow", "Start", "Where", "Outcome", "Why"), rows, left=range(5))
     if log.alerts:
         alerts = [
             (each.time[:19], rule(each.rule) or DASH, each.place or DASH, ALERT_FATES[each.fate])
             for each in log.alerts
         ]
         yield Table(("Alert", "Rule", "Where", "Fate"), alerts, left=range(4))
-    for number, noun in ((log.cases_left_off, f"{log.unit}s"), (log.alerts_left_off, "alerts")):
+    for number, noun in ((log.cases_left_off, "flows"), (log.alerts_left_off, "alerts")):
         if number:
             yield Text(f"Not listed: {number:,} more {noun}. Ask with --case or --at.", "note")
     if not log.cases and not log.alerts:
-        yield Text(f"There is no {log.unit} and no alert.", "lead")
+        yield Text("There is no flow and no alert.", "lead")
 
 
-def _outcome(case: TimedCase) -> str:
+def _outcome(case: FlowAccount) -> str:
     return "unlabelled" if case.attack is None else _OUTCOMES[case.attack, case.reason == "flagged"]
 
 
@@ -94,7 +92,7 @@ def _records(log: LogAccount) -> Iterator[Record]:
     for case in log.cases:
         yield {
             "tool": log.name,
-            "about": log.unit,
+            "about": "flow",
             "outcome": _outcome(case),
             "reason": case.reason,
             "case": case.id,

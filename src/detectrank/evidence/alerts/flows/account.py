@@ -11,7 +11,7 @@ from detectrank.methods.flows.matching import WITH_PORTS, same_tuples
 from detectrank.model.alerts import NO_PORT, FiveTuples
 from detectrank.model.arrays import Bools, Ints
 from detectrank.model.flows import FATES, ON_BENIGN, ON_UNLABELLED, FlowMatches, Flows
-from detectrank.model.log_accounts import MOST_LISTED, AlertFate, LogAccount, Tally, TimedCase
+from detectrank.model.log_accounts import MOST_LISTED, AlertFate, FlowAccount, LogAccount, Tally
 from detectrank.readers.five_tuples import plain_address
 
 _REASONS = ("flagged", "alert-at-other-time", "attack-flagged-elsewhere", "no-alert")
@@ -44,7 +44,7 @@ def account_of(
     )
     rules_of = dict(rules.unique().sort("rule").group_by("flow").agg("rule").iter_rows())
     cases = [
-        TimedCase(
+        FlowAccount(
             id=ids[row],
             attack=bool(flows.attack[row]) if flows.attack[row] or flows.benign[row] else None,
             category=flows.category.names[flows.category.codes[row]],
@@ -68,7 +68,6 @@ def account_of(
     named = {*(rule for case in cases for rule in case.rules), *(each.rule for each in fates)}
     return LogAccount(
         name=alerts.tool,
-        unit="flow",
         fates=matches.fates,
         wrong=_tallies(flows, is_wrong, reason),
         cases=cases,

@@ -100,6 +100,7 @@ class ToolRun:
     total: int | None = None  # the findings on all pages, where the report is one page
     cases: list[Case] | None = None  # the key, where the report repeats it
     format: str = ""
+    scanned: bool = False  # it says that it looked at something, so errors only make it partial
 
 
 class RuleEntry(Value, frozen=True):

@@ -17,7 +17,7 @@ import msgspec
 from detectrank import limits
 from detectrank.errors import InputError
 from detectrank.readers.signatures import seems_to_be
-from detectrank.readers.source import Source
+from detectrank.readers.source import ZIP_START, Source
 
 T = TypeVar("T")
 
@@ -75,7 +75,20 @@ class InputFile:
         """Whether this is neither XML nor JSON, or is JSON Lines: several rows, or a flat one."""
         row = self.first_line if self.opening == "{" else None
         flat = row is not None and not any(isinstance(cell, dict | list) for cell in row.values())
-        return not self.opening or flat or self.is_json_lines
+        return not (self.opening or self.is_fpr) or flat or self.is_json_lines
+
+    @cached_property
+    def is_fpr(self) -> bool:
+        """Whether this is the zip archive of a Fortify scan, and so no workbook."""
+        if not self.source.head.startswith(ZIP_START):
+            return False
+        import zipfile
+
+        try:
+            with self.source.stream() as stream:
+                return any(n.endswith("audit.fvdl") for n in zipfile.ZipFile(stream).namelist())
+        except (zipfile.BadZipFile, NotImplementedError, ValueError):
+            return b"audit.fvdl" in self.source.head  # so that it is refused under its own name
 
     @cached_property
     def fields(self) -> frozenset[str]:

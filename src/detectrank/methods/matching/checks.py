@@ -19,7 +19,10 @@ _ELSEWHERE = ("outside-key", "no-location", "ambiguous-path")
 
 def did_not_run(runs: Sequence[ToolRun]) -> bool:
     """Tell whether a report is of a scan that failed and found nothing."""
-    return all(not run.findings and (run.failed or None in run.errors) for run in runs)
+    return all(
+        not run.findings and (run.failed or (None in run.errors and not run.scanned))
+        for run in runs
+    )
 
 
 def problems(matched: MatchedRuns, index: KeyIndex, policy: Policy) -> Iterator[Problem]:

@@ -19,6 +19,7 @@ from detectrank.model.scored import Outcome, ScanRun, ScanSetting, ScoredScan
 # The words that tools use, from the least to the most. Those of one level are equals.
 _LEVELS = (
     "info, information, informational, negligible",
+    "very low",
     "note, low, minor, weak, tentative, of concern, experimental, unverified",
     "medium low",
     "warning, medium, moderate, major, firm, troubling",

@@ -44,7 +44,7 @@ def _finding(each: _Finding, severity: str | None) -> Finding:
     return Finding(
         each.id,
         cwes,
-        severity=severity,
+        severity="info" if severity == "warning" else severity,  # its lowest, below "low"
         file=each.filename,
         line=each.line_number,
         end_line=each.source.end if each.source else None,

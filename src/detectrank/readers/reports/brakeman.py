@@ -16,6 +16,9 @@ class _Warning(JsonObject):
 
 class _ScanInfo(JsonObject):
     brakeman_version: str | None = None
+    number_of_controllers: int = 0
+    number_of_models: int = 0
+    number_of_templates: int = 0
 
 
 class _Report(JsonObject):
@@ -39,5 +42,7 @@ def read(input_file: InputFile) -> list[ToolRun]:
         for status, warnings in ((None, report.warnings), ("suppressed", report.ignored_warnings))
         for each in warnings
     ]
-    version = report.scan_info.brakeman_version
-    return [ToolRun("Brakeman", version, findings, errors=[None] * len(report.errors))]
+    info = report.scan_info
+    scanned = any((info.number_of_controllers, info.number_of_models, info.number_of_templates))
+    errors: list[str | None] = [None] * len(report.errors)
+    return [ToolRun("Brakeman", info.brakeman_version, findings, errors=errors, scanned=scanned)]

@@ -28,7 +28,9 @@ _LATE_REPORT = re.compile(
     r'\n(<\?xml |(\[\s*)?\{\s*"(\$schema|@?version|runs|results|errors|RuleID|SchemaVersion'
     r'|Golang errors|scan_info|@programName)"\s*:)'
 )
-_NOTHING_FOUND = re.compile(r'\s*(\[\s*\]|\{\s*"(results|findings|issues)"\s*:\s*\[\s*\]\s*\})\s*')
+_NOTHING_FOUND = re.compile(
+    r'\s*(null|\[\s*\]|\{\s*("(results|findings|issues)"\s*:\s*\[\s*\]\s*)?\})\s*'
+)
 _BEARER_SEVERITIES = {"critical", "high", "medium", "low", "warning"}
 
 
@@ -64,7 +66,8 @@ def _is_semgrep(file: InputFile) -> bool:
 
 def _is_zap(file: InputFile) -> object:
     flat = file.fields in ({"vulnerabilities"}, {"alerts"})
-    return file.root.name == "OWASPZAPReport" or file.has("site") or flat
+    in_gitlab = file.has("version", "vulnerabilities")  # whose older reports repeat ZAP's
+    return file.root.name == "OWASPZAPReport" or (file.has("site") and not in_gitlab) or flat
 
 
 def _is_bearer(file: InputFile) -> object:
@@ -162,18 +165,25 @@ BUILT_IN = (
     _built_in("bandit", "Bandit JSON", lambda file: file.has("results", "metrics")),
     _built_in("checkov", "Checkov JSON", _is_checkov),
     _built_in("cyclonedx", "CycloneDX JSON with vulnerabilities", lambda f: f.has("bomFormat")),
+    _built_in("checkmarx-one", "Checkmarx One JSON", lambda f: f.has("results", "totalCount")),
+    _built_in("coverity", "Coverity JSON", lambda file: file.has("formatVersion", "issues")),
     _built_in("semgrep", "Semgrep JSON", _is_semgrep),
     _built_in("bearer", "Bearer JSON, both layouts", _is_bearer),
     _built_in("zap", "ZAP XML, and JSON in both layouts", _is_zap),
     _built_in("pmd", "PMD XML", lambda file: file.root.name == "pmd"),
     _built_in("spotbugs", "SpotBugs and FindSecBugs XML", lambda f: f.root.name == "BugCollection"),
     _built_in("checkmarx", "Checkmarx CxSAST XML", lambda file: file.root.name == "CxXMLResults"),
+    _built_in("fortify", "Fortify XML report", lambda file: file.root.name == "ReportDefinition"),
+    _built_in("fortify-fpr", "Fortify FPR and FVDL", lambda f: f.is_fpr or f.root.name == "FVDL"),
+    _built_in("veracode", "Veracode detailed XML", lambda file: file.root.name == "detailedreport"),
     _built_in("burp", "Burp Suite XML", lambda file: "burpVersion" in file.root.attributes),
     _built_in("wapiti", "Wapiti JSON and XML", _is_wapiti),
     _built_in("sonarqube", "SonarQube issues and hotspots JSON", _is_sonarqube),
     _built_in("gosec", "gosec JSON", lambda file: file.has("Issues", "Stats")),
     _built_in("brakeman", "Brakeman JSON", lambda file: file.has("scan_info", "warnings")),
-    _built_in("gitlab", "GitLab SAST JSON", lambda file: file.has("version", "vulnerabilities")),
+    _built_in(
+        "gitlab", "GitLab SAST and DAST JSON", lambda file: file.has("version", "vulnerabilities")
+    ),
     _built_in("trivy", "Trivy JSON", lambda file: file.has("SchemaVersion", "ArtifactName")),
     _built_in("nuclei", "Nuclei JSON Lines and JSON", lambda file: file.has("template-id", "info")),
     _built_in("gitleaks", "Gitleaks 7 and 8 JSON", lambda f: f.has("RuleID") or f.has("offender")),
@@ -196,7 +206,10 @@ BUILT_IN = (
         "empty-results", "No results, a clean scan by tfsec", _is_empty_results, _nothing_found
     ),
     ReportFormat(
-        "empty-list", "[], a clean scan by Gitleaks or Ruff", _is_empty_list, _nothing_found
+        "empty-list",
+        "[], {} or null, a clean scan by Bearer, Gitleaks or Ruff",
+        _is_empty_list,
+        _nothing_found,
     ),
     _built_in("scorecard", "OWASP per-test scorecard", lambda f: table_in(f, SCORECARD_COLUMNS)),
     _built_in(

@@ -48,7 +48,8 @@ def read(input_file: InputFile) -> list[ToolRun]:
     scan = report.scan or _Scan()
     scanner = scan.scanner or _Scanner()
     findings = [_finding(each, (scan.type or "",)) for each in report.vulnerabilities]
-    tool = f"GitLab {(scanner.name or 'SAST').removeprefix('GitLab ')}"
+    kind = "DAST" if scan.type == "dast" or input_file.has("site") else "SAST"
+    tool = f"GitLab {(scanner.name or kind).removeprefix('GitLab ')}"
     return [ToolRun(tool, scanner.version, findings, failed=scan.status == "failure")]
 
 

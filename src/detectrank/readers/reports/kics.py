@@ -56,4 +56,6 @@ def read(input_file: InputFile) -> list[ToolRun]:
             )
     has_errors = report.files_failed_to_scan or report.queries_failed_to_execute
     failed = report.files_scanned == 0
-    return [ToolRun("KICS", report.kics_version, findings, failed, [None] if has_errors else [])]
+    errors: list[str | None] = [None] if has_errors else []
+    scanned = (report.files_scanned or 0) > report.files_failed_to_scan
+    return [ToolRun("KICS", report.kics_version, findings, failed, errors, scanned=scanned)]

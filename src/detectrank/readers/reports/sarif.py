@@ -36,13 +36,27 @@ def read(input_file: InputFile) -> list[ToolRun]:
 def _read_run(run: Run[Raw]) -> ToolRun:
     findings = _findings(run)
     invocations = run.invocations or ()
-    failed = run.results is None or any(not each.execution_successful for each in invocations)
+    if run.tool.driver.name == "SpotBugs":
+        invocations = tuple(_as_spotbugs_means(each, bool(findings)) for each in invocations)
+    # A run with no list of results did not run (3.14.23), but Bearer writes a clean scan so.
+    is_unlisted = run.results is None and run.tool.driver.name != "Bearer"
+    failed = is_unlisted or any(not each.execution_successful for each in invocations)
     errors = [path for each in invocations for path in _errors(run, each)]
     driver = run.tool.driver
     if driver.name == "ruff":
         errors += unparsed_files(findings)
     version = driver.semantic_version or driver.version
     return ToolRun(driver.name, str(version) if version else None, findings, failed, errors)
+
+
+def _as_spotbugs_means(invocation: Invocation, has_bugs: bool) -> Invocation:
+    """SpotBugs calls a run unsuccessful if a library's classes are missing, or if it found bugs."""
+    ran = has_bugs or bool(invocation.tool_configuration_notifications)
+    return msgspec.structs.replace(
+        invocation,
+        execution_successful=ran or invocation.execution_successful,
+        tool_configuration_notifications=None,
+    )
 
 
 def _findings(run: Run[Raw]) -> list[Finding]:

@@ -7,6 +7,7 @@ from typing import Any
 from detectrank.model.scan import Finding
 from detectrank.model.triage import Triage
 from detectrank.readers.cwes import cwes_in, named_cwes
+from detectrank.readers.reports.fortify import category_tags
 from detectrank.readers.reports.sarif_objects import (
     Component,
     ComponentReference,
@@ -67,6 +68,8 @@ class RunRules:
             ]
         )
         name = name or rule.id
+        if rule.name and "Fortify" in (self._driver.name or ""):  # as "Kingdom/Type/Subtype"
+            tags += category_tags(rule.name.split("/", 1)[-1].replace("/", ": ", 1))
         severity, confidence = _grade(bags[::-1], tags)
         return Finding(
             name,

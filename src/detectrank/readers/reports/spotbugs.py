@@ -12,19 +12,19 @@ _RANKS = ((4, "scariest"), (9, "scary"), (14, "troubling"), (20, "of concern"))
 
 
 def read(input_file: InputFile) -> list[ToolRun]:
-    tool, findings, errors, failed = "SpotBugs", [], 0, False
+    tool, findings, errors, classes = "SpotBugs", [], 0, None
     for each in input_file.elements("BugInstance", "Plugin", "Errors", "FindBugsSummary"):
         if each.tag == "BugInstance":
             findings.append(_finding(each))
         elif each.tag == "Errors":
             errors = len(each.findall("Error"))
         elif each.tag == "FindBugsSummary":
-            failed = each.get("total_classes") == "0" and not findings
+            classes = each.get("total_classes")
         elif each.get("id", "").endswith("findsecbugs") and each.get("enabled") != "false":
             tool = "SpotBugs with FindSecBugs"
-    return [
-        ToolRun(tool, input_file.root.attributes.get("version"), findings, failed, [None] * errors)
-    ]
+    version, failed = input_file.root.attributes.get("version"), classes == "0" and not findings
+    scanned = classes not in (None, "0")
+    return [ToolRun(tool, version, findings, failed, [None] * errors, scanned=scanned)]
 
 
 def _finding(bug: Any) -> Finding:

@@ -1,10 +1,14 @@
 """Wapiti's JSON and XML. Its anomalies and additionals are not claims of a weakness."""
 
+import re
+
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers.cwes import named_cwes
 from detectrank.readers.input_file import InputFile, JsonObject, texts
 
 _LEVELS = {"0": "info", "1": "low", "2": "medium", "3": "high", "4": "critical"}
+_OLD_LEVELS = {"1": "high", "2": "medium", "3": "low"}
+_OLD_VERSION = re.compile(r"[12]\.|3\.0\.[0-3](?!\d)")
 
 
 class _Entry(JsonObject):
@@ -30,6 +34,8 @@ class _Report(JsonObject):
 
 def read(input_file: InputFile) -> list[ToolRun]:
     report = _from_xml(input_file) if input_file.opening == "<" else input_file.json(_Report)
+    version = report.infos.version.removeprefix("Wapiti ") or None
+    levels = _OLD_LEVELS if _OLD_VERSION.match(version or "") else _LEVELS
     findings = []
     for name, entries in report.vulnerabilities.items():
         cwes = named_cwes(" ".join(report.classifications.get(name, _Classification()).ref or ()))
@@ -37,13 +43,12 @@ def read(input_file: InputFile) -> list[ToolRun]:
             Finding(
                 name,
                 cwes,
-                severity=_LEVELS.get(str(e.level)),
+                severity=levels.get(str(e.level)),
                 url=e.path,
                 parameter=e.parameter or None,
             )
             for e in entries
         ]
-    version = report.infos.version.removeprefix("Wapiti ") or None
     return [ToolRun("Wapiti", version, findings, failed=report.infos.crawled_pages_nbr == 0)]
 
 

@@ -51,7 +51,8 @@ WORDS: dict[str, Callable[..., str]] = {
     "unread-in-key": lambda files: f"{_unread(len(files))} of the key ({listed(files, 2)})",
     "unread-outside-key": lambda files: f"{_unread(files)} outside the key",
     "missing-pages": lambda here, total: (
-        f"the report holds {here:,} of {total:,} findings; give every page the same NAME="
+        f"the report holds {here:,} of {total:,} findings; "
+        "export them all, or give every page the same NAME="
     ),
     "missing-projects": lambda tool, projects: (
         f"{quoted(tool)} has no report for {listed(projects)}, so all is missed there"

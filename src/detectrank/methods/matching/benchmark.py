@@ -45,7 +45,7 @@ def other_benchmark(
 
 def agrees_by_chance(matches: Sequence[Match], tests: dict[str, Case]) -> bool:
     """Tell whether many findings name their tests' weaknesses no more often than chance would."""
-    shares = Counter(case.cwes[0] for case in tests.values())
+    shares = Counter(case.cwes[0] for case in tests.values() if case.cwes)
     pairs = {(match.location, match.cwes[0]) for match in matches if match.cwes}
     named = {(benchmark_test(where or "") or "", cwe) for where, cwe in pairs if cwe in shares}
     reported = Counter(cwe for test, cwe in named if test in tests)

@@ -1,5 +1,6 @@
 """Matching by CWE: what a rule is taken to report, after the rule maps and the policy."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -14,6 +15,8 @@ from detectrank.model.names import normalise
 from detectrank.model.notes import Note
 from detectrank.model.scan import Case, Finding, RuleEntry, ToolRun
 
+_OWNER = re.compile(r"^(hpe?|microfocus|opentext)")  # which comes before Fortify's own name
+
 
 @dataclass(frozen=True)
 class ToolAdjustment:
@@ -21,8 +24,10 @@ class ToolAdjustment:
 
     remap: dict[int, int] = field(default_factory=dict)  # one step only
     also: dict[int, int] = field(default_factory=dict)  # a CWE that stands for another as well
-    map_first: bool = False  # the built-in rule map outweighs the report's own CWE
     dropped: frozenset[str] = frozenset()  # rules
+    # In these formats a finding's CWE goes by this table alone, and any other finding is left out.
+    rules: dict[str, int] = field(default_factory=dict)
+    formats: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +40,7 @@ class ByCwe:
     first_only: bool = False  # only a finding's first CWE counts
     one_finding_each: bool = False  # each CWE is a finding of its own, so none is no finding
     skips_categories: tuple[str, ...] = ()  # formats in which "310 + 327" starts with 327
+    already_scored: tuple[str, ...] = ()  # formats to which no tool's adjustment applies
     also: dict[int, int] = field(default_factory=dict)
     needed_tags: dict[str, str] = field(default_factory=dict)  # by format
     tools: dict[str, ToolAdjustment] = field(default_factory=dict)  # by the start of the name
@@ -49,10 +55,12 @@ class ByCwe:
 
         def of(finding: Finding, status: str | None) -> list[Subject]:
             cwes = weaknesses.of(finding)
-            if not (status or cwes):
+            if not (status or cwes or weaknesses.is_outside_table(finding)):
                 return [Subject((), frozenset(), "no-cwe", not self.one_finding_each)]
             fate = status or ("filtered" if weaknesses.is_filtered(finding) else None)
-            parts = [(cwe,) for cwe in cwes] if self.one_finding_each and not fate else [cwes]
+            # The CWEs of a built-in map are names for one weakness, and no claims of the tool's.
+            is_split = self.one_finding_each and (finding.cwes or weaknesses.is_mapped(finding))
+            parts = [(cwe,) for cwe in cwes] if is_split and not fate else [cwes]
             return [Subject(part, self._accepted(part, run.tool), fate) for part in parts]
 
         return of
@@ -82,7 +90,8 @@ class ByCwe:
 
 def _is_tool(tool: str | None, name: str) -> bool:
     """Tell whether a report's tool is the one named: "Semgrep OSS" is "semgrep"."""
-    return normalise(tool or "").startswith(normalise(name))
+    whole, start = normalise(tool or ""), normalise(name)
+    return whole.startswith(start) or _OWNER.sub("", whole).startswith(start)
 
 
 class Weaknesses:
@@ -90,7 +99,11 @@ class Weaknesses:
 
     def __init__(self, run: ToolRun, what: ByCwe, rule_map: Sequence[RuleEntry]) -> None:
         self._first_only = what.first_only
-        self._adjustment = what.adjustment(run.tool or run.format)
+        is_scored = run.format in what.already_scored
+        self._adjustment = what.adjustment(None if is_scored else run.tool or run.format)
+        rules = self._adjustment.rules if run.format in self._adjustment.formats else {}
+        rows = [RuleEntry("", rule, (cwe,) if cwe else ()) for rule, cwe in rules.items()]
+        self._table = _Lookup(rows) if rows else None
         self._needed_tag = what.needed_tags.get(run.format)
         self._skips_categories = run.format in what.skips_categories
         entries = [entry for entry in rule_map if entry.cwes and _is_tool(run.tool, entry.tool)]
@@ -99,8 +112,8 @@ class Weaknesses:
 
     def of(self, finding: Finding) -> tuple[int, ...]:
         """Return a finding's CWEs: by the user's map, else the report, else the built-in map."""
-        own = () if self._adjustment.map_first else finding.cwes
-        cwes = self._given.find(finding) or own or self._built_in.find(finding) or finding.cwes
+        own = (self._table and self._table.find(finding)) or finding.cwes
+        cwes = self._given.find(finding) or own or self._built_in.find(finding)
         if self._first_only:
             weaknesses = tuple(filter(is_weakness, cwes)) if self._skips_categories else ()
             cwes = (weaknesses or cwes)[:1]
@@ -110,11 +123,14 @@ class Weaknesses:
         """Tell whether the user's own map gives a finding its CWEs."""
         return bool(self._given.find(finding))
 
+    def is_outside_table(self, finding: Finding) -> bool:
+        return self._table is not None and not self._table.find(finding)
+
     def is_filtered(self, finding: Finding) -> bool:
         """Tell whether the policy leaves a finding out. A rule that the user mapped stays in."""
         lacks_tag = self._needed_tag is not None and self._needed_tag not in finding.tags
         dropped = lacks_tag or finding.rule in self._adjustment.dropped
-        return dropped and not self.is_mapped(finding)
+        return (dropped or self.is_outside_table(finding)) and not self.is_mapped(finding)
 
 
 def unused_rule_map(rule_map: Sequence[RuleEntry], runs: Sequence[ToolRun]) -> Iterator[Note]:

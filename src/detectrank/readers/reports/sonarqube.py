@@ -67,11 +67,10 @@ def read(input_file: InputFile) -> list[ToolRun]:
 
 def _finding(issue: _Issue) -> Finding:
     rule = issue.rule or issue.rule_key
-    if rule:
-        tags = [rule.rpartition(":")[2]]  # a rule has one number in every language
-    else:
-        rule = ":".join([issue.security_category or "others", *_TOPIC.findall(issue.message)[:1]])
-        tags = []
+    tags = [rule.rpartition(":")[2]] if rule else []  # a rule has one number in every language
+    if issue.security_category or not rule:
+        kind = ":".join([issue.security_category or "others", *_TOPIC.findall(issue.message)[:1]])
+        rule, tags = rule or kind, [f"hotspot:{kind}", *tags]
     path = issue.component.removeprefix(f"{issue.project}:").rpartition(":")[2]
     state = issue.resolution or issue.issue_status or issue.status or ""
     return Finding(

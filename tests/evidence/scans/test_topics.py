@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 
 import pytest
 
@@ -301,3 +302,12 @@ def test_an_unknown_heading_does_not_widen_a_case_to_every_package_or_version(
 ):
     key = write("key.csv", f"{heading},advisory,vulnerable\ntar,2,{CVE},true\n")
     assert cause in cli("compare", write("r", PACKAGES["grype"]), "--truth", key).refusal
+
+
+def test_the_marking_page_says_which_check_or_advisory_a_row_is_about(cli, write, tmp_path):
+    key, page = tmp_path / "key.csv", tmp_path / "page.html"
+    write("code/main.tf", "\n" * 9)
+    cli("key", "draft", write("a", CHECKS["kics"]), write("b", PACKAGES["grype"]), "--out", key)
+    assert cli("key", "review", key, "--source", tmp_path / "code", "--out", page).status == 0
+    subjects = re.findall(r'"category": ?"(.*?)"', page.read_text())
+    assert sorted(subjects) == [CVE, "KMS Key Rotation"]

@@ -11,7 +11,7 @@ import msgspec
 from detectrank.errors import one_line
 from detectrank.model.key_sheet import CHANGED, KeySheet, MarkedSheet
 from detectrank.model.marking import DISPUTE, Review, RowToMark, place
-from detectrank.model.scan import NO_CATEGORY
+from detectrank.render.case_words import topic_of
 from detectrank.render.html.templating import assets, fill
 from detectrank.render.key_sheet import sheet_lines
 from detectrank.render.marking import UNREAD
@@ -55,19 +55,25 @@ def _table_lines(sheet: KeySheet) -> list[int]:
 
 def _row(review: Review, each: RowToMark, in_table: int) -> dict[str, Any]:
     case, mark = review.key.cases[each.row], review.key.marks[each.row]
-    is_named = case.category != NO_CATEGORY and not case.category.startswith("CWE-")
     return {
         "at": in_table,
         "id": one_line(case.id),
         "place": one_line(f"{case.project}: " * bool(case.project) + place(case)),
         "cwes": case.cwes,
-        "category": one_line(case.category) * is_named,
+        "category": one_line(_subject(review.key, each.row)),
         "mark": "" if mark is None else str(mark).lower(),
         "history": one_line(_history(review.key, each.row)),
         "file": each.file,
         "shown": [each.first, each.last],
         "lines": [case.line or 0, case.end_line or case.line or 0],
     }
+
+
+def _subject(key: MarkedSheet, row: int) -> str:
+    """Return what a row is about, to show where it has no CWE. A check is known by its title."""
+    case = key.cases[row]
+    titles = key.sheet.rows[row].get(key.sheet.heading("rules"), "") if case.checks else ""
+    return titles or topic_of(case)
 
 
 def _history(key: MarkedSheet, row: int) -> str:

@@ -9,18 +9,19 @@ import detectrank
 from detectrank.methods.incidents.figures import count_interval, median_interval
 from tests import incidents as simulated
 
-TRIALS = 20
+TRIALS = 30
+MOST = stats.binom.ppf(0.9, TRIALS, 0.05)  # that a rate of 5% explains
 UNEVEN = {"spread": 2, "is_bursty": True}
 
 
 def test_random_alarms_seldom_beat_guessing():
     contests = (simulated.contest(seed, recall=0, **UNEVEN) for seed in range(TRIALS))
-    assert sum(map(simulated.beats_guessing, contests)) <= 1
+    assert sum(map(simulated.beats_guessing, contests)) <= MOST
 
 
 def test_equal_detectors_are_seldom_called_clear():
     contests = (simulated.contest(seed, recall=0.6, **UNEVEN) for seed in range(TRIALS))
-    assert sum(map(simulated.is_clear, contests)) <= 1
+    assert sum(map(simulated.is_clear, contests)) <= MOST
 
 
 def test_a_real_detector_beats_guessing():

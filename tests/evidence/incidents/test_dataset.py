@@ -90,6 +90,19 @@ def test_severities_are_settings(month):
     assert tuned.tools[0].best.setting == best.setting
 
 
+def test_logs_and_scores_are_judged_together_and_by_category(month):
+    scores, truth = month
+    truth = truth.with_columns(category=pl.Series(["scan", "theft"] * 30))
+    scans = simulated.log({"ids": truth["start"][::2]})
+    result = detectrank.compare(scores, scans, truth=truth)
+    parts = [
+        (c.name, c.metrics["recall"], c.metrics["precision"]) for c in result.tool("ids").categories
+    ]
+    assert parts == [("scan", 1, None), ("theft", 0, None)]
+    assert [test.tools for test in result.tests if test.metric == "auc"] == [("good", "weak")]
+    assert not any("streamed" in note for note in result.notes)
+
+
 def test_a_scenario_may_weigh_delay(month):
     _, truth = month
     noise = simulated.noise(np.random.default_rng(2), 1)

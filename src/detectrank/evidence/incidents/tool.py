@@ -21,7 +21,7 @@ from detectrank.methods.metrics import Confusion
 from detectrank.methods.plain_values import breakdowns_of, optional, threshold_in
 from detectrank.methods.roc.hull import upper_hull
 from detectrank.model.arrays import Floats
-from detectrank.model.evaluation import CurvePoints, Intervals, Metrics, Tool
+from detectrank.model.evaluation import Breakdown, CurvePoints, Intervals, Metrics, Tool
 from detectrank.model.incidents import IncidentFigures, ToolIncidents
 from detectrank.model.points import Setting
 from detectrank.model.signals import SECOND
@@ -90,6 +90,7 @@ class IncidentDetector(ToolOutcomes):
             figures,
             threshold=threshold_in(self.reported),
             incidents=incidents,
+            categories=list(map(_by_recall_alone, figures.categories)),
             intervals=intervals | incidents.intervals,
             settings=breakdowns_of(names, self.counts, options) if names[1:] else [],
             curve=self.curve and self._points(options.base_rate),
@@ -114,3 +115,10 @@ class IncidentDetector(ToolOutcomes):
             [None, *optional(counts.at(base_rate).precision), None],
             upper_hull(fpr, tpr).tolist(),
         )
+
+
+def _by_recall_alone(category: Breakdown) -> Breakdown:
+    """Return a category's figures without those that need false alarms, which belong to none."""
+    metrics = dict.fromkeys(category.metrics) | {"recall": category.metrics["recall"]}
+    counts = structs.replace(category.counts, fp=None, tn=None)
+    return structs.replace(category, counts=counts, metrics=metrics)

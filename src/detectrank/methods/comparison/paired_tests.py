@@ -1,5 +1,6 @@
 """Paired tests between the tools of one dataset."""
 
+import dataclasses
 from collections.abc import Iterator
 from itertools import combinations
 from math import sqrt
@@ -77,8 +78,11 @@ def _auc_tests(resampled: ResampledDataset) -> Iterator[PairedTest]:
     if not aucs or not has_enough_cases(resampled.outcomes):
         return
     if resampled.outcomes.groups is not None:
-        draws = [each.own_draws["auc"] for each in resampled.tools]
-        yield from _bootstrap_tests(resampled, "auc", aucs, draws)
+        scoring = [each for each in resampled.tools if "auc" in each.own_draws]  # a log has none
+        draws = [each.own_draws["auc"] for each in scoring]
+        yield from _bootstrap_tests(
+            dataclasses.replace(resampled, tools=scoring), "auc", aucs, draws
+        )
     elif resampled.dataset.auc_covariance:
         by_name = np.argsort([tool.name for tool in resampled.dataset.tools])
         matrix = resampled.dataset.auc_covariance()[np.ix_(by_name, by_name)]

@@ -68,3 +68,4 @@ WEIGHT_RANGE = 1e100  # how far from 1 the greatest row weight may be: squares m
 # Not refusals: a score table with more cells is streamed, so many distinct scores at a time.
 CELLS_IN_MEMORY = 50_000_000
 SLICE_ROWS = 2_000_000
+GREATEST_COST = 1e18

@@ -10,7 +10,6 @@ from detectrank.methods.cost import Costs
 from detectrank.methods.inference.bootstrap import ResamplingPlan
 
 _FEWEST_REPLICATES = 100
-_GREATEST_COST = 1e18
 
 
 def check_number(option: str, value: float | None, low: float = -inf, high: float = inf) -> None:
@@ -28,14 +27,22 @@ def check_base_rate(base_rate: float | None) -> None:
         raise InputError(f"--base-rate is {base_rate:g}", remedy)
 
 
-def costs_of(miss: float | None, false_alarm: float | None, base_rate: float | None) -> Costs:
-    for option, cost in (("--miss-cost", miss), ("--false-alarm-cost", false_alarm)):
-        check_number(option, cost, 0, _GREATEST_COST)
-    if miss is None or false_alarm is None or not miss + false_alarm:
+def costs_of(
+    miss: float | None,
+    false_alarm: float | None,
+    base_rate: float | None,
+    alarm: float | None = None,
+) -> Costs:
+    given = {"--miss-cost": miss, "--false-alarm-cost": false_alarm, "--alarm-cost": alarm}
+    for option, cost in given.items():
+        check_number(option, cost, 0, limits.GREATEST_COST)
+    false_alarm = false_alarm if alarm is None else false_alarm or 0
+    if miss is None or false_alarm is None or not miss + false_alarm + (alarm or 0):
         raise InputError(
-            "a cost is missing, or both are 0", "Give --miss-cost and --false-alarm-cost"
+            "a cost is missing, or both are 0",
+            "Give --miss-cost, and --false-alarm-cost or --alarm-cost",
         )
-    return Costs(float(miss), float(false_alarm), base_rate)
+    return Costs(float(miss), float(false_alarm), base_rate, float(alarm or 0))
 
 
 def check_cr_limit(cr_limit: float) -> None:

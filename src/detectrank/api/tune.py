@@ -12,6 +12,7 @@ from detectrank.api import checks
 from detectrank.api.argument_types import type_checked
 from detectrank.api.inputs import in_words, loaded_inputs, sentences
 from detectrank.api.over_time import later_inputs, over_days
+from detectrank.api.prices import prices_of
 from detectrank.errors import InputError, quoted
 from detectrank.evidence.inputs import Request
 from detectrank.evidence.options import InputOptions
@@ -36,6 +37,8 @@ def tune(
     *inputs: TableInput,
     miss_cost: float | None = None,
     false_alarm_cost: float | None = None,
+    alarm_cost: float | None = None,
+    tool_costs: TableInput | None = None,
     base_rate: float | None = None,
     max_fpr: float | None = None,
     min_recall: float | None = None,
@@ -44,6 +47,7 @@ def tune(
     check_truth: TableInput | None = None,
     confidence: float = 0.95,
     maximize: Maximize | None = None,
+    rules: bool = False,
     events: float | None = None,
     seed: int = 0,
     **options: Unpack[InputOptions],
@@ -61,6 +65,11 @@ def tune(
         What one missed attack costs.
     false_alarm_cost
         What one false alarm costs.
+    alarm_cost
+        What it costs to look at one alarm, true or false.
+    tool_costs
+        Each tool's price for the period: a table of tool and cost, or a mapping. The period is
+        one scan of a key's code, the time that incidents cover, or so many `events`.
     base_rate
         The share of your own events that are attacks. Costs need it, except where true negatives
         mean nothing: there the counts are costed as they are.
@@ -78,6 +87,8 @@ def tune(
         How sure it must be that a target holds on new data. 0 takes the data at face value.
     maximize
         Make this metric as high as it can be.
+    rules
+        Choose the rules to switch off, in place of a least severity.
     events
         Also give alarms, misses and money per this many events.
     seed
@@ -94,8 +105,7 @@ def tune(
     ('A', 40.0)
     """
     objective = _objective(
-        miss_cost,
-        false_alarm_cost,
+        (miss_cost, false_alarm_cost, alarm_cost),
         base_rate,
         max_fpr,
         min_recall,
@@ -116,10 +126,17 @@ def tune(
     loaded = loaded_inputs(inputs, request)
     objective = over_days(objective, loaded, events)
     later = later_inputs(check_on, check_truth, loaded, request)
-    objective = _as_it_applies(objective, loaded.tools, events)
-    at_face_value = [candidate(tool, objective) for tool in loaded.tools]
-    tools = with_confidence(at_face_value, confidence)
-    if all(t.best is None for t in at_face_value) and all(t.can_show_target for t in tools):
+    in_money = alarm_cost is not None or tool_costs is not None
+    objective = _as_it_applies(objective, loaded.tools, events, in_money and bool(loaded.key))
+    prices = prices_of(tool_costs, loaded, objective, events, options.get("sheet"))
+    at_face_value = [
+        replace(candidate(tool, objective), price=prices.get(tool.name, 0)) for tool in loaded.tools
+    ]
+    tools = with_confidence(at_face_value, confidence, plan, loaded.datasets if rules else ())
+    if rules:
+        _check_rules(tools, objective)
+    none_meets = all(tool.best is None for tool in (*at_face_value, *tools))
+    if none_meets and all(tool.can_show_target for tool in tools):
         raise _unmet(tools, objective)
     result = tuning_of(
         loaded.datasets,
@@ -129,6 +146,7 @@ def tune(
         events=events,
         plan=plan,
         later=later,
+        has_prices=tool_costs is not None,
     )
     return structs.replace(
         result,
@@ -144,8 +162,7 @@ def tune(
 
 
 def _objective(
-    miss_cost: float | None,
-    false_alarm_cost: float | None,
+    costs: tuple[float | None, float | None, float | None],
     base_rate: float | None,
     max_fpr: float | None,
     min_recall: float | None,
@@ -156,7 +173,8 @@ def _objective(
     for option, rate in (("--max-fpr", max_fpr), ("--min-recall", min_recall)):
         checks.check_number(option, rate, 0, 1)
     checks.check_number("--max-false-alarms-per-day", budget, 0, 1e6)
-    has_costs = miss_cost is not None or false_alarm_cost is not None
+    miss_cost, false_alarm_cost, alarm_cost = costs
+    has_costs = any(each is not None for each in costs)
     if has_costs + sum(each is not None for each in (max_fpr, min_recall, maximize, budget)) != 1:
         remedy = (
             "Give --miss-cost and --false-alarm-cost with --base-rate, or --max-fpr, "
@@ -172,7 +190,7 @@ def _objective(
     if maximize is not None:
         return Objective(maximize, base_rate)
     return Objective(
-        "cost", base_rate, costs=checks.costs_of(miss_cost, false_alarm_cost, base_rate)
+        "cost", base_rate, costs=checks.costs_of(miss_cost, false_alarm_cost, base_rate, alarm_cost)
     )
 
 
@@ -184,19 +202,28 @@ def _check_confidence(confidence: float) -> None:
 
 
 def _as_it_applies(
-    objective: Objective, tools: Sequence[ToolOutcomes], events: float | None
+    objective: Objective, tools: Sequence[ToolOutcomes], events: float | None, is_one_scan: bool
 ) -> Objective:
     """Return the objective for these tools, and refuse one that they cannot be tuned for."""
     counts = [tool.operating_points()[1] for tool in tools]
     every = Confusion.joined(counts)
     if np.isnan(every.tn).all():
         objective = _as_counted(objective, every, events)
-    elif objective.costs and objective.base_rate is None and not objective.days:
+    elif objective.costs and objective.base_rate is None and not (objective.days or is_one_scan):
         cause = "costs need --base-rate, since a benchmark's share of attacks is not yours"
         raise InputError(cause, f"{_GIVE_BASE_RATE}, such as 0.001")
     for tool, own in zip(tools, counts, strict=True):
         _check_tunable(tool, own, objective)
     return objective
+
+
+def _check_rules(tools: Sequence[Candidate], objective: Objective) -> None:
+    if not any(tool.by_rules for tool in tools):
+        cause = "--rules needs scanner reports or alert logs that name their rules"
+        raise InputError(cause, "Leave it out")
+    if objective.days and objective.name in ("max-fpr", "cid", "informedness"):
+        cause = "against incidents, rules are not chosen by a false-positive rate"
+        raise InputError(cause, "Use costs, --max-false-alarms-per-day or --min-recall")
 
 
 def _as_counted(objective: Objective, counts: Confusion, events: float | None) -> Objective:

@@ -12,7 +12,7 @@ from detectrank.cli.inputs import (
     files_in,
     with_numbers,
 )
-from detectrank.cli.options import Given, Seed
+from detectrank.cli.options import Given, OutFile, Seed, check_suffix
 from detectrank.cli.output import PRINT, Output
 
 Files = Annotated[list[Given] | None, Parameter(metavar="FILE")]
@@ -22,6 +22,8 @@ def tune(
     *inputs: Given,
     miss_cost: float | None = None,
     false_alarm_cost: float | None = None,
+    alarm_cost: float | None = None,
+    tool_costs: Annotated[Given | None, Parameter(metavar="FILE")] = None,
     base_rate: BaseRate = None,
     max_fpr: float | None = None,
     min_recall: float | None = None,
@@ -30,6 +32,8 @@ def tune(
     check_truth: Files = None,
     confidence: float = 0.95,
     maximize: Literal["cid", "informedness", "f1"] | None = None,
+    rules: bool = False,
+    rules_out: OutFile = None,
     events: float | None = None,
     seed: Seed = 0,
     options: InputFlags = NO_FLAGS,
@@ -49,6 +53,10 @@ def tune(
         drafted or complete key needs no base rate.
     false_alarm_cost
         What one false alarm costs.
+    alarm_cost
+        What it costs to look at one alarm, true or false. Scanners then need no base rate.
+    tool_costs
+        A table of tool and cost: each one's price for one scan, or for so many --events.
     max_fpr
         Catch the most with at most this false-positive rate.
     min_recall
@@ -64,14 +72,23 @@ def tune(
         How sure it must be that a target holds on new data. 0 takes the data at face value.
     maximize
         Make this metric as high as it can be.
+    rules
+        Choose the rules to switch off, in place of a least severity.
+    rules_out
+        Do that, and write those rules to this file, one on a line.
     events
         Also give alarms, misses and money per this many events.
     """
+    from detectrank.render.views.tuning.rules import rules_to_switch_off
+
+    check_suffix("rules-out", rules_out)
     output.deliver(
         lambda: detectrank.tune(
             inputs,
             miss_cost=miss_cost,
             false_alarm_cost=false_alarm_cost,
+            alarm_cost=alarm_cost,
+            tool_costs=tool_costs,
             base_rate=base_rate,
             max_fpr=max_fpr,
             min_recall=min_recall,
@@ -80,9 +97,11 @@ def tune(
             check_truth=check_truth,
             confidence=confidence,
             maximize=maximize,
+            rules=rules or rules_out is not None,
             events=events,
             seed=seed,
             **with_numbers(options),
         ),
-        [*inputs, *(check_on or ()), *(check_truth or ()), *files_in(options)],
+        [*inputs, *(check_on or ()), *(check_truth or ()), tool_costs, *files_in(options)],
+        lambda result: [(rules_out, rules_to_switch_off(result))] if rules_out else (),
     )

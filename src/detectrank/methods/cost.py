@@ -15,18 +15,21 @@ class Costs:
     miss: float
     false_alarm: float
     base_rate: float | None  # without one, the counts are costed as they are
+    alarm: float = 0.0  # of looking at each, true or false
+    price: float | Floats = 0.0  # the tool's or each column's: per event, if there is a base rate
 
     def of(self, counts: Confusion) -> Floats:
         """Return the cost per event at the base rate or, without one, of all these counts."""
         shares = counts.at(self.base_rate)
-        return shares.fn * self.miss + shares.false_alarms * self.false_alarm
+        errors = shares.fn * self.miss + shares.false_alarms * self.false_alarm
+        return errors + (shares.tp + shares.false_alarms) * self.alarm + self.price
 
     @property
     def slope(self) -> float | None:
         """The slope of the lines of equal cost in ROC space (Provost and Fawcett, 2001)."""
-        if self.base_rate is None or not (misses := self.base_rate * self.miss):
+        if self.base_rate is None or (misses := self.base_rate * (self.miss - self.alarm)) <= 0:
             return None
-        slope = (1 - self.base_rate) * self.false_alarm / misses
+        slope = (1 - self.base_rate) * (self.false_alarm + self.alarm) / misses
         return slope if slope < inf else None
 
 

@@ -17,6 +17,7 @@ from detectrank.model.log_accounts import LogAccount
 from detectrank.model.notes import Problem
 from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.points import Setting
+from detectrank.model.rules import RuleHits
 from detectrank.model.totals import Totals
 
 ToolSetting = tuple[int, Setting]  # one of a dataset's tools, by its position, at a setting
@@ -104,6 +105,10 @@ class ToolOutcomes(ABC):
 
     def independent_days(self) -> Floats | None:
         """Return, for each operating point, the days of evenly spread alarms that tell as much."""
+        return None
+
+    def rule_hits(self, marked_only: bool = False) -> RuleHits | None:
+        """Return what each of its rules flags, if it has rules. It then takes `RulesOff` too."""
         return None
 
     def own_metrics(self) -> Metrics:

@@ -10,6 +10,7 @@ from msgspec import field
 from detectrank.model.evaluation import Counts, Intervals, Period
 from detectrank.model.incidents import IncidentFigures, Timeline
 from detectrank.model.result import Result, Value
+from detectrank.model.rules import RuleFigures
 from detectrank.model.scan import KeySummary
 from detectrank.model.verdict import Verdict
 
@@ -20,6 +21,7 @@ class ObjectiveSummary(Value, frozen=True):
     miss_cost: float | None = None
     false_alarm_cost: float | None = None
     confidence: float = 0.0  # with which the target holds on new data; 0 is at face value
+    alarm_cost: float = 0.0  # of looking at each alarm, true or false
 
 
 class Workload(Value, frozen=True):
@@ -41,7 +43,7 @@ class Point(Value, frozen=True, kw_only=True):
     fpr: float | None
     tpr: float
     cost: float | None = None
-    total_cost: float | None = None  # where the counts are costed as they are
+    total_cost: float | None = None  # for the period: the counts as they are, or `events`
     precision: float | None = None
     npv: float | None = None
     informedness: float | None = None
@@ -84,6 +86,28 @@ class SlopeRange(Value, frozen=True):
     slope_to: float | None
 
 
+class BreakEven(Value, frozen=True):
+    """The price at which a tool costs as much as the best other option that is free."""
+
+    price: float  # below 0 where it costs more even as a gift
+    against: str | None  # a tool, or None for using none
+    interval: tuple[float, float] | None = None
+
+
+class Member(Value, frozen=True):
+    tool: str
+    threshold: float | None
+    setting: str | None
+
+
+class Combination(Value, frozen=True):
+    """Tools that are all bought and run. A case that several flag is looked at once."""
+
+    members: list[Member]
+    point: Point
+    held_out: Point | None  # what choosing a combination like this achieves on unseen cases
+
+
 class TunedTool(Value, frozen=True, kw_only=True):
     name: str
     best: Point | None  # None where no setting is shown to meet the target
@@ -105,6 +129,10 @@ class TunedTool(Value, frozen=True, kw_only=True):
     incomplete: bool = False
     hull: list[SlopeRange] = field(default_factory=list)
     points: list[Point]  # thinned, for a detector with very many
+    price: float | None = None  # for the period; its points' costs include it
+    break_even: BreakEven | None = None
+    rules: list[RuleFigures] = field(default_factory=list)
+    rules_off: list[str] | None = None  # None where its rules were not chosen among
 
 
 class Tuning(Result, frozen=True, kw_only=True, tag="tune"):
@@ -117,6 +145,7 @@ class Tuning(Result, frozen=True, kw_only=True, tag="tune"):
     winners: list[str]
     verdict: Verdict | None = None
     tools: list[TunedTool]
+    combination: Combination | None = None  # the cheapest, where tools have prices
     flag_nothing: Point
     flag_everything: Point | None  # no option where true negatives mean nothing
     envelope: list[SlopeRange] = field(default_factory=list)

@@ -43,14 +43,14 @@ def incidents_dataset(
     quiet = {table: quiet_rows(table, cases) for table in tables}
     rewards = {t: nab.rewards_of(t, cases) for t in tables if with_nab and t.is_scored}
     responses = [Response(signal, cases, quiet[signal.rows]) for signal in signals]
-    tools = []
+    tools: list[IncidentDetector] = []
     for response in progress.track(responses, "Merging alerts"):
         signal = response.signal
         scores = nab.nab_scores(signal, rewards[signal.rows]) if signal.rows in rewards else {}
         tools.append(_tool(response, options, scores))
 
     def outcomes_at(columns: Sequence[ToolSetting]) -> OutcomeCounts:
-        return outcomes_of(cases, [(responses[t], signals[t].level_of(at)) for t, at in columns])
+        return outcomes_of(cases, [tools[tool].at(setting) for tool, setting in columns])
 
     return Dataset(
         tools=tools,

@@ -13,6 +13,7 @@ from detectrank.methods.incidents.figures import (
     independent_incidents,
 )
 from detectrank.methods.incidents.response import Response
+from detectrank.methods.incidents.rules import hits_of, without_rules
 from detectrank.methods.incidents.thresholds import CaseCurve
 from detectrank.methods.incidents.timeline import alert_bins
 from detectrank.methods.inference.bootstrap import ResamplingPlan
@@ -24,6 +25,7 @@ from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import Breakdown, CurvePoints, Intervals, Metrics, Tool
 from detectrank.model.incidents import IncidentFigures, ToolIncidents
 from detectrank.model.points import Setting
+from detectrank.model.rules import RuleHits, RulesOff
 from detectrank.model.signals import SECOND
 
 
@@ -41,6 +43,15 @@ class IncidentDetector(ToolOutcomes):
     def operating_points(self) -> tuple[list[Setting], Confusion]:
         return self.settings, self.counts
 
+    def at(self, setting: Setting) -> tuple[Response, float]:
+        """Return its response, and the least level that a setting keeps of it."""
+        if isinstance(setting, RulesOff):
+            return without_rules(self.response, setting), self._level(self.reported)
+        return self.response, self._level(setting)
+
+    def rule_hits(self, marked_only: bool = False) -> RuleHits | None:
+        return hits_of(self.response)
+
     def independent_cases(self) -> tuple[float, float]:
         cases = self.response.cases
         return independent_incidents(cases), len(cases.cuts) / self._stretches_per_alarm
@@ -49,6 +60,8 @@ class IncidentDetector(ToolOutcomes):
         return independent_days(self.response, list(map(self._level, self.settings)))
 
     def incidents_at(self, setting: Setting) -> IncidentFigures:
+        if isinstance(setting, RulesOff):
+            return figures_at(*self.at(setting))
         if setting not in self.known:
             self.known[setting] = figures_at(self.response, self._level(setting))
         return self.known[setting]

@@ -10,6 +10,7 @@ from msgspec import structs
 
 from detectrank.evidence.scans.estimated import estimate_of
 from detectrank.evidence.scans.repeats import repeats_of, run_noise, saved_runs
+from detectrank.evidence.scans.rules import hits_of, without_rules
 from detectrank.methods.counting import count, count_outcomes, with_grouped_strays, with_strays
 from detectrank.methods.dataset import Choices, Dataset, Subset, ToolOutcomes, ToolSetting
 from detectrank.methods.inference.bootstrap import has_enough_cases
@@ -25,6 +26,7 @@ from detectrank.model.arrays import Bools, Ints
 from detectrank.model.evaluation import Counts, Tool
 from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.points import Setting
+from detectrank.model.rules import RuleHits, RulesOff
 from detectrank.model.scored import ScanSetting, ScoredScan, ScoredScans
 from detectrank.model.totals import Total, Totals
 
@@ -106,7 +108,16 @@ class Scanner(ToolOutcomes):
     cases: KeyCases
 
     def at(self, setting: Setting) -> ScanSetting:
+        if isinstance(setting, RulesOff):
+            return without_rules(self.scan, self.cases.scored, setting)
         return next(each for each in self.scan.settings if each.name == setting)
+
+    def rule_hits(self, marked_only: bool = False) -> RuleHits | None:
+        cases = self.cases
+        true, false = cases.vulnerable.astype(float), (~cases.vulnerable).astype(float)
+        if cases.estimate and not marked_only:
+            true, false = cases.estimate.weights_by_truth
+        return hits_of(self.scan, cases.scored, true, false, cases.group)
 
     def operating_points(self) -> tuple[list[Setting], Confusion]:
         if self.choices:

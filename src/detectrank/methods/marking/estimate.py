@@ -32,7 +32,7 @@ class DraftEstimate:
         self, columns: Sequence[Flags], subset: Ints | None, group: Ints | None
     ) -> OutcomeCounts:
         """Return outcome counts in which an unmarked row is true by its stratum's share."""
-        weights = np.concatenate(self._weights)
+        weights = np.concatenate(self.weights_by_truth)
         (kept,) = weights.nonzero()
         weights, rows, is_true = weights[kept], kept % len(self._stratum), kept < len(self._stratum)
         outcomes = count_outcomes(
@@ -55,7 +55,7 @@ class DraftEstimate:
     @property
     def class_sizes(self) -> tuple[float, float]:
         """How many rows are estimated to be true, and false."""
-        true, false = self._weights
+        true, false = self.weights_by_truth
         return float(true.sum()), float(false.sum())
 
     def independent_cases(self, group: Ints | None) -> tuple[float, float]:
@@ -67,7 +67,7 @@ class DraftEstimate:
                 squares += (np.bincount(group, weights) ** 2).sum() - weights.sum()
             return Total(float(weights.sum()), float(squares)).size
 
-        true, false = self._weights
+        true, false = self.weights_by_truth
         return size(true), size(false)
 
     @cached_property
@@ -103,7 +103,7 @@ class DraftEstimate:
         return Shares.of(self.sample, self._stratum, traits)
 
     @cached_property
-    def _weights(self) -> tuple[Floats, Floats]:
+    def weights_by_truth(self) -> tuple[Floats, Floats]:
         """How much of each row is true, and how much false."""
         sample = self.sample
         true = np.where(sample.is_marked, sample.is_true, self._shares.estimate[self._stratum])

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from detectrank.methods.cost import without_tool
 from detectrank.methods.dataset import ToolOutcomes
 from detectrank.methods.inference import targets
+from detectrank.methods.inference.crossfit import Choice
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.tuning.objectives import Objective
 from detectrank.model.arrays import Bools, Floats
@@ -27,16 +27,18 @@ class Candidate:
     sample_size: float | None = None
     sample_needed: int | None = None
     can_show_target: bool = True  # whether a setting without any error would show it
+    price: float = 0.0  # in the unit of the objective's costs
+    by_rules: bool = False  # its settings are all rules on and, if that pays, some off
+    choice: Choice | None = None  # of those rules
 
     @property
     def cheaper_without(self) -> int | None:
         """Which way of using no tool is as good as the best setting, if one is."""
         if not self.objective.costs:
             return None
-        ends = without_tool(self.counts[0])
-        cheapest = int(
-            self.objective.merit(Confusion.joined([ends, self.counts[[self.best]]])).argmax()
-        )
+        ends = self.objective.without_tool(self.counts[0])
+        priced = self.objective.priced(np.append(0 * ends.tp, self.price))
+        cheapest = int(priced.merit(Confusion.joined([ends, self.counts[[self.best]]])).argmax())
         return cheapest if cheapest < len(ends.tp) else None
 
 
@@ -52,7 +54,7 @@ def candidate(evidence: ToolOutcomes, objective: Objective) -> Candidate:
 def held_to_target(tool: Candidate, risk: float) -> Candidate:
     """Return a tool with the best of the settings that are shown to meet the target."""
     objective, counts = tool.objective, tool.counts
-    sequences, sizes = _sequences(tool), _sample_sizes(tool)
+    sequences, sizes = _sequences(tool), sample_sizes(tool)
     risk /= len(sequences)
     distinct, places = np.unique(sizes, return_inverse=True)
     allowed = targets.allowed_rate(distinct, objective.limit, risk)[places]
@@ -80,7 +82,7 @@ def _sequences(tool: Candidate) -> list[list[int]]:
     """Return the settings in the orders in which they are tested, the safest first."""
     limits_misses, choices = tool.objective.limits_misses, tool.evidence.choices
     names = [setting for setting in tool.settings if isinstance(setting, str)]
-    if not names:  # thresholds, strictest first
+    if not names or tool.by_rules:  # thresholds, strictest first
         return [list(range(len(tool.settings)))[:: -1 if limits_misses else 1]]
     if choices is None:
         return targets.numbered_sequences(names, -tool.objective.score(tool.counts))
@@ -90,11 +92,11 @@ def _sequences(tool: Candidate) -> list[list[int]]:
     return targets.nested_sequences(errors, own.weight_sum[untested])
 
 
-def _sample_sizes(tool: Candidate) -> Floats:
+def sample_sizes(tool: Candidate) -> Floats:
     """Return, for each setting, the independent cases or groups of the class that is tested."""
     counts = tool.counts
     if tool.objective.chances and (days := tool.evidence.independent_days()) is not None:
-        return days * tool.objective.unit
+        return days[: len(tool.settings)] * tool.objective.unit
     as_counted = counts.tp + counts.fn, counts.fp + counts.tn
     attacks, benign = tool.evidence.independent_cases() or as_counted
     return np.broadcast_to(attacks if tool.objective.limits_misses else benign, counts.tp.shape)

@@ -22,6 +22,7 @@ from detectrank.model.incidents import iso_time
 from detectrank.model.notes import Note
 from detectrank.model.outcomes import ATTACK, BENIGN, OutcomeCounts
 from detectrank.model.points import Setting
+from detectrank.model.rules import RulesOff
 from detectrank.model.tuning import LaterCheck, Point, TunedTool, Tuning
 
 _TO_CHOOSE_BY = 2 / 3  # of the attacks
@@ -44,15 +45,16 @@ def over_time(
     found = []
     for result, tool in zip(tuned, tools, strict=True):
         changes: dict[str, object] = {}
+        priced = objective.priced(tool.price)
         if tool.best is not None and tool.cheaper_without is None and tool.evidence.is_counted:
             setting, (dataset, place) = tool.settings[tool.best], first[result.name]
-            if periods := dataset.periods and dataset.periods():
+            if periods := not tool.by_rules and dataset.periods and dataset.periods():
                 options = MetricOptions(base_rate=objective.base_rate)
                 changes["periods"] = by_period(periods, place, setting, options)
-                if held := _on_later_periods(tool, place, periods, objective, plan):
+                if held := _on_later_periods(tool, place, periods, priced, plan):
                     changes |= {"held_out_later": held, "held_out": held.later}
             if (other := second.get(result.name)) and _has_setting(*other, setting):
-                changes["check"] = _on_other_data(setting, (dataset, place), other, objective, plan)
+                changes["check"] = _on_other_data(setting, (dataset, place), other, priced, plan)
         found.append(structs.replace(result, **changes))
     return found
 
@@ -67,6 +69,8 @@ def _has_setting(dataset: Dataset, place: int, setting: Setting) -> bool:
     tool = dataset.tools[place]
     if not tool.is_counted or isinstance(setting, str) != isinstance(tool.reported, str):
         return False
+    if isinstance(setting, RulesOff):
+        return tool.rule_hits() is not None
     return not isinstance(setting, str) or setting in tool.operating_points()[0]
 
 

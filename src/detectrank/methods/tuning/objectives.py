@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from detectrank.methods.cost import Costs
+from detectrank.methods.cost import Costs, without_tool
 from detectrank.methods.metrics import Confusion, ratio
 from detectrank.model.arrays import Bools, Floats
 
@@ -46,6 +46,15 @@ class Objective:
     def chances(self) -> float | None:
         """How many chances to raise a false alarm the counts cover, if a budget limits those."""
         return self.days * CHANCES_PER_DAY if self.days and self.name == BUDGET else None
+
+    def priced(self, price: float | Floats) -> "Objective":
+        """Return the objective for a tool of this price, or for columns with these prices."""
+        return replace(self, costs=self.costs and replace(self.costs, price=price))
+
+    def without_tool(self, counts: Confusion) -> Confusion:
+        """Return the counts of using no tool. Of one scan, flagging everything is no option."""
+        ends = without_tool(counts)
+        return ends[:1] if self.costs and self.base_rate is None else ends
 
     def with_limit(self, limit: float) -> "Objective":
         return replace(self, target=1 - limit if self.limits_misses else limit * self.unit)

@@ -1,5 +1,6 @@
 """Operating points as the values of a tuning result."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isfinite
@@ -29,6 +30,15 @@ class CostModel:
     events: float | None
     days: float | None = None  # that the counts cover, where they are of incidents
 
+    @property
+    def period(self) -> float | None:
+        """What a cost is multiplied by to be that of the whole period, if that is known."""
+        return 1 if self.base_rate is None else self.events
+
+    def priced(self, price: float) -> "CostModel":
+        costs = self.costs and dataclasses.replace(self.costs, price=price)
+        return dataclasses.replace(self, costs=costs)
+
     def points(
         self, settings: Sequence[Setting], counts: Confusion, is_counted: bool
     ) -> list[Point]:
@@ -44,7 +54,7 @@ class CostModel:
                 setting=name_in(setting),
                 tpr=float(counts.recall[at]),
                 cost=costs[at],
-                total_cost=None if self.base_rate else costs[at],
+                total_cost=(costs[at] or 0) * self.period if self.costs and self.period else None,
                 counts=counts_of(counts[at]) if is_counted else None,
                 workload=Workload(**{n: work[n][at] for n in work}) if work else None,
                 **{name: column[at] for name, column in columns.items()},
@@ -58,6 +68,8 @@ class CostModel:
         figures = {name: measures[name] for name in ("fpr", "informedness", *_NEED_BASE_RATE)}
         figures |= {"tpr": draws.recall} | ({"cost": self.costs.of(draws)} if self.costs else {})
         figures |= self._per_day(draws)
+        if self.costs and self.period:
+            figures["total_cost"] = figures["cost"] * self.period
         if work := point.workload:
             work = replace(work, intervals=_intervals(work, self._work(draws)))
         return replace(point, workload=work, intervals=_intervals(point, figures))

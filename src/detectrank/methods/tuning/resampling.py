@@ -63,8 +63,8 @@ def _resampled(
 ) -> TuningDraws:
     objective, choices, seen = tool.objective, tool.evidence.choices, tool.counts[best]
     attacks, benign = totals(joint)
-    choice = None
-    if choices and crossfit.can_fold(choices.outcomes):
+    choice = tool.choice
+    if choices and not tool.by_rules and crossfit.can_fold(choices.outcomes):
         choice = crossfit.cross_validate(choices.outcomes, folding).choose(objective.merit)
     as_leader = as_rival = on_new_data = draws
     generator = plan.branch(Branch.TUNED_SETTING).generator()
@@ -77,7 +77,7 @@ def _resampled(
         )
     elif choice:
         as_leader = on_new_data = cross_fitted(draws, replace(choice, seen=seen), generator)
-    if choices is None and len(tool.settings) > 1:  # only each setting's totals are known
+    if not (choices or tool.by_rules) and tool.settings[1:]:  # only totals are known
         apart = rechoosing.fold_apart(tool.counts, folding).choose(objective.merit)
         as_leader = cross_fitted(as_leader, replace(apart, seen=seen), generator)
     groups = None if joint.groups is None else bootstrap.group_count(joint)

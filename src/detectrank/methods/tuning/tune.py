@@ -6,29 +6,45 @@ from math import ceil
 
 from msgspec import structs
 
-from detectrank.methods.cost import without_tool
 from detectrank.methods.dataset import Dataset
 from detectrank.methods.inference import crossfit, targets
 from detectrank.methods.inference.bootstrap import ResamplingPlan
+from detectrank.methods.rules import rule_figures
 from detectrank.methods.tuning.choice import Candidate, held_to_target
 from detectrank.methods.tuning.later import over_time
+from detectrank.methods.tuning.money import best_combination, break_even
 from detectrank.methods.tuning.objectives import Objective
 from detectrank.methods.tuning.points import CostModel, slope_ranges
 from detectrank.methods.tuning.resampling import TuningDraws, resample
+from detectrank.methods.tuning.rules import with_rules_chosen
 from detectrank.methods.tuning.winner import winner_of
 from detectrank.model.notes import Note
 from detectrank.model.points import FLAG_EVERYTHING, FLAG_NOTHING
+from detectrank.model.rules import RulesOff
 from detectrank.model.tuning import ObjectiveSummary, TunedTool, Tuning
 
 _WITHOUT_TOOL = FLAG_NOTHING, FLAG_EVERYTHING
 
 
-def with_confidence(tools: Sequence[Candidate], confidence: float) -> list[Candidate]:
-    """Return the tools at settings whose target holds on new data, whichever of them wins."""
-    if not confidence:
-        return list(tools)
-    risk = float(targets.risk_of_each(confidence, len(tools)))
-    return [held_to_target(tool, risk) if tool.evidence.is_counted else tool for tool in tools]
+def with_confidence(
+    tools: Sequence[Candidate],
+    confidence: float,
+    plan: ResamplingPlan,
+    choosing_rules: Sequence[Dataset] = (),
+) -> list[Candidate]:
+    """Return the tools at settings whose target holds on new data, whichever of them wins.
+
+    In the datasets that are `choosing_rules`, a setting is the rules that are off.
+    """
+    risk = float(targets.risk_of_each(confidence, len(tools))) if confidence else None
+    homes = {tool.name: dataset for dataset in choosing_rules for tool in dataset.tools}
+
+    def chosen(tool: Candidate) -> Candidate:
+        if (home := homes.get(tool.evidence.name)) and (hits := tool.evidence.rule_hits()):
+            return with_rules_chosen(tool, home, hits, risk, plan)
+        return held_to_target(tool, risk) if risk and tool.evidence.is_counted else tool
+
+    return list(map(chosen, tools))
 
 
 def tuning_of(
@@ -40,6 +56,7 @@ def tuning_of(
     events: float | None,
     plan: ResamplingPlan,
     later: Sequence[Dataset] = (),
+    has_prices: bool = False,
 ) -> Tuning:
     """Return the figures of a tuning. Its inputs, notes and problems are left to be added."""
     resampled = _resampled(datasets, tools, plan)
@@ -49,8 +66,18 @@ def tuning_of(
         _tuned(tool, resampled.get(tool.evidence.name), found.p_best, cost_model) for tool in tools
     ]
     tuned = over_time(tuned, tools, datasets, later, objective, plan)
-    ends = without_tool(tools[0].counts[0])
+    if has_prices:
+        tuned = [
+            structs.replace(
+                each,
+                price=tool.price * (cost_model.period or 0),
+                break_even=break_even(tool, tools, resampled, cost_model),
+            )
+            for each, tool in zip(tuned, tools, strict=True)
+        ]
+    ends = objective.without_tool(tools[0].counts[0])
     nothing, *everything = cost_model.points(_WITHOUT_TOOL[: len(ends.tp)], ends, False)
+    every_setting = [(each.evidence.name, each.settings, each.counts) for each in tools]
     return Tuning(
         objective=ObjectiveSummary(
             objective.name,
@@ -58,6 +85,7 @@ def tuning_of(
             miss_cost=objective.costs.miss if objective.costs else None,
             false_alarm_cost=objective.costs.false_alarm if objective.costs else None,
             confidence=confidence,
+            alarm_cost=objective.costs.alarm if objective.costs else 0,
         ),
         slope=objective.costs.slope if objective.costs else None,
         base_rate=objective.base_rate,
@@ -65,10 +93,11 @@ def tuning_of(
         winners=found.winners,
         verdict=found.verdict,
         tools=tuned,
+        combination=best_combination(datasets, tools, cost_model, plan) if has_prices else None,
         timeline=next((each.timeline for each in datasets if each.timeline), None),
         flag_nothing=nothing,
         flag_everything=next(iter(everything), None),
-        envelope=slope_ranges([(each.evidence.name, each.settings, each.counts) for each in tools]),
+        envelope=[] if has_prices or not everything else slope_ranges(every_setting),
     )
 
 
@@ -96,13 +125,15 @@ def _tuned(
     evidence, costs = tool.evidence, cost_model.costs
     if tool.best is None:  # with no setting to recommend, no workload is promised
         cost_model = replace(cost_model, events=None)
+    free, cost_model = cost_model, cost_model.priced(tool.price)
     points = cost_model.points(tool.settings, tool.counts, evidence.is_counted)
     best, face_value = (None if at is None else points[at] for at in (tool.best, tool.face_value))
     held_out, savings = None, []
     if costs:  # using no tool is always an option
-        ends = without_tool(tool.counts[0])
-        points += cost_model.points(_WITHOUT_TOOL[: len(ends.tp)], ends, evidence.is_counted)
-    if (end := tool.cheaper_without) is not None:
+        ends = tool.objective.without_tool(tool.counts[0])
+        points += free.points(_WITHOUT_TOOL[: len(ends.tp)], ends, evidence.is_counted)
+    # A tool that only its price keeps out is still shown at its best.
+    if (end := replace(tool, price=0).cheaper_without) is not None:
         best = points[len(tool.settings) + end]
     elif best and draws:
         if draws.on_new_data:
@@ -114,6 +145,7 @@ def _tuned(
     if costs and best:
         savings = (costs.of(ends) - (best.cost or 0)).tolist()
     against_nothing, against_everything, *_ = *savings, None, None
+    off = None if tool.best is None else tool.settings[tool.best]
     return TunedTool(
         name=evidence.name,
         best=best,
@@ -131,4 +163,6 @@ def _tuned(
         incomplete=evidence.incomplete,
         hull=slope_ranges([(evidence.name, tool.settings, tool.counts)]),
         points=points,
+        rules=rule_figures(evidence.rule_hits(marked_only=True)) if tool.by_rules else [],
+        rules_off=list(off.rules) if isinstance(off, RulesOff) else [] if tool.by_rules else None,
     )

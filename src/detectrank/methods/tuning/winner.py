@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from detectrank.methods.cost import without_tool
 from detectrank.methods.inference.estimated import MarkingDoubt
 from detectrank.methods.inference.unjudged import could_overtake
 from detectrank.methods.inference.verdict import Contest, decide, more_needed
@@ -32,6 +31,7 @@ def winner_of(
     if not best:
         return TuningVerdict([], Verdict("few"))
     names = list(best)
+    objective = objective.priced(np.array([tool.price for tool in tools if tool.best is not None]))
     counts = Confusion.stack(best[name] for name in names)
     merit, scores = objective.merit(counts), objective.score(counts)
     order = np.lexsort((-scores, -merit)).tolist()
@@ -94,10 +94,13 @@ def _unjudged_rival(leader: Candidate, tools: Sequence[Candidate]) -> str | None
     first = leader.counts[leader.best]
     own = leader.evidence.to_mark(leader.settings[leader.best or 0])
     rivals = [tool for tool in tools if tool is not leader]
+    price = leader.price
     if leader.cheaper_without is not None:
-        first, own, rivals = without_tool(first)[0], frozenset(), list(tools)
+        first, own, rivals = leader.objective.without_tool(first)[0], frozenset(), list(tools)
+        price = 0
     for rival in rivals:
         theirs = list(map(rival.evidence.to_mark, rival.settings))
-        if could_overtake(first, own, rival.counts, theirs, leader.objective.merit):
+        merit = leader.objective.priced(np.array([price, rival.price])).merit
+        if could_overtake(first, own, rival.counts, theirs, merit):
             return rival.evidence.name
     return None

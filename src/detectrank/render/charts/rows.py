@@ -50,7 +50,7 @@ def ranking(result: Ranking, names: Mapping[str, str], title: str) -> Spec:
     )
 
 
-def costs(options: Sequence[tuple[str, float]]) -> Spec:
+def costs(options: Sequence[tuple[str, float]], unit: str) -> Spec:
     """Return a bar for the cost of each named option, cheapest first."""
     cheapest = sorted(options, key=lambda option: option[1])[:MOST_TOOLS]
     short = labels((option for option, _ in cheapest), 34)
@@ -64,7 +64,7 @@ def costs(options: Sequence[tuple[str, float]]) -> Spec:
         }
         for option, cost in cheapest
     ]
-    across = number("value", title="Expected cost per event", axis={"tickCount": 4})
+    across = number("value", title=unit, axis={"tickCount": 4})
     return _rows(rows, layer(rows, {"type": "bar", "height": 12}, x=across, color=_COLOUR))
 
 

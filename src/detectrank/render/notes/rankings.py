@@ -47,6 +47,7 @@ WORDS: dict[str, Callable[..., str]] = {
     "few-incidents": _few_incidents,
     "few-attacks": lambda: f"there are under {FEWEST_CASES} attacks or flaws",
     "few-safe-cases": lambda: f"there are under {FEWEST_CASES} safe cases",
+    "without-price": lambda tools: f"Taken as free, for want of a price: {listed(tools)}.",
     "none-held-out": lambda: (
         "Settings were chosen on these data, which flatters them. With all of a class in one "
         "group, none can be held out."

@@ -9,7 +9,7 @@ from detectrank.render.document import DASH, Document, Record, Section, Table, T
 from detectrank.render.views.incidents.comparison import incident_columns
 from detectrank.render.views.incidents.words import rounded
 from detectrank.render.views.periods import by_period
-from detectrank.render.views.tuning import figures, later
+from detectrank.render.views.tuning import figures, later, money, rules
 from detectrank.render.views.tuning.decision import decision
 from detectrank.render.views.tuning.sentences import interval, terms, with_interval
 from detectrank.render.views.tuning.settings import (
@@ -38,10 +38,12 @@ _TOOLS_IN_DECISION = 2
 def document(result: Tuning) -> Document:
     # A result in format 1 has no verdict to lead with, and shows its tables at once.
     is_brief = result.format > 1
-    is_many = len(result.tools) > _TOOLS_IN_DECISION
+    is_many = len(result.tools) > _TOOLS_IN_DECISION and result.tools[0].price is None
     sections = [
         decision(result),
         later.on_later_data(result),
+        money.in_money(result),
+        rules.rules_section(result),
         Section("Each tool at its best", list(_best(result)), is_brief and not is_many),
         Section("Counts and intervals", list(_counts_and_intervals(result)), is_brief),
         Section(f"Per {amount(result.events)} events", list(_workload(result)), is_brief),
@@ -223,7 +225,7 @@ def _record(result: Tuning, tool: TunedTool) -> Record:
             )
         }
         record |= asdict(best.counts) if best.counts else {}
-        record |= incident_columns(best.incidents) | later.record(tool)
+        record |= incident_columns(best.incidents) | later.record(tool) | money.record(tool)
         for name, (low, high) in best.intervals.items():
             record |= {f"{name}_low": low, f"{name}_high": high}
         if best.workload:

@@ -16,13 +16,15 @@ from detectrank.methods.inference.bootstrap import has_enough_cases
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.plain_values import breakdowns_of
-from detectrank.model.arrays import Bools
+from detectrank.methods.rules import distinct_pairs
+from detectrank.model.arrays import Bools, Ints
 from detectrank.model.evaluation import Tool
 from detectrank.model.flows import ON_BENIGN, FlowMatches, Flows
 from detectrank.model.log_accounts import LogAccount
 from detectrank.model.notes import Problem
-from detectrank.model.outcomes import OutcomeCounts
+from detectrank.model.outcomes import ATTACK, BENIGN, OutcomeCounts
 from detectrank.model.points import Setting
+from detectrank.model.rules import RuleHits, RulesOff
 from detectrank.model.totals import Total, Totals
 
 
@@ -51,6 +53,35 @@ class FlowDetector(ToolOutcomes):
         settings = list(self.flags.values())[: outcomes.flags.shape[1]]  # the reported one is first
         return p_guessing_flows(self.cases, settings, outcomes)
 
+    def at(self, setting: Setting) -> Bools:
+        """Tell which of the cases a setting flags."""
+        if not isinstance(setting, RulesOff):
+            return self.flags[setting]
+        is_on = ~np.isin(np.array(self.matches.alerts.rule.names), setting.rules)
+        rows, rules = self._hits
+        return np.bincount(rows, is_on[rules], len(self.cases.attack)) > 0
+
+    def rule_hits(self, marked_only: bool = False) -> RuleHits | None:
+        rule, cases = self.matches.alerts.rule, self.cases
+        if not any(rule.names):
+            return None
+        is_unjudged = self.matches.fate > ON_BENIGN
+        return RuleHits(
+            names=rule.names,
+            unjudged=np.bincount(rule.codes[is_unjudged], minlength=len(rule.names)).astype(float),
+            kind=np.where(cases.attack, ATTACK, BENIGN),
+            weight=cases.weights.weight_sum,
+            group=cases.group,
+            row=self._hits[0],
+            rule=self._hits[1],
+        )
+
+    @cached_property
+    def _hits(self) -> tuple[Ints, Ints]:
+        is_case = np.isin(self.matches.flow, self.cases.flagged)
+        rows = self.cases.flagged.searchsorted(self.matches.flow[is_case])
+        return distinct_pairs(rows, self.matches.rule[is_case])
+
     def account(self, asked: Sequence[str], at: str | None) -> LogAccount:
         return account_of(self.flows, self.matches, asked, at)
 
@@ -66,7 +97,7 @@ def flows_dataset(
     tools = [_detector(flows, cases, *each) for each in matched]
 
     def outcomes_at(columns: Sequence[ToolSetting]) -> OutcomeCounts:
-        return _outcomes(cases, [tools[tool].flags[setting] for tool, setting in columns])
+        return _outcomes(cases, [tools[tool].at(setting) for tool, setting in columns])
 
     attacks, benign = (float(np.count_nonzero(each)) for each in (flows.attack, flows.benign))
     return Dataset(

@@ -8,7 +8,7 @@ from detectrank.model.verdict import CLEAR_SHARE, NEGLIGIBLE_LEAD
 from detectrank.render.document import Answer, Section, Text, amount, percent, series
 from detectrank.render.estimates import estimates, marks_to_settle
 from detectrank.render.views.incidents.words import how_counted
-from detectrank.render.views.tuning import later, targets
+from detectrank.render.views.tuning import later, money, targets
 from detectrank.render.views.tuning.sentences import (
     cost_of,
     on_new_data,
@@ -43,6 +43,7 @@ def decision(result: Tuning) -> Section:
         *incomplete_scans(result.tools),
         *estimates(result.key),
         *_answers(result),
+        *money.worth_it(result),
         *_unjudged(result),
         *warnings_in_brief(result.tools),
         *([Text(how_counted(result.timeline), "note")] if result.timeline else []),

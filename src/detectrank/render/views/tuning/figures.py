@@ -52,7 +52,7 @@ def _workload(result: Tuning) -> Chart:
 
 
 def costs(result: Tuning) -> Iterator[Chart]:
-    if result.objective.name != "cost" or is_as_counted(result):
+    if result.objective.name != "cost":
         return
     names, tools = shown_names(result.tools), best_first(result)
     ends = [(f"({end.setting})", end.cost or 0) for end in without_tool(result)]
@@ -66,7 +66,11 @@ def costs(result: Tuning) -> Iterator[Chart]:
         "Cost of each choice",
         "Cheapest first. A detector is at its best threshold."
         + f" The cheapest {MOST_TOOLS} are drawn." * (len(options + ends) > MOST_TOOLS),
-        partial(rows.costs, options + ends),
+        partial(
+            rows.costs,
+            options + ends,
+            "Total cost" if is_as_counted(result) else "Expected cost per event",
+        ),
     )
     without = min(cost for _, cost in ends)
     detectors = [tool for tool in tools if len(_thresholds(tool)) > 1]

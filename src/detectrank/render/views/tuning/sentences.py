@@ -24,9 +24,17 @@ def terms(result: Tuning) -> str:
         said.append(f"Attacks are {exact_percent(result.base_rate)} of events.")
     if objective.name == "cost":
         miss, false_alarm = amount(objective.miss_cost), amount(objective.false_alarm_cost)
-        said.append(f"A miss costs {miss} and a false alarm {false_alarm}.")
+        if objective.alarm_cost:
+            more = f", and a false one {false_alarm} more" * bool(objective.false_alarm_cost)
+            said.append(f"A miss costs {miss} and each alarm {amount(objective.alarm_cost)}{more}.")
+        else:
+            said.append(f"A miss costs {miss} and a false alarm {false_alarm}.")
     if is_as_counted(result) and not result.timeline:
-        said.append("True negatives mean nothing here, so the counts are taken as they are.")
+        said.append(
+            "True negatives mean nothing here, so the counts are taken as they are."
+            if result.flag_nothing.fpr is None
+            else "The period is one scan of the key's code."
+        )
     return " ".join(said)
 
 
@@ -63,6 +71,8 @@ def outcome_of(result: Tuning, point: Point) -> str:
 
 
 def cost_of(result: Tuning, point: Point) -> str:
+    if not is_as_counted(result) and result.tools[0].price is not None:
+        return f"{amount(point.total_cost)} for {amount(result.events)} events"
     return f"{amount(point.cost)} {'in all' if is_as_counted(result) else 'per event'}"
 
 

@@ -59,7 +59,8 @@ def is_worth_using(point: Point) -> bool:
 
 def other_costs(result: Tuning) -> Section:
     names, objective = shown_names(result.tools), result.objective
-    tools = [tool for tool in result.tools if tool.hull]
+    is_per_event = not (is_as_counted(result) or objective.alarm_cost)
+    tools = [tool for tool in result.tools if tool.hull and is_per_event and tool.price is None]
 
     def options() -> dict[str, list[Option]]:
         return {

@@ -1,0 +1,37 @@
+"""The rules that a tuning switches off."""
+
+from collections.abc import Iterator
+
+from detectrank.model.tuning import TunedTool, Tuning
+from detectrank.render.document import Section, Table, Text
+from detectrank.render.views.rules import RULE_TERMS, rules_table
+from detectrank.render.views.tuning.sentences import outcome_of
+from detectrank.render.views.tuning.settings import best_first
+
+
+def rules_section(result: Tuning) -> Section:
+    tools = [tool for tool in best_first(result) if tool.rules_off is not None]
+    blocks = [block for tool in tools for block in _switched_off(result, tool)]
+    terms = [RULE_TERMS] if any(tool.rules_off for tool in tools) else []
+    return Section("Rules to switch off", [*blocks, *terms])
+
+
+def _switched_off(result: Tuning, tool: TunedTool) -> Iterator[Text | Table]:
+    if not tool.best:
+        yield Text(f"{tool.name}: no choice of rules is shown to meet the target.")
+    elif not (off := set(tool.rules_off or ())):
+        yield Text(f"{tool.name}: none. Switching rules off does no better on unseen cases.")
+    else:
+        yield Text(f"With all its rules, {tool.name} {outcome_of(result, tool.points[0])}.")
+        yield rules_table([rule for rule in tool.rules if rule.rule in off], tool.name)
+
+
+def rules_to_switch_off(result: Tuning) -> str:
+    """Return a rule on each line. Where there are several tools, a comment names each."""
+    tools = [tool for tool in best_first(result) if tool.rules_off is not None]
+    lines = [
+        line
+        for tool in tools
+        for line in (*[f"# {tool.name}"] * (len(tools) > 1), *(tool.rules_off or ()))
+    ]
+    return "".join(f"{' '.join(line.splitlines())}\n" for line in lines)

@@ -7,6 +7,7 @@ from typing import Unpack, cast
 from detectrank.api.argument_types import type_checked
 from detectrank.api.explain_flows import explain_flows
 from detectrank.api.explain_incidents import explain_incidents, is_over_time
+from detectrank.api.explain_rules import explain_rules
 from detectrank.api.inputs import in_words, refuse_blocking, sentences
 from detectrank.errors import InputError, listed, quoted
 from detectrank.evidence.inputs import Request
@@ -30,6 +31,7 @@ def explain(
     *,
     case: str | Sequence[str] = (),
     at: str | None = None,
+    rules: bool = False,
     accept_unmatched: bool = True,
     **options: Unpack[ExplainOptions],
 ) -> Explanation:
@@ -45,6 +47,8 @@ def explain(
     at
         Only the cases and findings at ``FILE``, ``FILE:LINE``, a URL, a package or a resource;
         or the flows and alerts at ``ADDRESS`` or ``ADDRESS:PORT``.
+    rules
+        Give each rule's catches and false alarms in place of all that.
     accept_unmatched
         Explain a report even if it cannot be matched to the key.
 
@@ -59,11 +63,15 @@ def explain(
     if not (opened := open_inputs(reports, options.get("sheet"))):
         raise InputError("no report was given", "Name at least one scanner's report or alert log")
     case = [case] if isinstance(case, str) else case
-    if all(is_over_time(source) for _, source in opened):
+    if rules and (case or at):
+        raise InputError("--rules counts all the cases", "Leave out --case and --at")
+    if rules or all(is_over_time(source) for _, source in opened):
         reading = cast(InputOptions, {**options, "accept_unmatched": accept_unmatched})
         loaded = load_opened(opened, Request(options=reading, metrics=MetricOptions()))
         if not accept_unmatched:
             refuse_blocking(problem for tool in loaded.tools for problem in tool.problems)
+        if rules:
+            return explain_rules(loaded)
         return (explain_flows if loaded.has_flows else explain_incidents)(loaded, case, at)
     scored, key, policy = match_reports(opened, options)
     if not accept_unmatched:

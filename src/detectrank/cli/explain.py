@@ -16,6 +16,7 @@ def explain(
     *reports: Given,
     case: Annotated[list[str] | None, Parameter(metavar="ID")] = None,
     at: Annotated[str | None, Parameter(metavar="PLACE")] = None,
+    rules: bool = False,
     options: ExplainFlags = NO_FLAGS,
     output: Output = PRINT,
 ) -> None:
@@ -33,10 +34,12 @@ def explain(
         Only this case or incident, by its id or name. It may be repeated.
     at
         Only the cases and findings at FILE, FILE:LINE or a URL; or the flows at an address.
+    rules
+        Give each rule's catches and false alarms instead.
     """
     # A report that cannot be matched is what most needs explaining.
     accepting: ExplainFlags = {**with_numbers(options), "accept_unmatched": True}
     output.deliver(
-        lambda: detectrank.explain(reports, case=case or (), at=at, **accepting),
+        lambda: detectrank.explain(reports, case=case or (), at=at, rules=rules, **accepting),
         [*reports, *files_in(options)],
     )

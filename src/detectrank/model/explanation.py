@@ -5,6 +5,7 @@ from msgspec import field
 from detectrank.model.incidents import ToolIncidents
 from detectrank.model.log_accounts import LogAccount
 from detectrank.model.result import Result, Value
+from detectrank.model.rules import RuleFigures
 from detectrank.model.scan import Case, KeySummary, LedgerEntry
 
 # How a finding stands to a case, from the closest to the furthest; then why there may be none.
@@ -55,6 +56,7 @@ class ToolAccount(Value, frozen=True):
     findings: list[FindingAccount]
     problems: list[str]
     incomplete: bool
+    rules: list[RuleFigures] = field(default_factory=list)  # if asked for, in place of the rest
 
 
 class Explanation(Result, frozen=True, kw_only=True, tag="explain"):

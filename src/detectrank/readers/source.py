@@ -187,6 +187,8 @@ def _let_ctrl_c_end_a_wait() -> None:
 
 
 def _is_input(value: object) -> bool:
+    if isinstance(value, list):
+        return bool(value) and all(isinstance(each, dict) for each in value)
     return isinstance(value, str | os.PathLike | dict) or hasattr(value, "columns")
 
 

@@ -9,7 +9,8 @@ LINES = {
     "sold": [*range(31, 101), *range(151, 171)],  # 70 and 20
 }
 REPORTS = {
-    name: [{"file": "a.py", "line": n, "cwe": 89} for n in lines] for name, lines in LINES.items()
+    name: {"file": ["a.py"] * len(own), "line": own, "cwe": [89] * len(own)}
+    for name, own in LINES.items()
 }
 
 

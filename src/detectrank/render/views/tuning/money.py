@@ -31,23 +31,24 @@ def in_money(result: Tuning) -> Section:
 
 
 def worth_it(result: Tuning) -> Iterator[Text]:
-    """Yield whether the best tool that is sold is worth its price, and any cheaper set."""
+    """Yield any cheaper set of tools, and whether the best that is sold is worth its price."""
+    together = list(_together(result, result.combination)) if result.combination else []
+    yield from together
+    alone = "On its own, " * bool(together)
     sold = [tool for tool in best_first(result) if tool.price]
     if sold and (even := (tool := sold[0]).break_even):
         against = even.against or "using no tool"
         if even.price <= 0:
-            yield Text(f"Even for free, {tool.name} would cost no less than {against}.")
+            yield Text(f"{alone}{tool.name} would cost no less than {against}, even for free.")
         else:
             low, high = even.interval or (even.price, even.price)
             price = tool.price or 0
             verdict = "is worth" if price < even.price else "is not worth"
             verdict = verdict.replace("is", "is probably") if low < price < high else verdict
             yield Text(
-                f"{tool.name} {verdict} its price of {amount(price)}: it breaks even with "
+                f"{alone}{tool.name} {verdict} its price of {amount(price)}: it breaks even with "
                 f"{against} at {with_interval(even.price, even.interval)}."
             )
-    if team := result.combination:
-        yield from _together(result, team)
 
 
 def record(tool: TunedTool) -> Record:
@@ -70,7 +71,8 @@ def _together(result: Tuning, team: Combination) -> Iterator[Text]:
         members.append(
             f"{tool.name} with {setting}" if setting and not tool.yes_or_no else tool.name
         )
-    yield Text(f"Cheaper still: running {series(members)} {outcome_of(result, team.point)}.")
+    said = f"Cheaper still: running {series(members)} {outcome_of(result, team.point)}."
+    yield Text(said, "lead")
 
 
 def _tool(result: Tuning, name: str) -> TunedTool:

@@ -40,7 +40,7 @@ KINDS: tuple[Kind, ...] = (alerts, scans, counts, scores)
 
 _KNOWN = (
     "Counts need the columns tool,tp,fp,fn; scores need a label column (--label); "
-    "a key goes after --truth; detectrank formats lists the reports"
+    "a key or a table of incidents goes after --truth; detectrank formats lists the reports"
 )
 
 

@@ -56,7 +56,8 @@ def _situation(result: Tuning) -> str:
     return {
         "cost": "For the least cost" if is_as_counted(result) else "For the least expected cost",
         "max-fpr": f"For the most recall with a false-positive rate of at most {target}",
-        "max-false-alarms": f"For at most {amount(objective.target)} false alarms a day",
+        "max-false-alarms": f"For at most {amount(objective.target)} false "
+        f"alarm{'s' * (objective.target != 1)} a day",
         "min-recall": f"For the fewest false alarms with a recall of at least {target}",
     }.get(objective.name, f"For the greatest {metric_label(objective.name)}")
 

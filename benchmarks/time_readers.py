@@ -1,4 +1,4 @@
-"""The JSON readers of dependency, secret and configuration scanners, beside json.load.
+"""JSON readers beside json.load: Coverity, Checkmarx One, and dependency and other scanners.
 
 Each report is a real one from the reference data, grown to 100,000 findings on new packages and
 files. It keeps every field of the original, with long texts and lists cut short.
@@ -19,6 +19,8 @@ EACH = 10  # findings in one package or file
 # For each report, the path to the list that is grown, and the texts in an item that must differ
 # between packages or files.
 REPORTS = {
+    "Coverity": ("scanners/more-formats/coverity.json", ["issues"], "QeCQIf"),
+    "Checkmarx One": ("scanners/more-formats/checkmarx-one.json", ["results"], "Lesson3"),
     "Grype": ("packages/simulated/grype.json", ["matches"], "example-mail"),
     "Trivy, packages": (
         "packages/formats/trivy.json",

@@ -6,6 +6,8 @@ from detectrank.model.result import Value
 from detectrank.model.triage import Triage
 
 NO_CATEGORY = "uncategorised"  # of a case that has neither a category nor a CWE
+# The tag of a package's finding in a code scanner's report. A key of CWEs alone does not judge it.
+BESIDE_CODE = "dependency beside code"
 ANY_PACKAGE = "*"  # the name of a case's package, where an advisory is judged wherever it is found
 
 

@@ -19,7 +19,7 @@ from tests.readers.reports.vendor_samples import (
     checkmarx_one,
     fpr,
 )
-from tests.scanning import flagged, problems, read, score
+from tests.scanning import counts, flagged, problems, read, score
 
 
 @pytest.mark.parametrize("name", VENDOR_SAMPLES)
@@ -191,3 +191,12 @@ def test_veracode_names_a_maven_package_by_its_group(write):
     <vulnerabilities><vulnerability cve_id="CVE-2099-1"/></vulnerabilities></component>"""
     findings = read(write("r", VERACODE.replace("</severity>", "</severity>" + component))).findings
     assert findings[1].package == Package("com.h2:h2", "2.1", "maven")
+
+
+def test_packages_beside_code_are_judged_only_by_a_key_of_packages(shared, write):
+    report = shared / "reference/scanners/more-formats/veracode.xml"
+    of_code = "file,line,cwe,vulnerable\ndevTools/utility.jsp,279,201,true\n"
+    found = counts(score(report, write("code.csv", of_code), complete_key=True))
+    assert (found["tp"], found["fp"]) == (1, 1)  # the false alarm is the flaw on line 187
+    of_packages = "package,version,advisory,vulnerable\ncommons-httpclient,3.1,CVE-2014-3577,true\n"
+    assert counts(score(report, write("packages.csv", of_packages)))["tp"] == 1

@@ -13,7 +13,7 @@ from detectrank.model.locations import shown_rule
 from detectrank.model.matches import Match
 from detectrank.model.names import normalise
 from detectrank.model.notes import Note
-from detectrank.model.scan import Case, Finding, RuleEntry, ToolRun
+from detectrank.model.scan import BESIDE_CODE, Case, Finding, RuleEntry, ToolRun
 
 _OWNER = re.compile(r"^(hpe?|microfocus|opentext)")  # which comes before Fortify's own name
 
@@ -55,7 +55,7 @@ class ByCwe:
 
         def of(finding: Finding, status: str | None) -> list[Subject]:
             cwes = weaknesses.of(finding)
-            if not (status or cwes or weaknesses.is_outside_table(finding)):
+            if not (status or cwes or weaknesses.is_out_of_scope(finding)):
                 return [Subject((), frozenset(), "no-cwe", not self.one_finding_each)]
             fate = status or ("filtered" if weaknesses.is_filtered(finding) else None)
             # The CWEs of a built-in map are names for one weakness, and no claims of the tool's.
@@ -123,14 +123,16 @@ class Weaknesses:
         """Tell whether the user's own map gives a finding its CWEs."""
         return bool(self._given.find(finding))
 
-    def is_outside_table(self, finding: Finding) -> bool:
-        return self._table is not None and not self._table.find(finding)
+    def is_out_of_scope(self, finding: Finding) -> bool:
+        """Tell whether a finding is left out whatever its CWE."""
+        outside_table = self._table is not None and not self._table.find(finding)
+        return outside_table or BESIDE_CODE in finding.tags
 
     def is_filtered(self, finding: Finding) -> bool:
         """Tell whether the policy leaves a finding out. A rule that the user mapped stays in."""
         lacks_tag = self._needed_tag is not None and self._needed_tag not in finding.tags
         dropped = lacks_tag or finding.rule in self._adjustment.dropped
-        return (dropped or self.is_outside_table(finding)) and not self.is_mapped(finding)
+        return (dropped or self.is_out_of_scope(finding)) and not self.is_mapped(finding)
 
 
 def unused_rule_map(rule_map: Sequence[RuleEntry], runs: Sequence[ToolRun]) -> Iterator[Note]:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from msgspec import field
 
-from detectrank.model.scan import Finding, Package, ToolRun
+from detectrank.model.scan import BESIDE_CODE, Finding, Package, ToolRun
 from detectrank.model.triage import Triage, status_of
 from detectrank.readers.cwes import cwes_in
 from detectrank.readers.input_file import CamelCaseObject, InputFile
@@ -85,7 +85,7 @@ def _finding(result: _Result) -> Finding:
         details.cve_name or result.id if package else rule,
         cwes_in(details.cwe_id),
         result.severity,
-        tags=("secret",) if is_secret else (),
+        tags=("secret",) if is_secret else (BESIDE_CODE,) if package else (),
         status=status_of(triage),
         file=file,
         line=line or None,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from detectrank.model.scan import Finding, Package, ToolRun
+from detectrank.model.scan import BESIDE_CODE, Finding, Package, ToolRun
 from detectrank.model.triage import Triage, status_of
 from detectrank.readers.cwes import cwes_in
 from detectrank.readers.input_file import InputFile, line_number
@@ -63,6 +63,7 @@ def _advisories(component: Any) -> Iterator[Finding]:
             each.get("cve_id"),
             cwes_in(each.get("cwe_id")),
             severity=_SEVERITIES.get(each.get("severity")),
+            tags=(BESIDE_CODE,),
             status=status_of(triage),
             package=package,
             triage=triage,

@@ -82,6 +82,7 @@ class Finding(Value, frozen=True, gc=False):
     triage: Triage | None = None  # what a person decided about it
     end_line: int | None = None  # the last of its range
     start_line: int | None = None  # the first, where the tool points at a later one
+    listed_cwes: tuple[int, ...] = ()  # the first of each entry in its list, if that differs
 
     def left_out_as(self, without_dismissed: bool) -> str | None:
         """Return the status for which this is not a live finding, if it is not one."""

@@ -10,9 +10,7 @@ from detectrank.errors import one_line
 
 
 def command(
-    reports: list[Given],
-    /,
-    *,
+    *reports: Given,
     out: OutFile = None,
     line_tolerance: int = 0,
     options: FindingFlags = NO_FLAGS,

@@ -12,9 +12,7 @@ from detectrank.cli.progress_bar import progress_bar
 
 
 def command(
-    exports: list[Given],
-    /,
-    *,
+    *exports: Given,
     out: Annotated[Path, Parameter(metavar="FILE")],
     into: File = None,
     count_fixed: bool = False,

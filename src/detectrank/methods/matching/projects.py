@@ -76,8 +76,3 @@ class ProjectFinder:
 
 def _file_name(path: str) -> str:
     return posixpath.basename(tidy_path(path)).casefold()
-
-
-def projects_of(runs: Sequence[ToolRun], label: str, index: KeyIndex) -> list[str | None]:
-    """Return the projects of a single report."""
-    return ProjectFinder(index).of(runs, label)

@@ -34,7 +34,7 @@ class ToolAdjustment:
 class ByCwe:
     """A finding fits a case with which it shares a CWE."""
 
-    fields: ClassVar[tuple[str, ...]] = ("rule", "cwes", "tags")
+    fields: ClassVar[tuple[str, ...]] = ("rule", "cwes", "listed_cwes", "tags")
 
     related: bool = False  # a near parent or child of the case's CWE will do
     first_only: bool = False  # only a finding's first CWE counts
@@ -60,7 +60,8 @@ class ByCwe:
             fate = status or ("filtered" if weaknesses.is_filtered(finding) else None)
             # The CWEs of a built-in map are names for one weakness, and no claims of the tool's.
             is_split = self.one_finding_each and (finding.cwes or weaknesses.is_mapped(finding))
-            parts = [(cwe,) for cwe in cwes] if is_split and not fate else [cwes]
+            listed = cwes if weaknesses.is_mapped(finding) else finding.listed_cwes or cwes
+            parts = [(cwe,) for cwe in listed] if is_split and not fate else [cwes]
             return [Subject(part, self._accepted(part, run.tool), fate) for part in parts]
 
         return of

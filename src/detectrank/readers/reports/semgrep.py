@@ -62,9 +62,10 @@ def read(input_file: InputFile) -> list[ToolRun]:
 def _finding(result: _Result) -> Finding:
     extra = result.extra or _Extra()
     about = extra.metadata or _Metadata()
+    cwes = cwes_in(about.cwe)
     return Finding(
         result.check_id,
-        cwes_in(about.cwe),
+        cwes,
         severity=extra.severity,
         confidence=about.confidence if isinstance(about.confidence, str) else None,
         tags=() if about.owasp is None else ("owasp",),
@@ -72,4 +73,13 @@ def _finding(result: _Result) -> Finding:
         file=result.path,
         line=result.start.line if result.start else None,
         end_line=last_line(result.end.line, result.end.col) if result.end else None,
+        listed_cwes=_as_listed(about.cwe, cwes),
     )
+
+
+def _as_listed(field: object, cwes: tuple[int, ...]) -> tuple[int, ...]:
+    entries = field if isinstance(field, list) else [field]
+    if len(entries) == 1:
+        return cwes[:1] if len(cwes) > 1 else ()
+    listed = tuple(cwe for entry in entries for cwe in cwes_in(entry)[:1])
+    return () if listed == cwes else listed

@@ -17,7 +17,7 @@ from detectrank.methods.matching.advisories import with_reported_aliases
 from detectrank.methods.matching.matcher import Matcher
 from detectrank.methods.matching.policies import POLICIES
 from detectrank.methods.matching.pooling import PlacedFinding, merge
-from detectrank.methods.matching.projects import projects_of
+from detectrank.methods.matching.projects import ProjectFinder
 from detectrank.methods.matching.same_flaw import same_flaw
 from detectrank.methods.matching.url_pooling import is_same_route
 from detectrank.methods.matching.where.files import lines_apart
@@ -111,7 +111,7 @@ class FindingsMerger:
             return report
         projects = self._projects
         if len(projects) > 1:
-            projects = projects_of(report.runs, report.source.label, self._index)
+            projects = ProjectFinder(self._index).of(report.runs, report.source.label)
         if len(projects) != 1:
             remedy = f"Write TOOL@PROJECT=PATH, with one of {listed(self._projects)} or a new one"
             raise report.source.error("its paths do not show which one project it is for", remedy)

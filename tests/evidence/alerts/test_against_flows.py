@@ -194,3 +194,12 @@ def test_explain_tells_why_each_flow_was_missed_and_holds_no_payload(cli, write)
     for command in ("explain", "compare"):
         run = cli(command, log, "--truth", truth, "--json")
         assert run.json and "hunter2" not in run.out and "No input needed" not in run.out
+
+
+def test_counts_hold_where_groups_are_too_many_to_resample_apart():
+    flows = simulated.traffic(np.random.default_rng(0), 20, pairs=3000)
+    flows = flows.with_columns(flagged=pl.col("src_port") % 7 == 0)
+    sizes = {(label, hit): n for label, hit, n in flows.group_by("label", "flagged").len().rows()}
+    (tool,) = counted(simulated.alerts_on(flows, pl.col("flagged")), truth=flows).tools
+    expected = [sizes[label, hit] for hit in (True, False) for label in ("attack", "benign")]
+    assert list(asdict(tool.counts).values()) == expected

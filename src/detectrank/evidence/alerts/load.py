@@ -1,6 +1,7 @@
 """Alert logs among a command's inputs."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from detectrank.errors import InputError
@@ -33,8 +34,10 @@ def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) ->
     if not inputs:
         return
     clock, truth = request.clock, truth_of(request.options)
-    tools = read_tools(loaded, inputs, clock)
-    if tables := flows.tables_of_flows([replace(truth, rest=()), *truth.rest]):
+    with ThreadPoolExecutor(1) as pool:  # a large table takes as long to look over as its log
+        finding = pool.submit(flows.tables_of_flows, [replace(truth, rest=()), *truth.rest])
+        tools = read_tools(loaded, inputs, clock)
+    if tables := finding.result():
         loaded.record(truth, "truth")
         flows.add_dataset(loaded, tools, flows.flows_in(tables, request.options, clock))
         return

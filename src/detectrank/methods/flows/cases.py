@@ -3,16 +3,16 @@ attack is drawn whole, and so are the benign flows between two hosts.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from detectrank.methods.counting import count_outcomes
+from detectrank.methods.counting import MOST_GROUPS, count_outcomes
 from detectrank.methods.inference.targets import group_sizes
 from detectrank.model.alerts import HOUR
-from detectrank.model.arrays import Bools, Ints
+from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.events import SampleWeights
 from detectrank.model.flows import FlowMatches, Flows
 from detectrank.model.outcomes import OutcomeCounts
@@ -39,7 +39,23 @@ class FlowCases:
         return grades
 
     def outcomes(self, columns: Sequence[Bools]) -> OutcomeCounts:
-        return count_outcomes(self.attack, columns, self.weights, self.category, self.group)
+        rows, sizes, group = self._merged
+        category = None if self.category is None else self.category[rows]
+        flags, weights = [column[rows] for column in columns], SampleWeights(sizes, sizes)
+        outcomes = count_outcomes(self.attack[rows], flags, weights, category, group)
+        return replace(outcomes, group_total=int(self.group.max()) + 1)
+
+    @cached_property
+    def _merged(self) -> tuple[Ints, Floats, Ints]:
+        """Some rows, their weights and groups, with millions of pairs of hosts merged just once."""
+        group, sizes = self.group % MOST_GROUPS, self.weights.weight_sum
+        is_quiet = ~self.attack
+        is_quiet[: len(self.flagged)] = False
+        others, quiet = (~is_quiet).nonzero()[0], is_quiet.nonzero()[0]
+        totals = np.bincount(group[quiet], sizes[quiet])
+        used = totals.nonzero()[0]
+        rows = np.append(others, quiet[:1].repeat(len(used)))  # any such row stands for them all
+        return rows, np.append(sizes[others], totals[used]), np.append(group[others], used)
 
     @cached_property
     def independent(self) -> tuple[float, float]:

@@ -67,6 +67,10 @@ class Count(str):
         return count
 
 
+class Failed(str):
+    """A cell or a paragraph that tells of a failure. A page gives it a colour."""
+
+
 @dataclass(frozen=True)
 class Table:
     """Formatted cells. The columns in `left` hold words; the others hold figures."""
@@ -105,7 +109,7 @@ class Chart:
 class Control:
     """A live part of a page: the template and script called `name`, and the data for them."""
 
-    name: Literal["weights", "costs", "cases"]
+    name: Literal["weights", "costs", "cases", "units"]
     data: Callable[[], Mapping[str, Any]]
 
 

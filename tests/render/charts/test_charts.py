@@ -6,6 +6,7 @@ from detectrank.render.charts import curves
 from detectrank.render.charts.curves import Spot, Trace
 from detectrank.render.charts.draw import charts_of, specification
 from detectrank.render.charts.parts import labels
+from detectrank.render.charts.theme import LINE_BREAK
 from detectrank.render.publish import document_of
 from tests.render.samples import sample
 
@@ -54,8 +55,9 @@ def test_precision_between_far_points_is_not_a_straight_line():
     )
 
 
-def test_shortened_names_stay_distinct_and_marked():
+def test_a_label_is_the_whole_name_whatever_else_is_drawn():
     names = [f"{'a' * 30}{at}{'z' * 30} (incomplete)" for at in range(3)]
-    short = set(labels(names).values())
-    assert len(short) == 3
-    assert all("(incomplete)" in label and len(label) < 45 for label in short)
+    for name, label in labels(names).items():
+        assert label == labels([name])[name]
+        assert label.replace(LINE_BREAK, "").replace(" ", "") == name.replace(" ", "")
+        assert max(map(len, label.split(LINE_BREAK))) <= 26

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import isclose
 
 import numpy as np
 
@@ -41,6 +42,18 @@ class Folds:
         repeats = self.held_out.map(lambda cells: np.take_along_axis(cells, chosen, -1).sum((1, 2)))
         unseen = repeats.map(lambda cells: cells.mean().round(9))
         return Choice(column, self.whole[column], unseen, repeats)
+
+
+def unseen_at_corner(tp: float, fp: float, fn: float, tn: float) -> tuple[float, ...]:
+    """Return a rough stand-in for the cross-fitted counts at a corner of a detector's hull.
+
+    A corner lies just past an attack and just short of a benign case. Had either been held out,
+    the threshold would have been set on its other side: one catch fewer, and one false alarm more.
+    """
+    lost, raised = min(1, tp / 2), min(1, tn / 2)
+    if not all(isclose(size, round(size)) for size in (tp + fn, fp + tn)):
+        lost = raised = 0  # sums of weights, in which the size of one case is not known
+    return tp - lost, fp + raised, fn + lost, tn - raised
 
 
 def can_fold(outcomes: OutcomeCounts) -> bool:

@@ -7,7 +7,7 @@ from statistics import NormalDist
 from typing import NamedTuple, TypeVar
 
 from detectrank.methods.roc.precision import benign_per_attack, precision_at
-from detectrank.render.charts.parts import Row, Spec, labels, layer, number, room
+from detectrank.render.charts.parts import WIDTH, Row, Spec, labels, layer, number, room
 from detectrank.render.charts.theme import BLUE, COLOURS, INK, LINE, PAPER
 from detectrank.render.document import amount, percent
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 MOST_CURVES = len(COLOURS)
 _MOST_POINTS = 250  # on a curve, besides those that must be kept
-_SIZE = {"width": 370, "height": 300}
+_SIZE = {"width": WIDTH - 65, "height": 280}
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down")
 _DASHES = ((1, 0), (7, 2), (2, 2), (9, 2, 2, 2), (4, 4))
 _GUIDE = {"type": "line", "strokeWidth": 1.2, "clip": True}
@@ -40,6 +40,7 @@ class Trace:
     curve: Sequence[Spot] = ()
     others: Sequence[Spot] = ()
     intervals: tuple[tuple[float, float], tuple[float, float]] | None = None  # of FPR and recall
+    marks: Sequence[str] = ()  # what to write beside each of `others`
 
 
 Place = Callable[[Spot], tuple[float, float | None]]
@@ -65,7 +66,16 @@ def roc(traces: Sequence[Trace], guide: Sequence[Spot] = ()) -> Spec:
         _guide([spot[:2] for spot in guide], INK, (1, 0)),
     ]
     axes = _shares("x", "False-positive rate"), _shares("y", "Recall")
-    return _plane(traces, lambda spot: (spot.fpr, spot.tpr), *axes, guides)
+    plane = _plane(traces, lambda spot: (spot.fpr, spot.tpr), *axes, guides)
+    marks = [
+        {"x": spot.fpr, "y": spot.tpr, "text": mark}
+        for trace in traces
+        for spot, mark in zip(trace.others, trace.marks, strict=False)
+    ]
+    if marks:
+        beside = {"type": "text", "align": "left", "dx": 7, "dy": 9}
+        plane["layer"].append(layer(marks, beside, text={"field": "text"}))
+    return plane
 
 
 def precision_recall(traces: Sequence[Trace]) -> Spec:
@@ -123,8 +133,9 @@ def _plane(traces: Sequence[Trace], place: Place, x: Spec, y: Spec, guides: list
         scale = {"domain": list(short.values()), "range": list(values)}
         return {"field": "tool", "type": "nominal", "scale": scale, **more}
 
-    columns = max(1, min(3, 440 // (room(short.values()) + 20)))
+    columns = max(1, min(3, WIDTH // (room(short.values()) + 20)))
     legend = {"orient": "bottom", "title": None, "columns": columns, "labelLimit": 0}
+    legend |= {"rowPadding": 4, "gridAlign": "each"}
     legend["symbolStrokeWidth"] = 0  # or a curve's dashes would fray its symbol
     colour, shape = by_tool(COLOURS, legend=legend), by_tool(_SHAPES, legend=legend)
     curves = [row for trace in traces for row in rows(trace, _filled(trace.curve))]

@@ -6,14 +6,14 @@ from typing import TypeVar
 
 from detectrank.methods.dea.summary import frontier_corners, relative_change
 from detectrank.model.efficiency import Efficiency, Unit
-from detectrank.render.charts.parts import Row, Spec, layer, number
+from detectrank.render.charts.parts import Row, WIDTH, Spec, label, layer, name, number, row_height
 from detectrank.render.charts.theme import BLUE
 from detectrank.render.document import amount
 from detectrank.render.views.efficiency_tables import marked_new, score_text
 
 T = TypeVar("T")
 
-_WIDTH = 460
+_WIDTH = WIDTH - 65
 _MOST_POINTS, _MOST_TIERS, _MOST_TARGETS, _MOST_LABELLED_COLUMNS = 1500, 20, 15, 9
 _CROWD = 300  # points, from which they are small
 # Colours from Okabe and Ito's palette, and a shape for each so that none depends on colour.
@@ -43,9 +43,9 @@ def frontier(result: Efficiency) -> Spec:
         *corners, last = frontier_corners(result)
         line = [*_thinned(corners), last]
     else:
-        name = next(each.name for each in result.columns if each.treated_as == result.orientation)
-        across, up = f"{name}: today", f"{name}: on the frontier"
-        points = _points(result, lambda unit: (unit.values[name], unit.targets[name]))
+        first = next(each.name for each in result.columns if each.treated_as == result.orientation)
+        across, up = f"{first}: today", f"{first}: on the frontier"
+        points = _points(result, lambda unit: (unit.values[first], unit.targets[first]))
         end = max(point["x"] for point in points)
         line = [(0, 0), (end, end)]
     axes = {"x": number("x", title=across, axis=_TICKS), "y": number("y", title=up, axis=_TICKS)}
@@ -68,21 +68,17 @@ def targets(result: Efficiency) -> Spec:
     behind = [unit for unit in result.units + marked_new(result) if unit.status != "efficient"]
     units = sorted(behind, key=lambda unit: unit.score)[:_MOST_TARGETS]
     cells = [_cell(unit, column) for unit in units for column in unit.values]
-    axes = {"x": _names("column", labelAngle=-35), "y": _names("unit")}
-    shade = number("share", title="Change", scale=_SHADES, legend={"format": "+.0%"})
+    axes = {"x": name("column", labelAngle=-35, labelAlign="right"), "y": name("unit")}
+    shade = number("share", title="Change", scale=_SHADES, legend={"format": "+.0%", "orient": "bottom"})
     layers = [layer(cells, {"type": "rect"}, color=shade, **axes)]
     if len(result.columns) <= _MOST_LABELLED_COLUMNS:
         labels = ({field: cell[field] for field in ("unit", "column", "text")} for cell in cells)
         layers += [
             layer(labels, {"type": "text", "color": "black"}, text={"field": "text"}, **axes)
         ]
-    return {"width": _WIDTH - 60, "height": {"step": 22}, "layer": layers}
-
-
-def _names(field: str, **axis: int) -> Spec:
-    """Return an axis of names. Long ones are cut in the middle, as they often differ at the end."""
-    short = {"labelExpr": "truncate(datum.value, 24, 'center', '…')", **axis}
-    return {"field": field, "type": "nominal", "sort": None, "title": None, "axis": short}
+    height = row_height((cell["unit"] for cell in cells), 22)
+    width = 52 if len(layers) > 1 else row_height((cell["column"] for cell in cells), 28)
+    return {"width": {"step": width}, "height": {"step": height}, "layer": layers}
 
 
 def _cell(unit: Unit, column: str) -> Row:
@@ -90,8 +86,8 @@ def _cell(unit: Unit, column: str) -> Row:
     share = relative_change(unit, column)
     text = f"{share:+z,.0%}" if value else f"+{amount(target)}"
     return {
-        "unit": unit.name,
-        "column": column,
+        "unit": label(unit.name),
+        "column": label(column),
         "share": share,
         "text": text if share else "",
         "tip": f"{unit.name}, {column}: {amount(value)} today, with a target of {amount(target)}",
@@ -126,7 +122,7 @@ def _marks(result: Efficiency, points: list[Row], **axes: Spec) -> Spec:
     kinds = [kind for kind in _KINDS if any(point["kind"] == kind for point in points)]
     colours, shapes = zip(*map(_KINDS.__getitem__, kinds), strict=True)
     title = "A sample" if len(points) < len(result.units) + len(result.new) else None
-    by_kind = {"field": "kind", "type": "nominal", "title": title}
+    by_kind = {"field": "kind", "type": "nominal", "legend": {"title": title, "orient": "bottom"}}
     return layer(
         points,
         {"type": "point", "filled": True, "size": 70 if len(points) < _CROWD else 16},

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from detectrank.model.evaluation import Breakdown, Counts, Overlap
-from detectrank.render.charts.parts import MOST_TOOLS, Row, Spec, labels, layer, name, number
+from detectrank.render.charts.parts import MOST_TOOLS, Row, Spec, labels, layer, name, number, room, row_height
 from detectrank.render.charts.theme import BLUE, ORANGE, PAPER
 from detectrank.render.document import amount, decimal, percent
-from detectrank.render.words import CELLS, INCOMPLETE, figure, metric_label
+from detectrank.render.words import CELLS, figure, metric_label
 
 MOST_CATEGORIES = 20
 # Shades are washes of one colour, so that the page's own ink reads on them in light and dark.
@@ -20,7 +20,7 @@ def categories(parts: Mapping[str, Sequence[Breakdown]], metric: str) -> Spec:
     every = (part for own in parts.values() for part in own)
     sizes = {part.name: part.counts.positives for part in every}
     largest = sorted(sizes, key=lambda category: -sizes[category])[:MOST_CATEGORIES]
-    across, down = labels(largest, 22), labels(parts)
+    across, down = labels(largest), labels(parts)
     rows = []
     for tool, own in parts.items():
         values = {part.name: part.metrics.get(metric) for part in own}
@@ -59,28 +59,29 @@ def overlap(shared: Overlap, names: Mapping[str, str]) -> Spec:
                     "tip": f"{one} and {other}: {amount(both)}",
                 }
             )
-    return _grid(rows, len(short), 300)
+    return _grid(rows, len(short), 260)
 
 
 def confusion(matrices: Mapping[str, Counts]) -> Spec:
     """Return a matrix for each tool: positives above, safe cases below, alarms on the left."""
     across = 2 if len(matrices) <= 4 else 4
-    short, titles = labels(matrices, 18 if any(INCOMPLETE in t for t in matrices) else 28), []
+    short, titles = labels(matrices), []
+    above, apart = row_height(short.values()) + 4, max(186, room(short.values()) + 16)
     rows: list[Row] = []
     for place, (tool, counts) in enumerate(matrices.items()):
-        left, top = 212 * (place % across), 134 * (place // across)
+        left, top = apart * (place % across), (110 + above) * (place // across)
         titles.append({"x": left, "y": top + 20, "text": short[tool]})
         cells = counts.tp, counts.fn, counts.fp, counts.tn
         for at, (cell, count) in enumerate(zip(CELLS, cells, strict=True)):
-            x, y = left + 98 * (at % 2), top + 24 + 48 * (at // 2)
+            x, y = left + 88 * (at % 2), top + above + 48 * (at // 2)
             beside = cells[at ^ 1]
             rows.append(
-                {"x": x, "x2": x + 98, "y": y, "y2": y + 48, "cell": cell, "text": amount(count)}
+                {"x": x, "x2": x + 88, "y": y, "y2": y + 48, "cell": cell, "text": amount(count)}
                 | {"shade": count / (count + beside) if count and beside is not None else 0}
                 | {"colour": BLUE if at in (0, 3) else ORANGE}
             )
     at_pixels = {axis: number(axis, scale=None, axis=None) for axis in "xy"}
-    inside = {"type": "text", "align": "left", "dx": 10}
+    inside = {"type": "text", "align": "left", "dx": 8}
     ends = {"x2": {"field": "x2"}, "y2": {"field": "y2"}}
     text = {"field": "text"}
     return {
@@ -89,7 +90,7 @@ def confusion(matrices: Mapping[str, Counts]) -> Spec:
         "encoding": at_pixels,
         "layer": [
             layer(rows, _CELL, **ends, color=_COLOUR, fillOpacity=_WASH),
-            layer(rows, inside | {"dy": 15, "fontSize": 11}, text={"field": "cell"}),
+            layer(rows, inside | {"dy": 15}, text={"field": "cell"}),
             layer(rows, inside | {"dy": 33, "fontSize": 14, "fontWeight": "bold"}, text=text),
             layer(
                 titles, inside | {"dx": 1, "fontWeight": "bold", "baseline": "bottom"}, text=text
@@ -99,17 +100,20 @@ def confusion(matrices: Mapping[str, Counts]) -> Spec:
 
 
 def _grid(rows: list[Row], columns: int, width: int) -> Spec:
+    across = {row["x"] for row in rows}
     step = max(38, min(120, width // columns))
-    is_flat = all(6.5 * len(row["x"]) < step for row in rows)
+    if not (is_flat := room(across) < step + 8):
+        step = max(step, round(1.4 * row_height(across)))
     slant = {"labelAngle": 0} if is_flat else {"labelAngle": -40, "labelAlign": "right"}
+    least = 34 if len(rows) < 8 * columns else 26
     figures = [{field: row[field] for field in ("x", "y", "text")} for row in rows]
     return {
         "width": {"step": step},
-        "height": {"step": 34 if len(rows) < 8 * columns else 26},
+        "height": {"step": row_height((row["y"] for row in rows), least)},
         "encoding": {"x": name("x", **slant), "y": name("y")},
         "layer": [
             layer(rows, _CELL, color=_COLOUR, fillOpacity=_WASH),
-            layer(figures, {"type": "text", "fontSize": 11}, text={"field": "text"}),
+            layer(figures, {"type": "text"}, text={"field": "text"}),
         ],
     }
 

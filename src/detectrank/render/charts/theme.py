@@ -6,6 +6,7 @@ INK, MUTED, LINE, GRID, PAPER = "#1c2430", "#5b6675", "#a9b2bf", "#e8ebf0", "#ff
 BLUE, ORANGE = "#0072b2", "#d55e00"
 # Okabe and Ito's palette, which colour-blind readers can tell apart, without its pale yellow.
 COLOURS = (BLUE, ORANGE, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", MUTED)
+LINE_BREAK = "↵"  # in a label; control characters would be spelled out
 
 _LABELS = {"labelColor": MUTED, "labelFontSize": 12}
 _TITLES = {"titleColor": MUTED, "titleFontSize": 12, "titleFontWeight": "normal"}
@@ -14,6 +15,7 @@ _TITLES = {"titleColor": MUTED, "titleFontSize": 12, "titleFontWeight": "normal"
 CONFIG: dict[str, Any] = {
     "font": "Liberation Sans, Arial, Helvetica, sans-serif",
     "padding": 6,
+    "lineBreak": LINE_BREAK,
     "view": {"stroke": None},
     "mark": {"color": BLUE},
     "rule": {"color": INK},

@@ -5,11 +5,11 @@ from datetime import datetime
 
 from detectrank.model.evaluation import Period
 from detectrank.model.incidents import TIMELINE_BINS, IncidentFigures, Timeline
-from detectrank.render.charts.parts import WIDTH, Spec, labels, layer, name, number, room
+from detectrank.render.charts.parts import WIDTH, Spec, labels, layer, name, number, room, row_height
 from detectrank.render.charts.theme import BLUE, INK, MUTED, ORANGE, PAPER
 from detectrank.render.views.incidents.words import duration, moment
 
-_WIDE = 2 * WIDTH
+_WIDE = 880
 _FORMATS = ((6 * 86_400, "%Y-%m-%d"), (600, "%Y-%m-%d %H:%M"), (0, "%H:%M:%S"))
 _MOST_INCIDENTS = 300  # drawn in one chart
 _DOT = {"type": "point", "filled": True, "size": 60, "opacity": 1, "stroke": PAPER}
@@ -52,7 +52,7 @@ def timeline(whole: Timeline, place: int, tools: Mapping[str, IncidentFigures]) 
     band = {"type": "rect", "color": ORANGE, "opacity": 0.25}
     return {
         "width": width,
-        "height": {"step": 24},
+        "height": {"step": row_height(short.values(), 24)},
         "layer": [
             layer(bands, band, x=time, x2={"field": "end"}),
             layer(alerts, {"type": "tick", "color": MUTED, "size": 14}, x=time, y=rows),
@@ -85,7 +85,7 @@ def delays(tools: Mapping[str, IncidentFigures]) -> Spec:
     )
     return {
         "width": width,
-        "height": {"step": 28},
+        "height": {"step": row_height(short.values(), 28)},
         "encoding": {"y": name("label") | {"scale": {"domain": list(short.values())}}},
         "layer": [
             layer(dots, _DOT | {"color": BLUE, "opacity": 0.45}, x=across),
@@ -128,7 +128,7 @@ def budget(tools: Mapping[str, Sequence[tuple[float, float]]], most: float | Non
 
 
 def _lines(*layers: Spec) -> Spec:
-    return {"width": WIDTH, "height": 240, "layer": list(layers)}
+    return {"width": WIDTH - 60, "height": 240, "layer": list(layers)}
 
 
 def _recall() -> Spec:
@@ -136,7 +136,8 @@ def _recall() -> Spec:
 
 
 def _colour() -> Spec:
-    return {"field": "label", "type": "nominal", "sort": None, "title": None}
+    legend = {"orient": "bottom", "columns": 2, "labelLimit": 0}
+    return {"field": "label", "type": "nominal", "sort": None, "title": None, "legend": legend}
 
 
 def _time(milliseconds: float, **scale: object) -> Spec:

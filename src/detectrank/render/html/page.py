@@ -11,12 +11,13 @@ import msgspec
 from markupsafe import Markup
 
 from detectrank.render.charts.draw import to_svg
-from detectrank.render.document import Chart, Control, Document
+from detectrank.render.document import Chart, Control, Document, Section, Table
 from detectrank.render.html.templating import assets, fill
 
 _MOST_ROWS = 1000
 _SIZE = re.compile(r'width="([\d.]+)"')
-_NARROW = 560  # pixels: two such charts fit side by side, and one can shrink to fit a phone
+_NARROW = 450  # pixels: two such charts fit side by side
+_MOST_ROWS_PRINTED = 45  # of a folded section: about one sheet
 
 
 def to_html(document: Document) -> str:
@@ -37,7 +38,13 @@ def to_html(document: Document) -> str:
         most_rows=_MOST_ROWS,
         drawing=_drawing,
         packed=_packed,
+        is_lengthy=_is_lengthy,
     )
+
+
+def _is_lengthy(section: Section) -> bool:
+    tables = (block for block in section.blocks if isinstance(block, Table))
+    return sum(len(table.rows) + 2 for table in tables) > _MOST_ROWS_PRINTED
 
 
 def _drawing(chart: Chart) -> tuple[Markup, bool]:

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from detectrank.errors import one_line
-from detectrank.render.document import Block
+from detectrank.render.document import Block, Failed
 
 _LOADER = PackageLoader(__package__)
 
@@ -35,6 +35,7 @@ def _environment() -> Environment:
         finalize=_printable,
     )
     environment.filters |= {"runs": _runs, "slug": _slug}
+    environment.tests["failed"] = lambda text: isinstance(text, Failed)
     return environment
 
 

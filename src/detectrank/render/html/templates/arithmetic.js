@@ -39,19 +39,29 @@ function criteriaOf(counts, baseRate, isProduct) {
   };
 }
 
-/** Return a scenario's tools in order: those that beat guessing by score, then the others. */
-function ranked(scenario, weights, baseRate, isProduct) {
-  const scored = scenario.tools.map((tool) => {
-    const metrics = criteriaOf(tool.counts, baseRate, isProduct);
+/**
+ * Return a scenario's tools in order: those that beat guessing by score, then the others.
+ * A tool that has `choices` moves to the best of them.
+ */
+function ranked(scenario, weights, baseRate, isProduct, choices) {
+  const behind = (a, b) => b.merit.map((part, at) => part - a.merit[at]).find(Boolean) ?? 0;
+  function judged(tool, counts, standing) {
+    const metrics = criteriaOf(counts, baseRate, isProduct);
     const values = new Map([...Object.entries(metrics), ...tool.others]);
     const value = (name) => values.get(name) || 0;
     const score = isProduct
       ? scenario.criteria.reduce((all, c, at) => all * value(c.name) ** weights[at], 1)
       : scenario.criteria.reduce((sum, c, at) => sum + weights[at] * value(c.name), 0);
+    standing ??= Number(metrics.informedness > (isProduct ? 0 : 0.5) + 1e-12);
     const tieBreak = Math.round(1e7 * value(scenario.tieBreak));
-    return { tool, score, merit: [tool.standing, Math.round(1e10 * score), tieBreak] };
+    return { score, merit: [standing, Math.round(1e10 * score), tieBreak] };
+  }
+  const scored = scenario.tools.map((tool) => {
+    const [{ setting, counts } = tool] = (choices.get(tool.name) ?? [])
+      .map(([setting, seen, counts]) => ({ setting, counts, ...judged(tool, seen) }))
+      .sort(behind);
+    return { tool, setting, ...judged(tool, counts, tool.standing) };
   });
-  const behind = (a, b) => b.merit.map((part, at) => part - a.merit[at]).find(Boolean) ?? 0;
   return scored
     .map((each) => ({ ...each, rank: 1 + scored.filter((rival) => behind(each, rival) > 0).length }))
     .sort(behind);

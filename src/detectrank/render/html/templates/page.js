@@ -1,8 +1,32 @@
 // What every page does.
 
-// Folded sections are opened for printing, and folded again afterwards.
+const kept = { ...history.state };
+
+/**
+ * Keep a part's state in the tab's history, so that it outlasts a reload and follows Back.
+ * `show` is called now, with undefined on a first visit. Return what saves the state.
+ */
+function remembered(name, read, show) {
+  show(kept[name]);
+  addEventListener("popstate", ({ state }) => state && show((kept[name] = state[name])));
+  return () => {
+    kept[name] = read();
+    history.replaceState(kept, "");
+  };
+}
+history.replaceState(kept, "");
+
+const sections = [...document.querySelectorAll("details")];
+const saveSections = remembered(
+  "open",
+  () => sections.map(({ open }) => open),
+  (state = []) => sections.forEach((section, at) => (section.open = state[at] ?? false)),
+);
+sections.forEach((section) => section.addEventListener("toggle", saveSections));
+
+// Folded sections, but for the long ones, are opened for printing and folded again afterwards.
 addEventListener("beforeprint", () => {
-  const folded = [...document.querySelectorAll("details:not([open])")];
+  const folded = [...document.querySelectorAll("details:not([open], .lengthy)")];
   const setOpen = (open) => folded.forEach((section) => (section.open = open));
   setOpen(true);
   addEventListener("afterprint", () => setOpen(false), { once: true });

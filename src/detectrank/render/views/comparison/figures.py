@@ -12,10 +12,12 @@ from detectrank.render.views.comparison.settings import best_first
 from detectrank.render.views.curves import curve_charts
 from detectrank.render.words import file_stem, only_first, shown_names
 
+LOWEST_IS_BEST = "VIKOR's Q (lowest is best)"
+
 
 def rankings(result: Evaluation) -> Iterator[Chart]:
     names = shown_names(result.tools)
-    title = "VIKOR's Q (lowest is best)" if result.method == "vikor" else "Score"
+    title = LOWEST_IS_BEST if result.method == "vikor" else "Score"
     for place, ranking in enumerate(result.rankings, 1):
         has_intervals = any(placing.score_interval for placing in ranking.order)
         caption = "Best first" + ", with 95% intervals" * has_intervals + "."

@@ -20,7 +20,7 @@ def scores(result: Evaluation) -> Section:
         for alike in zip(*(ranking.baselines for ranking in rankings), strict=True)
         if alike[0].score is not None
     ]
-    table = Table(["Tool", *(ranking.scenario for ranking in rankings)], rows)
+    table = Table(["Tool", *(ranking.scenario for ranking in rankings)], rows, _direction(result))
     return Section("Scores", [*(figures.rankings(result) if len(names) > 1 else ()), table])
 
 
@@ -61,7 +61,7 @@ def _table(result: Evaluation, ranking: Ranking) -> Table:
             "Beats guessing": {True: "yes", False: "not shown", None: DASH}[placing.above_chance]
             if any(each.above_chance for each in ranking.order)
             else DASH,
-            "Score": decimal(placing.score),
+            _direction(result) or "Score": decimal(placing.score),
             "95% interval": span("score", placing.score_interval),
             "Wins": percent(placing.p_best, 0),
             "Places": _places(placing),
@@ -72,6 +72,10 @@ def _table(result: Evaluation, ranking: Ranking) -> Table:
         for placing in ranking.order
     ]
     return Table.of(rows, ranking.scenario, words=("Tool", "Setting"))
+
+
+def _direction(result: Evaluation) -> str:
+    return figures.LOWEST_IS_BEST if result.method == "vikor" else ""
 
 
 def _places(placing: Placing) -> str:

@@ -1,15 +1,23 @@
 """What the page needs to rank the tools again under other weights, base rates and costs."""
 
+from collections.abc import Iterator
+from shlex import quote
 from typing import Any
 
+from detectrank.methods.inference.crossfit import unseen_at_corner
 from detectrank.methods.metrics import RANKING_METRICS
-from detectrank.model.evaluation import Evaluation, Placing, Ranking, Tool
+from detectrank.model.evaluation import Breakdown, Evaluation, Placing, Ranking, Tool
 from detectrank.model.scenario import PANEL_METRICS
 from detectrank.render.document import Control, Section
 from detectrank.render.views.comparison.answers import known_false_alarms
 from detectrank.render.views.comparison.settings import setting_of
 from detectrank.render.views.costs import Option, costs_control
 from detectrank.render.words import heading, setting_words, shown_names
+
+_MOST_INPUTS_NAMED = 6
+_FLAGS = {"key": "--truth", "criteria": "--criteria", "rule map": "--rule-map"}
+
+Cells = tuple[float | None, ...]  # tp, fp, fn and tn; against incidents, alarms and timeliness too
 
 
 def other_weights(result: Evaluation) -> Section:
@@ -19,7 +27,11 @@ def other_weights(result: Evaluation) -> Section:
             "method": result.method,
             "isProduct": result.method != "wsm" and result.format > 1,
             "baseRate": result.base_rate or result.common_base_rate,
+            "commonBaseRate": result.common_base_rate,
+            "takesBaseRate": any(tool.metrics["fpr"] is not None for tool in result.tools),
             "scenarios": scenarios,
+            "choices": [(t.name, list(_choices(result, t))) for t in result.tools],
+            "command": " ".join(_command(result)),
         }
 
     return Section(
@@ -52,12 +64,13 @@ def _scenario(result: Evaluation, ranking: Ranking) -> dict[str, Any]:
         "tieBreak": ranking.tie_break,
         "tools": [
             {
+                "name": placing.tool,
                 "label": names[placing.tool],
                 "setting": setting_of(result, placing),
                 "rank": placing.rank,
                 "standing": placing.standing or int(bool(placing.above_chance)),
                 "aboveChance": placing.above_chance,
-                "counts": _counts(placing),
+                "counts": _cells(placing.held_out or placing),
                 "others": [
                     each for each in placing.criteria.items() if each[0] not in RANKING_METRICS
                 ],
@@ -67,9 +80,39 @@ def _scenario(result: Evaluation, ranking: Ranking) -> dict[str, Any]:
     }
 
 
-def _counts(placing: Placing) -> tuple[float | None, ...]:
-    """Return the counts that the tool was scored on."""
-    scored = placing.held_out or placing
+def _choices(result: Evaluation, tool: Tool) -> Iterator[tuple[str, Cells, Cells]]:
+    """Yield the settings that the command chooses from, with the counts to choose and score by."""
+    placings = [p for ranking in result.rankings for p in ranking.order if p.tool == tool.name]
+    if not any(placing.cross_fitted for placing in placings):
+        return
+    if tool.curve and not tool.incidents:
+        attacks, benign = tool.counts.positives, (tool.counts.fp or 0) + (tool.counts.tn or 0)
+        for setting, fpr, recall in _options(tool):
+            tp, fp = (recall or 0) * attacks, (fpr or 0) * benign
+            seen = tp, fp, attacks - tp, benign - fp
+            yield setting, seen, unseen_at_corner(*seen)
+    elif tool.settings:
+        yield from ((part.name, _cells(part), _cells(part)) for part in tool.settings)
+    else:
+        yield from ((setting_of(result, p), _cells(p), _cells(p.held_out or p)) for p in placings)
+
+
+def _command(result: Evaluation) -> Iterator[str]:
+    """Yield the words of the comparison's command, as far as a result records them."""
+    yield "detectrank compare"
+    inputs = [each for each in result.inputs if each.role != "weights"]
+    roles = {"table", "report", *_FLAGS}
+    if len(inputs) > _MOST_INPUTS_NAMED or not all(i.sha256 and i.role in roles for i in inputs):
+        yield "YOUR-INPUTS"
+    else:
+        yield from (f"{_FLAGS.get(i.role, '')} {quote(i.name)}".strip() for i in inputs)
+    if result.method == "wsm" or result.format == 1:
+        yield "--method wsm"
+    if result.seed:
+        yield f"--seed {result.seed}"
+
+
+def _cells(scored: Placing | Breakdown) -> Cells:
     counts, metrics = scored.counts, scored.metrics
     if not counts.are_known:  # the page applies a base rate, so shares of each class will do
         recall, fpr = metrics["recall"] or 0, metrics["fpr"] or 0

@@ -1,11 +1,13 @@
 """`efficiency`: who gets most for what they spend, whom to copy, and where a new unit stands."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from detectrank import limits
 from detectrank.api.argument_types import type_checked
+from detectrank.api.checks import check_number
 from detectrank.methods.dea import summary
 from detectrank.methods.dea.rating import Model, rate, rate_new, score
 from detectrank.methods.dea.values import describe_tiers, describe_units
@@ -27,6 +29,7 @@ def efficiency(
     less_is_better: ColumnNames = (),
     returns: Returns = "constant",
     orientation: Orientation = "input",
+    max_tiers: int | None = None,
     new: TableInput | None = None,
     classify: bool = False,
     score_as_feature: bool = False,
@@ -52,6 +55,8 @@ def efficiency(
         "constant" (CCR) compares units of any size; "variable" (BCC) allows for size.
     orientation
         "input" asks how much less a unit could spend; "output", how much more it could achieve.
+    max_tiers
+        Stop at this many tiers, 2 or more. The last holds all the units that are left.
     new
         A table with the same columns, whose units are placed against the tiers.
     classify
@@ -74,8 +79,9 @@ def efficiency(
     >>> [(unit.name, round(unit.score, 2), unit.tier) for unit in result.units]
     [('web', 1.0, 1), ('mobile', 0.25, 2)]
     """
+    check_number("--max-tiers", max_tiers, 2)
     source, table = _read(units, inputs, outputs, less_is_better, name, sheet)
-    model = _model(table, returns, orientation)
+    model = replace(_model(table, returns, orientation), most_tiers=max_tiers or np.inf)
     provenance, new_table = [source.provenance("units")], None
     if new is not None:
         new_source = open_source(new, new_sheet or sheet)
@@ -109,6 +115,7 @@ def efficiency(
         columns=table.columns,
         units=rated,
         tiers=describe_tiers(rating),
+        max_tiers=max_tiers,
         new=placed,
         classifier=classifiers,
         score_as_feature=score_as_feature,

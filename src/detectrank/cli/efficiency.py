@@ -27,6 +27,7 @@ def efficiency(
     less_is_better: Columns = (),
     returns: Returns = "constant",
     orientation: Orientation = "input",
+    max_tiers: Annotated[int | None, Parameter(metavar="N")] = None,
     new: File = None,
     classify: bool = False,
     score_as_feature: bool = False,
@@ -56,6 +57,8 @@ def efficiency(
         constant (CCR) compares units of any size; variable (BCC) allows for size.
     orientation
         input asks how much less a unit could spend; output, how much more it could achieve.
+    max_tiers
+        Stop at this many tiers. The last holds all the units that are left.
     new
         A table of new units to place against the tiers, which they leave unchanged.
     classify
@@ -77,6 +80,7 @@ def efficiency(
             less_is_better=",".join(less_is_better),
             returns=returns,
             orientation=orientation,
+            max_tiers=max_tiers,
             new=new,
             classify=classify,
             score_as_feature=score_as_feature,

@@ -116,6 +116,7 @@ def gated(
         counts=_shown_counts(tool),
         baseline_counts=_shown_counts(old) if old else None,
         checks=made,
+        passed_strict=not slipped if strict else None,
         lost=sorted(lost),
         gained=sorted(added & vulnerable),
         new_false_alarms=sorted(new_false_alarms),

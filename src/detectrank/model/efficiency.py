@@ -84,6 +84,7 @@ class Efficiency(Result, frozen=True, kw_only=True, tag="efficiency"):
     columns: list[UnitColumn]
     units: list[Unit]
     tiers: list[Tier]
+    max_tiers: int | None = None  # the tier that holds all the units that are left
     new: list[Unit]
     classifier: list[Classifier]
     score_as_feature: bool

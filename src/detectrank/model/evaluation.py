@@ -113,6 +113,15 @@ class Period(Value, frozen=True):
     intervals: Intervals = field(default_factory=dict)
 
 
+class Miss(Value, frozen=True, gc=False, omit_defaults=True):
+    """Why a case was missed, as `explain` says it."""
+
+    case: str
+    reason: str
+    finding: int | None = None  # the position in the ledger of the one that came closest
+    lines_apart: int = 0
+
+
 class Tool(Value, frozen=True, kw_only=True):
     """A scanner with all its findings, or a detector at `threshold`."""
 
@@ -140,6 +149,8 @@ class Tool(Value, frozen=True, kw_only=True):
     incidents: IncidentFigures | None = None
     flagged: list[str] = field(default_factory=list)  # ids of the key's cases
     ledger: list[LedgerEntry] = field(default_factory=list)
+    misses: list[Miss] | None = None  # but for those with nothing near; format 1 has none
+    strays: list[int] = field(default_factory=list)  # false alarms on no case, in the ledger
     # Where it ran several times, its counts are means, and `flagged` is what any run flags.
     runs: list[Run] = field(default_factory=list)
     repeats: Repeats | None = None

@@ -29,6 +29,7 @@ class GatedTool(Value, frozen=True, kw_only=True):
     counts: Counts
     baseline_counts: Counts | None = None
     checks: list[Check]
+    passed_strict: bool | None = None  # whether no case slipped, where that was checked
     lost: list[str] = field(default_factory=list)
     gained: list[str] = field(default_factory=list)
     new_false_alarms: list[str] = field(default_factory=list)

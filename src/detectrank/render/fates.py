@@ -1,5 +1,7 @@
 """What each fate of a finding means, and each reason for a miss."""
 
+from detectrank.model.scan import Case
+
 FATES = {
     "caught": "It matches a vulnerable case.",
     "false-alarm": "It matches a safe case.",
@@ -41,3 +43,14 @@ REASONS = {
     "unread": "the scanner could not fully read the file",
     "nothing": "nothing near",
 }
+
+
+def reason_words(reason: str, case: Case | None, lines_apart: int | None = None) -> str:
+    """Return why a finding does not flag a case, with how far off it is if that is given."""
+    words = REASONS[reason]
+    if case and not case.cwes:
+        words = words.replace("right CWE", "right file").replace(" and CWE", "")
+    if lines_apart is None:
+        return words
+    lines = "1 line" if lines_apart == 1 else f"{lines_apart} lines"
+    return words.replace("out of range", f"{lines} out of range")

@@ -9,6 +9,7 @@ from detectrank.evidence.scans.agreement import add_agreement
 from detectrank.evidence.scans.dataset import KeyCases, scans_dataset
 from detectrank.evidence.scans.estimated import notes_on
 from detectrank.evidence.scans.matched import match_reports
+from detectrank.methods.matching.near_misses import Surroundings
 from detectrank.model.names import normalise
 from detectrank.model.notes import Note
 from detectrank.model.verdict import FEWEST_GROUPS
@@ -43,7 +44,7 @@ def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) ->
         if loaded.agreement:
             return
     by_case = group is not None and normalise(group) == _NO_GROUPS
-    scored, _, _ = match_reports(
+    scored, key, policy = match_reports(
         reports, options, None if by_case else group, baseline.cases if baseline else ()
     )
     projects = [case.project or "" for case in scored.cases]
@@ -53,7 +54,7 @@ def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) ->
         loaded.notes.append(Note("by-project", {"projects": len(set(projects))}))
     elif by_case:
         loaded.group = None
-    cases = KeyCases(scored)
+    cases = KeyCases(scored, Surroundings(key, policy))
     loaded.datasets.append(scans_dataset(cases))
     loaded.key, loaded.cases = scored.key, scored.cases
     loaded.inputs += scored.inputs

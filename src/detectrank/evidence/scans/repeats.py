@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from detectrank.methods import runs as statistics
+from detectrank.methods.matching.how_many import counted_strays
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.plain_values import counts_of, metrics_of
@@ -95,11 +96,8 @@ def _votes(
     return votes
 
 
-def _strays(matches: Iterable[Match], counted: float) -> list[Match]:
-    """Return a run's false alarms on no case. Copies are one, unless the policy counted each."""
-    strays = [match for match in matches if match.counts_as == "stray"]
-    distinct = {(m.project, m.location, m.line, m.parameter, m.cwes): m for m in strays}
-    return strays if len(strays) == counted else list(distinct.values())
+def _strays(matches: Sequence[Match], counted: float) -> list[Match]:
+    return [matches[at] for at in counted_strays(matches, counted)]
 
 
 def _blocks(scan: ScoredScan) -> list[list[int]]:

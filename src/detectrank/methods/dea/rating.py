@@ -23,6 +23,7 @@ class Model:
     inputs: int
     variable: bool
     by_input: bool
+    most_tiers: float = np.inf
 
     def technology(self, figures: Floats) -> Technology:
         inputs, outputs = np.hsplit(figures, [self.inputs])
@@ -76,7 +77,7 @@ def rate(figures: Floats, model: Model) -> Rating:
     units = np.arange(len(distinct))
     technology = model.technology(distinct)
     solved = project(technology, units, "Scoring")
-    tiers, to_tier_above = stratify(technology, solved)
+    tiers, to_tier_above = stratify(technology, solved, model.most_tiers)
     best = with_most_slack(technology, units, solved, frontier(technology, tiers, 1))
 
     # Andersen and Petersen (1993). Leaving a unit out matters only if it is efficient and unique.
@@ -115,7 +116,7 @@ def rate_new(figures: Floats, tiers: Ints, new: Floats, model: Model) -> Rating:
     technology = model.technology(both)
     reference = frontier(technology, tiers, 1)
     solved = project_excluding_self(technology, units, reference, "Scoring new units")
-    new_tiers, to_tier_above = place(technology, tiers, solved)
+    new_tiers, to_tier_above = place(technology, tiers, solved, model.most_tiers)
     super_efficiency = _super_efficiency(technology, solved)
 
     # Past the frontier, a unit stands as it would in the table: on it, and its own peer.

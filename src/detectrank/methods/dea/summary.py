@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from math import inf
+from math import floor, inf
+from statistics import fmean
 
-from detectrank.model.efficiency import Efficiency, Unit, UnitColumn
+from detectrank.model.efficiency import Classifier, Efficiency, Unit, UnitColumn
 from detectrank.model.efficiency_notes import LessIsBetter, NoOutput, TooFewUnits
 
 _UNITS_PER_COLUMN = 3
+BANDS = 10  # of scores below 1, each as wide as the others
 
 
 def ranked(units: Iterable[Unit]) -> list[Unit]:
@@ -23,6 +25,24 @@ def ranked(units: Iterable[Unit]) -> list[Unit]:
 def peer_counts(units: Iterable[Unit]) -> Counter[str]:
     """Return how many of the units that are not efficient have each peer."""
     return Counter(peer for unit in units if unit.status != "efficient" for peer in unit.peers)
+
+
+def score_bands(units: Iterable[Unit]) -> dict[float, int]:
+    """Return the number of units from each band's lower end, from 1 down to the lowest score."""
+    # A score of 0.8 may come from the solver as 0.7999999999.
+    bands = Counter(floor(round(unit.score * BANDS, 6)) for unit in units)
+    return {band / BANDS: bands[band] for band in range(BANDS, min(bands) - 1, -1)}
+
+
+def mean_accuracies(classifiers: Iterable[Classifier]) -> dict[str, tuple[float, float]]:
+    """Return each kernel's accuracy and baseline, as means over the numbers of tiers."""
+    by_kernel: dict[str, list[Classifier]] = {}
+    for each in classifiers:
+        by_kernel.setdefault(each.kernel, []).append(each)
+    return {
+        kernel: (fmean(each.accuracy for each in own), fmean(each.baseline for each in own))
+        for kernel, own in by_kernel.items()
+    }
 
 
 def relative_change(unit: Unit, column: str) -> float:

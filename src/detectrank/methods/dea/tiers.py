@@ -1,5 +1,7 @@
 """Tiers: removing one frontier after another, and placing new units among them."""
 
+from math import inf
+
 import numpy as np
 
 from detectrank.methods.dea.projection import project, project_excluding_self
@@ -9,13 +11,14 @@ from detectrank.model.arrays import Ints
 _ONE_INPUT_AND_ONE_OUTPUT = 2  # columns, and so no convexity constraint
 
 
-def stratify(technology: Technology, first: Solutions) -> tuple[Ints, Solutions]:
+def stratify(technology: Technology, first: Solutions, most: float = inf) -> tuple[Ints, Solutions]:
     """Return each unit's tier, and its optimum against the tier above (Seiford and Zhu, 2003).
 
     `first` holds the optima against the whole table. Units with no output come last.
+    Tier number `most` holds all the units that are left.
     """
     if technology.width == _ONE_INPUT_AND_ONE_OUTPUT:
-        return _stratify_by_ratio(technology)
+        return _stratify_by_ratio(technology, most)
     left = np.arange(len(technology.points))
     tiers = np.zeros(len(left), np.int64)
     to_tier_above = Solutions.unsolved(technology, len(left))
@@ -24,12 +27,14 @@ def stratify(technology: Technology, first: Solutions) -> tuple[Ints, Solutions]
         tiers[left[~inside]] = tier
         left, tier = left[inside], tier + 1
         to_tier_above[left] = solved[inside]
+        if tier == most:
+            break
         solved = project(technology, left, f"Finding tier {tier}")
     tiers[left] = tier
     return tiers, to_tier_above
 
 
-def _stratify_by_ratio(technology: Technology) -> tuple[Ints, Solutions]:
+def _stratify_by_ratio(technology: Technology, most: float) -> tuple[Ints, Solutions]:
     """With one input, one output and constant returns, each ratio of the two is a tier.
 
     That is as many tiers as units, which sorting finds much sooner than programs would.
@@ -39,7 +44,8 @@ def _stratify_by_ratio(technology: Technology) -> tuple[Ints, Solutions]:
     tiers = np.zeros(len(ratios), np.int64)
     first_of_tier: list[int] = []
     for unit in np.argsort(-ratios, kind="stable"):
-        if not first_of_tier or ratios[unit] < EFFICIENT * ratios[first_of_tier[-1]]:
+        is_lower = not first_of_tier or ratios[unit] < EFFICIENT * ratios[first_of_tier[-1]]
+        if is_lower and len(first_of_tier) < most:
             first_of_tier.append(unit)
         tiers[unit] = len(first_of_tier)
     to_tier_above = Solutions.unsolved(technology, len(ratios))
@@ -58,7 +64,7 @@ def frontier(technology: Technology, tiers: Ints, tier: int) -> Ints:
     return np.flatnonzero((tiers == tier) | technology.scores_zero[: len(tiers)])
 
 
-def place(technology: Technology, tiers: Ints, first: Solutions) -> tuple[Ints, Solutions]:
+def place(technology: Technology, tiers: Ints, first: Solutions, most: float = inf) -> tuple[Ints, Solutions]:
     """Return what `stratify` does for the new units, which follow those that have `tiers`.
 
     A new unit is in the first tier whose frontier it reaches. The frontiers are nested, so that
@@ -67,7 +73,7 @@ def place(technology: Technology, tiers: Ints, first: Solutions) -> tuple[Ints, 
     new = np.arange(len(tiers), len(technology.points))
     to_tier_above = first[np.arange(len(new))]
     inside = technology.scores(first.factors) < EFFICIENT
-    last = tiers[~technology.scores_zero[: len(tiers)]].max() + 1
+    last = min(tiers[~technology.scores_zero[: len(tiers)]].max() + 1, most)
     best, worst = np.where(inside, 2, 1), np.where(inside, last, 1)
     while (unsure := best < worst).any():
         middle = (best + worst) // 2

@@ -39,7 +39,7 @@ class AnyNumber:
             if m.cases:
                 flagged[by(m)].update(m.cases)
             else:
-                strays[by(m)].add((m.project, (m.location, m.line, m.parameter, m.topic or m.cwes)))
+                strays[by(m)].add((m.project, _alarm(m)))
 
         def outcome(kept: Container[Hashable]) -> Outcome:
             cases = set().union(*(some for group, some in flagged.items() if group in kept))
@@ -91,6 +91,18 @@ class OneToOne:
             return Outcome(used, strays)
 
         return outcome
+
+
+def counted_strays(matches: Sequence[Match], counted: float) -> list[int]:
+    """Return the rows of a run's false alarms on no case. Copies are one, unless each counted."""
+    strays = [at for at, match in enumerate(matches) if match.counts_as == "stray"]
+    if len(strays) == counted:
+        return strays
+    return list({(matches[at].project, _alarm(matches[at])): at for at in strays}.values())
+
+
+def _alarm(match: Match) -> Hashable:
+    return match.location, match.line, match.parameter, match.topic or match.cwes
 
 
 def _take(candidates: Sequence[int], used: set[int]) -> int | None:

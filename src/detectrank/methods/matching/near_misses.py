@@ -2,10 +2,14 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 
 from detectrank.methods.matching.policies import Policy
 from detectrank.methods.matching.where.index import KeyIndex
+from detectrank.methods.matching.where.places import CasesAt
+from detectrank.model.evaluation import Miss
 from detectrank.model.explanation import REASON_ORDER, CaseAccount, FindingAccount
 from detectrank.model.matches import Match
 from detectrank.model.scan import LEFT_OUT, Case, Key
@@ -16,15 +20,73 @@ NEAR_LINES = 20
 _CLOSENESS = {reason: place for place, reason in enumerate(REASON_ORDER)}
 
 
+@dataclass(frozen=True)
+class Surroundings:
+    """The cases of a key that lie near a finding."""
+
+    key: Key
+    policy: Policy
+
+    @cached_property
+    def wide(self) -> KeyIndex:
+        policy = self.policy
+        return KeyIndex(self.key, policy.where.with_tolerance(policy.line_tolerance + NEAR_LINES))
+
+    @cached_property
+    def _namesakes(self) -> dict[str, list[CasesAt]]:
+        namesakes, wide = defaultdict(list), self.wide
+        for name, there in sorted(wide.places(wide.projects), key=lambda each: each[1].members[0]):
+            namesakes[posixpath.basename(name)].append(there)
+        return namesakes
+
+    def places(self, project: str | None, location: str | None) -> tuple[Sequence[CasesAt], bool]:
+        """Return the key's place at a location, or else its namesakes, and whether it is that."""
+        if here := self.wide.find(project, location or ""):
+            return [here], True
+        return self._namesakes.get(posixpath.basename(location or ""), ()), False
+
+    def near(
+        self, match: Match, places: Sequence[CasesAt], is_here: bool, wanted: Container[int]
+    ) -> Iterator[tuple[int, str, int]]:
+        """Yield each wanted case that a finding nearly flags, why it does not, and how far off."""
+        wide = self.wide
+        for each in places:
+            for place in each.near(match):
+                at, case = wide.owner(place), wide.cases[place]
+                if at not in wanted or at in match.cases:
+                    continue
+                if found := _relation(match, case, each.distance(case, match.line), self.policy):
+                    if is_here:
+                        yield at, *found
+                    elif found[0] == "taken":
+                        yield at, "other-folder", 0
+
+
+def misses(scan: ScoredScan, cases: list[Case], around: Surroundings) -> list[Miss]:
+    """Return what `accounts` says of the missed cases, but for those with nothing near."""
+    unread, flagged = set(scan.unread), scan.settings[0].flagged.tolist()
+    missed = {at for at, case in enumerate(cases) if case.vulnerable and not flagged[at]}
+    found = {at: Miss(cases[at].id, "unread") for at in missed if cases[at].id in unread}
+
+    @cache
+    def with_misses(project: str | None, location: str | None) -> tuple[list[CasesAt], bool]:
+        places, is_here = around.places(project, location)
+        owner = around.wide.owner
+        return [p for p in places if not missed.isdisjoint(map(owner, p.members))], is_here
+
+    for row, match in enumerate(scan.table.rows if missed else ()):
+        places, is_here = with_misses(match.project, match.location)
+        for at, reason, apart in around.near(match, places, is_here, missed) if places else ():
+            if at not in found or _is_closer(reason, apart, found[at]):
+                found[at] = Miss(cases[at].id, reason, row, apart)
+    return [found[at] for at in sorted(found)]
+
+
 def accounts(
     scan: ScoredScan, cases: list[Case], key: Key, policy: Policy
 ) -> tuple[list[CaseAccount], list[FindingAccount]]:
     """Return an account of every case, and of every row of the match table."""
-    unread = set(scan.unread)
-    wide = KeyIndex(key, policy.where.with_tolerance(policy.line_tolerance + NEAR_LINES))
-    namesakes = defaultdict(list)
-    for name, there in sorted(wide.places(wide.projects), key=lambda each: each[1].members[0]):
-        namesakes[posixpath.basename(name)].append(there)
+    unread, around = set(scan.unread), Surroundings(key, policy)
     of_cases = [
         CaseAccount(case, bool(flagged), "unread" if case.id in unread else "nothing")
         for case, flagged in zip(cases, scan.settings[0].flagged[: len(cases)], strict=True)
@@ -32,18 +94,8 @@ def accounts(
 
     def near(match: Match) -> Iterator[tuple[int, str, int]]:
         yield from ((at, "match", 0) for at in match.cases if at < len(cases))
-        location = match.location or ""
-        here = wide.find(match.project, location)
-        for each in [here] if here else namesakes.get(posixpath.basename(location), ()):
-            for place in each.near(match):
-                at, case = wide.owner(place), wide.cases[place]
-                if at >= len(cases) or at in match.cases:
-                    continue
-                if found := _relation(match, case, each.distance(case, match.line), policy):
-                    if here:
-                        yield at, *found
-                    elif found[0] == "taken":
-                        yield at, "other-folder", 0
+        places, is_here = around.places(match.project, match.location)
+        yield from around.near(match, places, is_here, range(len(cases)))
 
     of_findings = []
     for match, entry in zip(scan.table.rows, scan.ledger, strict=True):
@@ -57,7 +109,7 @@ def accounts(
     return of_cases, of_findings
 
 
-def _is_closer(reason: str, apart: int, than: CaseAccount | FindingAccount) -> bool:
+def _is_closer(reason: str, apart: int, than: CaseAccount | FindingAccount | Miss) -> bool:
     return (_CLOSENESS[reason], apart) < (_CLOSENESS[than.reason], than.lines_apart)
 
 

@@ -71,13 +71,21 @@ def document(result: Evaluation) -> Document:
         _method(result),
     ]
     records = [_record(result, tool) for tool in result.tools]
-    cases = len(result.cases) + (result.key.estimated_rows if result.key else 0)
-    on = f", on the {cases:,} cases of {result.key.name}" if result.key else ""
-    on += f", on {len(result.timeline.incidents):,} incidents" if result.timeline else ""
-    subtitle = roll_call(result.tools) + on
     return Document(
-        "Comparison of tools", sections, records, subtitle, one_screen=len(result.tools) == 2
+        "Comparison of tools", sections, records, _subtitle(result), one_screen=len(result.tools) == 2
     )
+
+
+def _subtitle(result: Evaluation) -> str:
+    if result.timeline:
+        return f"{roll_call(result.tools)}, on {len(result.timeline.incidents):,} incidents"
+    if not result.key:
+        return roll_call(result.tools)
+    cases = len(result.cases) + result.key.estimated_rows
+    scanners = [tool for tool in result.tools if tool.lists_cases]
+    others = [tool for tool in result.tools if not tool.lists_cases]
+    on_key = f"{roll_call(scanners)}, on the {cases:,} cases of {result.key.name}"
+    return f"{on_key}; {roll_call(others)}, from other data" if others else on_key
 
 
 def _method(result: Evaluation) -> Section:

@@ -51,6 +51,8 @@ def document(result: Efficiency) -> Document:
         Section("New units", list(tables.new_units(result))),
         Section("Tier classifier", list(tables.classifier(result))),
         Section("Tiers and targets", pictures),
+        Section("Scores in bands", [tables.bands(result)]),
+        Section("Find a unit", [tables.search(result, everyone)]),
         Section("Units", list(tables.standings(result, ranked))),
         Section("Tiers", [tables.tiers(result)], detail=True),
         Section("Targets", list(tables.targets(result, behind)), detail=True),
@@ -72,8 +74,9 @@ def _answer(result: Efficiency, ranked: Sequence[Unit]) -> Iterator[Block]:
     models = [f"{name} (a peer of {times:,})" for name, times in copied]
     yield Text(f"{lead}. Most worth copying: {series(models)}." if models else f"{lead}.", "lead")
     if (worst := min(ranked, key=lambda unit: unit.score)).score < 1:
+        rest = ", of which the last holds all the rest" * (len(result.tiers) == result.max_tiers)
         yield Text(
-            f"The units form {len(result.tiers):,} tiers. "
+            f"The units form {len(result.tiers):,} tiers{rest}. "
             f"{worst.name} scores lowest, at {tables.score_text(worst.score)}."
         )
     inputs, outputs = (

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from detectrank.methods.dea import summary
 from detectrank.model.efficiency import Classifier, Efficiency, Unit
 from detectrank.render.document import (
     DASH,
     Block,
+    Control,
     Table,
     Text,
     amount,
@@ -25,7 +27,7 @@ def standings(result: Efficiency, units: Sequence[Unit]) -> Iterator[Block]:
     rows = [
         [
             unit.name,
-            score_text(unit.score) + (" (weak)" if unit.status == "weakly efficient" else ""),
+            _marked_score(unit),
             str(unit.tier),
             _super_efficiency(unit) if unit.tier == 1 else DASH,
             _step(result, unit),
@@ -79,6 +81,10 @@ def classifier(result: Efficiency) -> Iterator[Block]:
             for each in result.classifier
         ]
         yield Table(["Tiers", "Kernel", "Accuracy", "Baseline", "Folds"], rows, left=(1,))
+        if len({each.tiers for each in result.classifier}) > 1:
+            means = summary.mean_accuracies(result.classifier)
+            rows = [[kernel, *map(percent, mean)] for kernel, mean in means.items()]
+            yield Table(["Kernel", "Accuracy", "Baseline"], rows, "Means over the numbers of tiers")
         text = "Cross-validated, with scaling and tuning inside the folds."
         yield Text(f"{text} The baseline always guesses the largest tier.", "note")
 
@@ -105,6 +111,33 @@ def tiers(result: Efficiency) -> Table:
         for tier in result.tiers
     ]
     return Table(["Tier", "Units", "Lowest score", "Highest score"], rows, left=())
+
+
+def bands(result: Efficiency) -> Table:
+    rows = [
+        [
+            "1" if low == 1 else f"{low:.1f} to under {low + 1 / summary.BANDS:.1f}",
+            amount(units),
+            percent(units / len(result.units)),
+        ]
+        for low, units in summary.score_bands(result.units).items()
+    ]
+    return Table(["Score", "Units", "Share"], rows)
+
+
+def search(result: Efficiency, units: Sequence[Unit]) -> Control:
+    """Return the control that finds any unit, with all that it needs to know in one row."""
+
+    def changes(unit: Unit, targets: dict[str, float]) -> str:
+        moved = {name: value for name, value in targets.items() if value != unit.values[name]}
+        return "\n".join(map("{}: {}".format, moved, _moves(unit, moved))) or DASH
+
+    def row(unit: Unit) -> list[str]:
+        peers = DASH if unit.status == "efficient" else _peers(unit.peers)
+        own = [unit.name, _marked_score(unit), str(unit.tier)]
+        return [*own, peers, changes(unit, unit.targets), _step(result, unit)]
+
+    return Control("units", lambda: {"units": list(map(row, units))})
 
 
 def targets(result: Efficiency, units: Sequence[Unit]) -> Iterator[Block]:
@@ -153,6 +186,10 @@ def score_text(score: float | None) -> str:
     if score is None or float(text) not in (0, 1) or score in (0, 1):
         return text
     return decimal(score, 6) if score > 0.5 else f"{score:.1e}"
+
+
+def _marked_score(unit: Unit) -> str:
+    return score_text(unit.score) + (" (weak)" if unit.status == "weakly efficient" else "")
 
 
 def _super_efficiency(unit: Unit) -> str:

@@ -13,7 +13,7 @@ from detectrank.model.explanation import (
 from detectrank.model.scan import Case, LedgerEntry
 from detectrank.render.case_words import location_of, topic_of
 from detectrank.render.document import DASH, Block, Document, Section, Table, Text, amount, series
-from detectrank.render.fates import FATES, REASONS
+from detectrank.render.fates import FATES, reason_words
 from detectrank.render.views import explain_logs
 from detectrank.render.views.incidents import explanation as incidents
 
@@ -75,7 +75,7 @@ def _summary(tool: ToolAccount) -> Iterator[Block]:
         "lead",
     )
     yield from (Text(problem, "warning") for problem in tool.problems)
-    reasons = Counter(_wording(each) for each in missed)
+    reasons = Counter(reason_words(each.reason, each.case) for each in missed)
     fates = Counter(FATES[each.finding.fate] for each in tool.findings)
     rows = [
         ("Missed case", f"{why[0].upper()}{why[1:]}.", amount(n))
@@ -158,15 +158,7 @@ def _outcome(each: CaseAccount) -> str:
 
 
 def _reason(each: CaseAccount | FindingAccount) -> str:
-    lines = "1 line" if each.lines_apart == 1 else f"{each.lines_apart} lines"
-    return _wording(each).replace("out of range", f"{lines} out of range")
-
-
-def _wording(each: CaseAccount | FindingAccount) -> str:
-    words = REASONS[each.reason]
-    if each.case and not each.case.cwes:
-        return words.replace("right CWE", "right file").replace(" and CWE", "")
-    return words
+    return reason_words(each.reason, each.case, each.lines_apart)
 
 
 def _wanted(case: Case) -> str:

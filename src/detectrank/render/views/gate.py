@@ -1,6 +1,8 @@
 """What a gate says."""
 
 from collections.abc import Iterator
+from itertools import count
+from math import isclose
 
 from msgspec.structs import asdict
 
@@ -14,6 +16,7 @@ from detectrank.render.document import (
     Block,
     Chart,
     Document,
+    Failed,
     Record,
     Section,
     Table,
@@ -48,20 +51,12 @@ def document(result: Gate) -> Document:
     names = shown_names(result.tools)
     failed_first = sorted(result.tools, key=lambda tool: tool.passed)
     verdicts = [
-        Text(f"{names[tool.name]} {_verdict(tool)}", "plain" if tool.passed else "lead")
+        Text(text) if tool.passed else Text(Failed(text), "lead")
         for tool in failed_first
+        for text in [f"{names[tool.name]} {_verdict(tool)}"]
     ]
     checked = [(names[tool.name], check) for tool in result.tools for check in tool.checks]
-    checks = [
-        [
-            tool,
-            heading(check.metric) + _at_base_rate(check),
-            f"{check.against} {_figure(check, check.bound)}",
-            _figure(check, check.value),
-            "pass" if check.passed else "FAIL",
-        ]
-        for tool, check in checked
-    ]
+    checks = [[names[tool.name], *row] for tool in result.tools for row in _checks(tool)]
     counts = [
         [names[tool.name], when, *cells(counts)]
         for tool in result.tools
@@ -78,6 +73,7 @@ def document(result: Gate) -> Document:
         *gate_estimates(result),
         *warnings(result.tools),
         Table(["Tool", "Metric", "Against", "Now", "Check"], checks, left=(0, 1, 2, 4)),
+        *_tolerance(result),
         Table(["Tool", "When", *CELLS], counts, left=(0, 1)),
         *([chart] if rates else []),
     ]
@@ -88,6 +84,26 @@ def document(result: Gate) -> Document:
         notes_section(result),
     ]
     return Document("Regression gate", sections, [_record(tool) for tool in result.tools])
+
+
+def _checks(tool: GatedTool) -> Iterator[list[str]]:
+    outcomes = {True: "pass", False: Failed("FAIL")}
+    for check in tool.checks:
+        value, bound = _figures(check)
+        metric = heading(check.metric) + _at_base_rate(check)
+        yield [metric, f"{check.against} {bound}", value, outcomes[check.passed]]
+    if (passed := tool.passed_strict) is not None:
+        slips = len(tool.lost) + len(tool.new_false_alarms) + sum(tool.new_unjudged.values())
+        now = amount(slips) if slips or passed else "some"  # a detector's events are not listed
+        yield ["Changes for the worse", "--strict 0", now, outcomes[passed]]
+
+
+def _tolerance(result: Gate) -> Iterator[Text]:
+    checks = [c for tool in result.tools for c in tool.checks if c.against == "baseline"]
+    if checks and result.tolerance:
+        text = f"With --tolerance {result.tolerance:g}, a metric may fall that far below its baseline"
+        rise = f", and false alarms may rise by {exact_percent(result.tolerance)}"
+        yield Text(f"{text}{rise * any(map(_is_amount, checks))}.", "note")
 
 
 def _verdict(tool: GatedTool) -> str:
@@ -122,9 +138,22 @@ def _figure(check: Check, value: float | None) -> str:
     return amount(value) if check.metric == FALSE_ALARMS else figure(check.metric, value)
 
 
+def _figures(check: Check) -> tuple[str, str]:
+    """Return the value and the bound, with as many digits as tell them apart."""
+    value, bound = (_figure(check, each) for each in (check.value, check.bound))
+    if value != bound or check.value is None or isclose(check.value, check.bound, rel_tol=1e-12):
+        return value, bound
+    kind = "%" if value.endswith("%") else "f"
+    for places in count(len(value.rstrip("%").partition(".")[2]) + 1):
+        value, bound = (f"{each:,.{places}{kind}}" for each in (check.value, check.bound))
+        if value != bound:
+            break
+    return value, bound
+
+
 def _cause(check: Check) -> str:
     name = metric_label(check.metric) + _at_base_rate(check)
-    value, bound = (_figure(check, each) for each in (check.value, check.bound))
+    value, bound = _figures(check)
     if check.value is None:
         return f"{name} is undefined"
     if check.against == "baseline":

@@ -12,13 +12,17 @@ function unpacked(columns) {
   return rows;
 }
 
-control("cases", ({ fates, tools, ...packed }, form, find) => {
+control("cases", ({ fates, tools, ...packed }, form, find, keep) => {
   const fields = form.elements;
   const cases = unpacked(packed.cases);
   const findings = unpacked(packed.findings);
-  const unmatchedAt = Map.groupBy(findings.filter((f) => !f.cases.length), (f) => f.site);
+  const ledgers = Map.groupBy(findings, ({ tool }) => tool);
+  tools.forEach((tool, at) => {
+    tool.misses = new Map(tool.misses.map(([row, why, near]) => [row, { why, near: ledgers.get(at)?.[near] }]));
+  });
+  for (const each of cases) each.findings = [];
+  for (const each of findings) each.cases.forEach((at) => cases[at].findings.push(each));
   let most = CASES_AT_ONCE;
-  let counted = 0; // the count that was followed here
 
   const flags = (tool, each) => tool.flags[each.at] === "1";
   const cwes = (each) => each.cwes.map((cwe) => `CWE-${cwe}`).join(" ");
@@ -40,30 +44,42 @@ control("cases", ({ fates, tools, ...packed }, form, find) => {
     none: (each) => each.vulnerable && !tools.some((tool) => flags(tool, each)),
   };
 
-  /** Say what the tools that missed a case did report in its file, nearest first. */
-  function nearMisses(each, chosen) {
-    const apart = (finding) => Math.abs(finding.line - each.line);
-    const missed = ({ tool }) => chosen.includes(tools[tool]) && !flags(tools[tool], each);
-    const near = each.vulnerable ? (unmatchedAt.get(each.site) ?? []).filter(missed) : [];
-    if (!near.length) return words("-");
-    const [nearest] = near.sort((a, b) => apart(a) - apart(b));
-    const details = [nearest.rule, cwes(nearest), nearest.line && `line ${nearest.line}`];
-    return words(`${tools[nearest.tool].label}: ${fate(nearest)}`, details);
+  const missing = (each, chosen) => chosen.filter((tool) => OUTCOMES.fn(each, tool));
+  const findingWords = (each) => [each.rule, cwes(each), each.line && `line ${each.line}`].filter(Boolean).join(", ");
+
+  /** Give the reason of each tool that missed a case. Tools with the same one share it. */
+  function reasons(each, chosen) {
+    const told = (tool) => {
+      const { why = tool.otherMisses, near } = tool.misses.get(each.at) ?? {};
+      return [why, near ? findingWords(near) : ""];
+    };
+    const parts = [...Map.groupBy(missing(each, chosen), (tool) => told(tool).join()).values()].map((alike) => {
+      const [why, near] = told(alike[0]);
+      const who = alike.length > 3 ? `${alike.length} tools` : series(alike.map(({ label }) => label));
+      return element("div", {}, `${who}: ${why}`, near && element("small", {}, near));
+    });
+    return element("td", { className: "words" }, ...(parts.length ? parts : ["-"]));
   }
+
+  /** Return the chosen tools' findings that flag a case, or that came closest to it. */
+  const findingsAt = (each, chosen) => [
+    ...each.findings.filter(({ tool }) => chosen.includes(tools[tool])),
+    ...chosen.flatMap((tool) => tool.misses.get(each.at)?.near ?? []),
+  ];
 
   const CASES = {
     noun: "case",
     rows: cases,
-    columns: ["Case", "Truth", "Flagged by", "Not flagged by", "Nearest finding that did not match"],
+    columns: ["Case", "Truth", "Flagged by", "Not flagged by", "Why it was missed"],
     passes: (each, show, chosen) => chosen.some((tool) => OUTCOMES[show](each, tool)),
     isIn: (each, category) => each.category === category,
-    text: (each) => [each.id, place(each), each.topic, each.category, cwes(each)],
+    text: (each, chosen) => [each.id, place(each), each.topic, each.category, cwes(each), ...findingsAt(each, chosen).map(({ rule }) => rule)],
     cells: (each, chosen) => [
       words(each.id, [each.project, place(each), each.topic]),
       words(each.vulnerable ? "Vulnerable" : "Safe", [each.category, cwes(each)]),
       words(labels(tools.filter((tool) => flags(tool, each)))),
       words(labels(tools.filter((tool) => !flags(tool, each)))),
-      nearMisses(each, chosen),
+      reasons(each, chosen),
     ],
   };
   const FINDINGS = {
@@ -72,7 +88,7 @@ control("cases", ({ fates, tools, ...packed }, form, find) => {
     columns: ["Tool", "Place", "Rule", "What became of it"],
     passes: (each, show, chosen) =>
       (show === "total" || show === each.fate) && chosen.includes(tools[each.tool]),
-    isIn: (each, category) => each.cases.some((at) => cases[at].category === category),
+    isIn: (each, category) => each.categories.includes(category),
     text: (each) => [place(each), each.rule, cwes(each), ids(each)],
     cells: (each) => [
       words(tools[each.tool].label),
@@ -82,33 +98,51 @@ control("cases", ({ fates, tools, ...packed }, form, find) => {
     ],
   };
 
+  // False alarms on no case. A category's count has none, as a category is made of cases.
+  const STRAYS = {
+    ...FINDINGS,
+    passes: (each, show, chosen) => each.isStray && chosen.includes(tools[each.tool]),
+    isIn: () => false,
+    cells: (each) => [
+      words("No case", [each.project, place(each)]),
+      words(fate(each), [each.rule, cwes(each)]),
+      words(tools[each.tool].label),
+      words("-"),
+      words("-"),
+    ],
+  };
+
   function update() {
     const { show, tool, category, project, search } = Object.fromEntries(new FormData(form));
     const view = show in OUTCOMES ? CASES : FINDINGS;
     const chosen = tools.filter(({ name }) => !tool || name === tool);
     const terms = search.toLowerCase().match(/\S+/g) ?? [];
-    const text = (each) => (each.text ??= view.text(each).join(" ").toLowerCase());
-    const found = view.rows.filter(
-      (each) =>
-        view.passes(each, show, chosen) &&
-        (!category || view.isIn(each, category)) &&
-        (!project || each.project === project) &&
-        terms.every((term) => text(each).includes(term)),
-    );
-    const number = (count) => count.toLocaleString("en");
-    let status = `${number(found.length)} ${view.noun}${found.length === 1 ? "" : "s"}.`;
-    if (show === "fp" && counted > found.length) {
-      status += ` The other ${number(counted - found.length)} match no case: see the findings.`;
+    const has = (parts) => terms.every((term) => parts.some((part) => part?.toLowerCase().includes(term)));
+    const select = (view) =>
+      view.rows
+        .filter(
+          (each) =>
+            view.passes(each, show, chosen) &&
+            (!category || view.isIn(each, category)) &&
+            (!project || each.project === project) &&
+            (!terms.length || has(view.text(each, chosen))),
+        )
+        .map((each) => () => row(false, ...view.cells(each, chosen)));
+    const [own, strays] = [select(view), show === "fp" ? select(STRAYS) : []];
+    const found = own.concat(strays);
+    let status = `${counted(own.length, view.noun)}.`;
+    if (strays.length) {
+      status = `${counted(found.length, "false alarm")}: ${number(own.length)} on safe cases and ${number(strays.length)} on no case.`;
     }
     if (found.length > most) status += ` The first ${number(most)} are shown.`;
     const heads = view.columns.map((name) => element("th", { scope: "col", className: "words" }, name));
     find("thead").replaceChildren(row(false, ...heads));
-    answer(find, status, found.slice(0, most).map((each) => row(false, ...view.cells(each, chosen))));
+    answer(find, status, found.slice(0, most).map((draw) => draw()));
     find("button").hidden = found.length <= most;
   }
 
-  function restart(count = 0) {
-    [most, counted] = [CASES_AT_ONCE, count];
+  function restart() {
+    most = CASES_AT_ONCE;
     update();
     find(".rows").scrollTop = 0;
   }
@@ -128,13 +162,21 @@ control("cases", ({ fates, tools, ...packed }, form, find) => {
     most += 4 * CASES_AT_ONCE;
     update();
   };
+  function show(filters = "") {
+    form.reset();
+    for (const [name, value] of new URLSearchParams(filters)) fields[name].value = value;
+    restart();
+  }
+  const save = keep(() => String(new URLSearchParams(new FormData(form))), show);
   document.addEventListener("click", (event) => {
     const link = event.target.closest("[data-filters]");
     if (!link) return;
-    form.reset();
-    for (const [name, value] of new URLSearchParams(link.dataset.filters)) fields[name].value = value;
+    event.preventDefault();
+    history.pushState(history.state, "", link.hash); // Back returns to the count
+    show(link.dataset.filters);
+    save();
     form.closest("details").open = true;
-    restart(Number(link.textContent.replaceAll(",", "")));
+    form.parentNode.scrollIntoView();
+    form.parentNode.focus();
   });
-  restart();
 });

@@ -40,6 +40,8 @@ function words(text, small = []) {
 const figure = (...parts) => element("td", {}, ...parts);
 const row = (isFirst, ...cells) => element("tr", { className: isFirst ? "first" : "" }, ...cells);
 const percent = (share, places) => `${(100 * share).toFixed(places)}%`;
+const number = (count) => count.toLocaleString("en");
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const series = (names) => new Intl.ListFormat("en-GB").format(names);
 
 function bar(share) {

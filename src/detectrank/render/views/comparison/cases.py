@@ -1,15 +1,17 @@
 """The cases and findings behind the counts, in columns that pack small."""
 
-from collections.abc import Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 from detectrank.model.evaluation import Counts, Evaluation, Tool
-from detectrank.model.locations import benchmark_test
-from detectrank.model.scan import Case, LedgerEntry
+from detectrank.model.scan import Case
 from detectrank.render.case_words import location_of, topic_of
 from detectrank.render.document import DASH, Control, Count, Section
-from detectrank.render.fates import FATES
+from detectrank.render.fates import FATES, REASONS, reason_words
 from detectrank.render.words import cells, shown_names, tally
+
+_NOT_SAVED = "this result has no reasons: run detectrank explain"
 
 
 def cases_section(result: Evaluation) -> Section:
@@ -24,7 +26,8 @@ def linked(count: float | None, tool: str, **filters: str) -> str:
 
 def linked_cells(tool: Tool, counts: Counts, **filters: str) -> list[str]:
     """Return counts in the order of CELLS, each leading to its cases where they are known."""
-    if not tool.lists_cases:
+    # A mean of runs, or an estimate from a draft's marks, is no number of rows.
+    if not tool.lists_cases or tool.runs or tool.marked_counts:
         return cells(counts)
     return [
         linked(getattr(counts, outcome), tool.name, show=outcome, **filters)
@@ -38,25 +41,22 @@ def _data(result: Evaluation) -> dict[str, Any]:
     found = [(at, entry) for at, tool in enumerate(scanners) for entry in tool.ledger]
     ledger = [entry for _, entry in found]
     rows = {case.id: at for at, case in enumerate(cases)}
-    # A site is a file or page. It ties a case to the findings near it that did not match.
-    sites: dict[tuple[str | None, str | None], int] = {}
-    case_sites = [
-        sites.setdefault(
-            (case.project, case.file or case.url or case.resource or case.id), len(sites)
-        )
-        for case in cases
+    strays = [
+        at in own for t in scanners for own in [set(t.strays)] for at in range(len(t.ledger))
     ]
-
-    def site(entry: LedgerEntry) -> int | None:
-        own = sites.get((entry.project, entry.location))
-        if own is None and entry.location:
-            return sites.get((entry.project, benchmark_test(entry.location)))
-        return own
-
     return {
         "fates": FATES,
         "tools": [
-            {"name": tool.name, "label": names[tool.name], "flags": _flags(rows, tool.flagged)}
+            {
+                "name": tool.name,
+                "label": names[tool.name],
+                "flags": _flags(rows, tool.flagged),
+                "misses": [
+                    (rows[m.case], reason_words(m.reason, cases[rows[m.case]], m.lines_apart), m.finding)
+                    for m in tool.misses or ()
+                ],
+                "otherMisses": _NOT_SAVED if tool.misses is None else REASONS["nothing"],
+            }
             for tool in scanners
         ],
         "cases": {
@@ -68,7 +68,6 @@ def _data(result: Evaluation) -> dict[str, Any]:
             "location": _column(map(location_of, cases)),
             "topic": _column(_detail(case) for case in cases),
             "line": _column(case.line for case in cases),
-            "site": _column(case_sites),
         },
         "findings": {
             "tool": _column(at for at, _ in found),
@@ -79,9 +78,25 @@ def _data(result: Evaluation) -> dict[str, Any]:
             "location": _column(entry.location for entry in ledger),
             "line": _column(entry.line for entry in ledger),
             "cases": _column(tuple(rows[c] for c in entry.cases if c in rows) for entry in ledger),
-            "site": _column(map(site, ledger)),
+            "categories": _column(_categories(cases, scanners)),
+            "isStray": _column(strays),
         },
     }
+
+
+def _categories(cases: list[Case], scanners: list[Tool]) -> Iterator[tuple[str, ...]]:
+    """Yield each finding's categories: its cases', or else its CWEs' and its near misses'."""
+    of_case, of_cwe = {case.id: case.category for case in cases}, defaultdict(set)
+    for case in cases:
+        for cwe in case.cwes:
+            of_cwe[cwe].add(case.category)
+    for tool in scanners:
+        nearly = defaultdict(set)
+        for miss in tool.misses or ():
+            nearly[miss.finding].add(of_case[miss.case])
+        for at, entry in enumerate(tool.ledger):
+            own = {of_case[case] for case in entry.cases if case in of_case}
+            yield tuple(sorted(own or nearly[at].union(*(of_cwe[cwe] for cwe in entry.cwes))))
 
 
 def _detail(case: Case) -> str:

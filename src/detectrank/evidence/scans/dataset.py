@@ -17,6 +17,8 @@ from detectrank.methods.inference.bootstrap import has_enough_cases
 from detectrank.methods.inference.targets import group_sizes
 from detectrank.methods.marking.estimate import DraftEstimate
 from detectrank.methods.matching.fixes import fix_pairs
+from detectrank.methods.matching.how_many import counted_strays
+from detectrank.methods.matching.near_misses import Surroundings, misses
 from detectrank.methods.matching.new_findings import new_unjudged
 from detectrank.methods.matching.recalls import scored_pairs, severity_recalls
 from detectrank.methods.metric_options import MetricOptions
@@ -36,6 +38,7 @@ class KeyCases:
     """The cases of a key as arrays, and what they can tell."""
 
     scored: ScoredScans
+    surroundings: Surroundings
 
     @cached_property
     def vulnerable(self) -> Bools:
@@ -167,6 +170,8 @@ class Scanner(ToolOutcomes):
             severities=severity_recalls(cases, flags, estimate.rows_per_mark if estimate else None),
             fixes=scored_pairs(self.cases.fixes, flags),
             ledger=self.scan.ledger,
+            misses=misses(self.scan, cases, self.cases.surroundings),
+            strays=counted_strays(self.scan.table.rows, self.at(self.reported).stray_alarms),
             marked_counts=estimate and self.cases.marked_counts(self.at(self.reported)),
         )
 

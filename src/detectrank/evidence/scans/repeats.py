@@ -1,7 +1,7 @@
 """What a result saves of a scanner's repeated runs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 

@@ -64,7 +64,9 @@ def frontier(technology: Technology, tiers: Ints, tier: int) -> Ints:
     return np.flatnonzero((tiers == tier) | technology.scores_zero[: len(tiers)])
 
 
-def place(technology: Technology, tiers: Ints, first: Solutions, most: float = inf) -> tuple[Ints, Solutions]:
+def place(
+    technology: Technology, tiers: Ints, first: Solutions, most: float = inf
+) -> tuple[Ints, Solutions]:
     """Return what `stratify` does for the new units, which follow those that have `tiers`.
 
     A new unit is in the first tier whose frontier it reaches. The frontiers are nested, so that

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from detectrank.methods.dea.summary import frontier_corners, relative_change
 from detectrank.model.efficiency import Efficiency, Unit
-from detectrank.render.charts.parts import Row, WIDTH, Spec, label, layer, name, number, row_height
+from detectrank.render.charts.parts import WIDTH, Row, Spec, label, layer, name, number, row_height
 from detectrank.render.charts.theme import BLUE
 from detectrank.render.document import amount
 from detectrank.render.views.efficiency_tables import marked_new, score_text
@@ -69,7 +69,9 @@ def targets(result: Efficiency) -> Spec:
     units = sorted(behind, key=lambda unit: unit.score)[:_MOST_TARGETS]
     cells = [_cell(unit, column) for unit in units for column in unit.values]
     axes = {"x": name("column", labelAngle=-35, labelAlign="right"), "y": name("unit")}
-    shade = number("share", title="Change", scale=_SHADES, legend={"format": "+.0%", "orient": "bottom"})
+    shade = number(
+        "share", title="Change", scale=_SHADES, legend={"format": "+.0%", "orient": "bottom"}
+    )
     layers = [layer(cells, {"type": "rect"}, color=shade, **axes)]
     if len(result.columns) <= _MOST_LABELLED_COLUMNS:
         labels = ({field: cell[field] for field in ("unit", "column", "text")} for cell in cells)

@@ -3,7 +3,17 @@
 from collections.abc import Mapping, Sequence
 
 from detectrank.model.evaluation import Breakdown, Counts, Overlap
-from detectrank.render.charts.parts import MOST_TOOLS, Row, Spec, labels, layer, name, number, room, row_height
+from detectrank.render.charts.parts import (
+    MOST_TOOLS,
+    Row,
+    Spec,
+    labels,
+    layer,
+    name,
+    number,
+    room,
+    row_height,
+)
 from detectrank.render.charts.theme import BLUE, ORANGE, PAPER
 from detectrank.render.document import amount, decimal, percent
 from detectrank.render.words import CELLS, figure, metric_label

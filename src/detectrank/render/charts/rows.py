@@ -9,11 +9,13 @@ from detectrank.render.charts.parts import (
     WIDTH,
     Row,
     Spec,
+    label,
     labels,
     layer,
     name,
     number,
     room,
+    row_height,
 )
 from detectrank.render.charts.theme import BLUE, INK, LINE, MUTED, ORANGE, PAPER
 from detectrank.render.document import amount, decimal
@@ -53,7 +55,7 @@ def ranking(result: Ranking, names: Mapping[str, str], title: str) -> Spec:
 def costs(options: Sequence[tuple[str, float]], unit: str) -> Spec:
     """Return a bar for the cost of each named option, cheapest first."""
     cheapest = sorted(options, key=lambda option: option[1])[:MOST_TOOLS]
-    short = labels((option for option, _ in cheapest), 34)
+    short = labels((option for option, _ in cheapest))
     rows = [
         {
             "label": short[option],
@@ -71,11 +73,12 @@ def costs(options: Sequence[tuple[str, float]], unit: str) -> Spec:
 def checks(checked: Sequence[tuple[str, Check]]) -> Spec:
     """Return each tool's metrics beside their bounds, failures first."""
     shown = sorted(checked, key=lambda each: each[1].passed)[:MOST_TOOLS]
-    short = labels(dict.fromkeys(tool for tool, _ in shown))
     rows = [
         {
-            "label": f"{short[tool]}: {heading(check.metric)}"
-            + ("" if check.against == "baseline" else f" ({check.against})"),
+            "label": label(
+                f"{tool}: {heading(check.metric)}"
+                + ("" if check.against == "baseline" else f" ({check.against})")
+            ),
             "value": check.value,
             "bound": check.bound,
             "text": figure(check.metric, check.value) + ("" if check.passed else " FAIL"),
@@ -102,7 +105,7 @@ def checks(checked: Sequence[tuple[str, Check]]) -> Spec:
 
 def _rows(rows: list[Row], *layers: Spec) -> Spec:
     """Return layers between a column of labels and a column of figures."""
-    width = max(WIDTH - room(row["label"] for row in rows) - _FIGURES, 200)
+    width = max(WIDTH - room(row["label"] for row in rows) - _FIGURES, 140)
     figures = layer(
         [{"label": row["label"], "text": row["text"]} for row in rows],
         {"type": "text", "align": "left", "x": width + 10},
@@ -110,7 +113,9 @@ def _rows(rows: list[Row], *layers: Spec) -> Spec:
     )
     return {
         "width": width,
-        "height": {"step": 28 if len(rows) < 10 else 21},
+        "height": {
+            "step": row_height((row["label"] for row in rows), 28 if len(rows) < 10 else 21)
+        },
         "encoding": {"y": name("label")},
         "layer": [*layers, figures],
     }

@@ -5,7 +5,16 @@ from datetime import datetime
 
 from detectrank.model.evaluation import Period
 from detectrank.model.incidents import TIMELINE_BINS, IncidentFigures, Timeline
-from detectrank.render.charts.parts import WIDTH, Spec, labels, layer, name, number, room, row_height
+from detectrank.render.charts.parts import (
+    WIDTH,
+    Spec,
+    labels,
+    layer,
+    name,
+    number,
+    room,
+    row_height,
+)
 from detectrank.render.charts.theme import BLUE, INK, MUTED, ORANGE, PAPER
 from detectrank.render.views.incidents.words import duration, moment
 

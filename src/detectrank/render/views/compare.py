@@ -72,7 +72,11 @@ def document(result: Evaluation) -> Document:
     ]
     records = [_record(result, tool) for tool in result.tools]
     return Document(
-        "Comparison of tools", sections, records, _subtitle(result), one_screen=len(result.tools) == 2
+        "Comparison of tools",
+        sections,
+        records,
+        _subtitle(result),
+        one_screen=len(result.tools) == 2,
     )
 
 

@@ -101,7 +101,9 @@ def _checks(tool: GatedTool) -> Iterator[list[str]]:
 def _tolerance(result: Gate) -> Iterator[Text]:
     checks = [c for tool in result.tools for c in tool.checks if c.against == "baseline"]
     if checks and result.tolerance:
-        text = f"With --tolerance {result.tolerance:g}, a metric may fall that far below its baseline"
+        text = (
+            f"With --tolerance {result.tolerance:g}, a metric may fall that far below its baseline"
+        )
         rise = f", and false alarms may rise by {exact_percent(result.tolerance)}"
         yield Text(f"{text}{rise * any(map(_is_amount, checks))}.", "note")
 

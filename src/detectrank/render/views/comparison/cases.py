@@ -41,9 +41,7 @@ def _data(result: Evaluation) -> dict[str, Any]:
     found = [(at, entry) for at, tool in enumerate(scanners) for entry in tool.ledger]
     ledger = [entry for _, entry in found]
     rows = {case.id: at for at, case in enumerate(cases)}
-    strays = [
-        at in own for t in scanners for own in [set(t.strays)] for at in range(len(t.ledger))
-    ]
+    strays = [at in own for t in scanners for own in [set(t.strays)] for at in range(len(t.ledger))]
     return {
         "fates": FATES,
         "tools": [
@@ -52,7 +50,11 @@ def _data(result: Evaluation) -> dict[str, Any]:
                 "label": names[tool.name],
                 "flags": _flags(rows, tool.flagged),
                 "misses": [
-                    (rows[m.case], reason_words(m.reason, cases[rows[m.case]], m.lines_apart), m.finding)
+                    (
+                        rows[m.case],
+                        reason_words(m.reason, cases[rows[m.case]], m.lines_apart),
+                        m.finding,
+                    )
                     for m in tool.misses or ()
                 ],
                 "otherMisses": _NOT_SAVED if tool.misses is None else REASONS["nothing"],

@@ -154,7 +154,8 @@ def test_false_alarms_at_no_case_are_accounted_for_and_long_lists_unfold(visit):
     page, flagged = visit(result.to_html()), sample("scanners").tool("Bandit").counts.fp
     page.locator("[data-filters='tool=Bandit&show=fp']").first.click()
     strays = result.tools[0].counts.fp - flagged
-    expect(page.locator("#cases [role=status]")).to_contain_text(f"other {strays} match no case")
+    expect(page.locator("#cases [role=status]")).to_contain_text(f"{strays} on no case")
+    assert len(rows(page, "cases")) == result.tools[0].counts.fp
     page.select_option("[name=show]", "")
     page.get_by_role("button", name="Show more").click()
     assert len(rows(page, "cases")) == len(result.cases) > 50
@@ -173,7 +174,7 @@ def test_the_keyboard_reaches_what_was_missed_and_why(visit):
     page.fill("[name=search]", "PAGES.py cwe-79")
     found = rows(page, "cases")
     assert 0 < len(found) < len(missed)
-    assert all("names another weakness" in row[-1][0] for row in found)
+    assert all(row[-1][0].startswith("Bandit: ") for row in found)
 
 
 def test_hostile_names_stay_text(visit):

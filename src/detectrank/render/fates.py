@@ -18,7 +18,7 @@ FATES = {
     "ambiguous-path": "Its path may or may not be a file of the key.",
     "no-location": "It names no file or URL.",
     "no-cwe": "Its rule has no CWE, in the report or in a rule map.",
-    "filtered": "The benchmark's own scorer leaves out findings of its kind.",
+    "filtered": "The benchmark's scorer leaves it out, or a key of code cannot judge its package.",
     "suppressed": "It was suppressed or dismissed.",
     "passed": "It records a check that found nothing wrong.",
     "absent": "It was in an earlier scan and is gone.",

@@ -9,7 +9,7 @@ from detectrank.render.document import DASH, Document, Record, Section, Table, T
 from detectrank.render.views.incidents.comparison import incident_columns
 from detectrank.render.views.incidents.words import rounded
 from detectrank.render.views.periods import by_period
-from detectrank.render.views.tuning import figures, later, money, rules
+from detectrank.render.views.tuning import figures, later, listed, money, rules
 from detectrank.render.views.tuning.decision import decision
 from detectrank.render.views.tuning.sentences import interval, terms, with_interval
 from detectrank.render.views.tuning.settings import (
@@ -45,6 +45,7 @@ def document(result: Tuning) -> Document:
         money.in_money(result),
         rules.rules_section(result),
         Section("Each tool at its best", list(_best(result)), is_brief and not is_many),
+        listed.every_setting(result),
         Section("Counts and intervals", list(_counts_and_intervals(result)), is_brief),
         Section(f"Per {amount(result.events)} events", list(_workload(result)), is_brief),
         by_period({tool.name: tool.periods for tool in best_first(result)}, for_page=is_many),

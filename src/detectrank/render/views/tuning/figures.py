@@ -1,7 +1,9 @@
 """The charts of a tuning, and what each shows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import accumulate
 
 from detectrank.model.tuning import Point, TunedTool, Tuning
 from detectrank.render.charts import curves, rows, timelines
@@ -9,6 +11,7 @@ from detectrank.render.charts.curves import MOST_CURVES, Spot, Trace
 from detectrank.render.charts.parts import MOST_TOOLS, Spec
 from detectrank.render.document import Chart, amount
 from detectrank.render.views.curves import curve_charts
+from detectrank.render.views.tuning.listed import listed, marks, rising
 from detectrank.render.views.tuning.settings import (
     best_first,
     is_as_counted,
@@ -18,6 +21,7 @@ from detectrank.render.views.tuning.settings import (
 from detectrank.render.words import file_stem, only_first, shown_names
 
 _MOST_COST_CURVES = 4
+_MOST_MARKS = 30  # of listed settings, from the best tool down
 
 
 def trade_off(result: Tuning) -> Iterator[Chart]:
@@ -27,11 +31,18 @@ def trade_off(result: Tuning) -> Iterator[Chart]:
     if not tools:
         return
     drawn = tools[:MOST_CURVES]
+    sizes = list(accumulate(len(listed(tool)) for tool in drawn))
     roc, *of_curves = curve_charts(
-        lambda: [_trace(tool, names[tool.name]) for tool in drawn],
+        lambda: [
+            _trace(t, names[t.name], size <= _MOST_MARKS)
+            for t, size in zip(drawn, sizes, strict=True)
+        ],
         *_guide(result, tools[0].best),
         only_first(MOST_CURVES, len(tools)),
     )
+    if any(0 < size <= _MOST_MARKS for size in sizes):
+        marked = "Small marks have the names or numbers under Every listed setting."
+        roc = replace(roc, caption=f"{roc.caption} {marked}")
     yield roc
     yield from of_curves if any(map(_thresholds, drawn)) else ()
 
@@ -101,11 +112,18 @@ def _spot(point: Point) -> Spot:
     return Spot(point.fpr or 0, point.tpr, point.precision)
 
 
-def _trace(tool: TunedTool, name: str) -> Trace:
+def _trace(tool: TunedTool, name: str, is_marked: bool) -> Trace:
     chosen = _spot(tool.best) if tool.best else None
     if _thresholds(tool):
         return Trace(name, chosen, [Spot(0, 0), *map(_spot, _thinned(tool)), Spot(1, 1)])
-    return Trace(name, chosen, others=list(map(_spot, _own(tool))))
+    points = listed(tool)
+    return Trace(
+        name,
+        chosen,
+        list(map(_spot, rising(points))),
+        list(map(_spot, points or _own(tool))),
+        marks=marks(tool) if is_marked else (),
+    )
 
 
 def _guide(result: Tuning, best: Point | None) -> tuple[list[Spot], str]:

@@ -158,7 +158,7 @@ REMEDIES = {
     ),
     "ambiguous-path": "Scan from the folder at which the key's paths start",
     "ambiguous-host": "Write the key's URLs with the hosts that were scanned",
-    "all-filtered": "Use --match related, name the rules in a --rule-map, or give a key of packages",
+    "all-filtered": "Use --match related, name the rules in --rule-map, or give a key of packages",
     "all-without-cwe": "Give --rule-map a table of rule and cwe that has these rules",
     "all-outside-key": "Check that the report and the key are of the same code",
     "other-benchmark": "Use its own key",

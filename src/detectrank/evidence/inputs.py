@@ -71,6 +71,11 @@ class LoadedInputs:
     def tools(self) -> list[ToolOutcomes]:
         return [tool for dataset in self.datasets for tool in dataset.tools]
 
+    @property
+    def has_truth(self) -> bool:
+        """Whether a key, incidents or flows have been read."""
+        return self.key is not None or bool(self.incidents) or self.has_flows
+
     def record(self, source: Source, role: str) -> None:
         """Note where the result comes from. The file is hashed while the work goes on."""
         self.inputs.append(self.hashing.submit(source.provenance, role))

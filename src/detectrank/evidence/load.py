@@ -4,39 +4,41 @@ from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import Protocol
+from functools import cache
+from importlib import import_module
+from typing import Protocol, cast
 
 from detectrank import limits
 from detectrank.errors import InputError
-from detectrank.evidence.alerts import load as alerts
-from detectrank.evidence.alerts.logs import without_empty_rotations
-from detectrank.evidence.counts import load as counts
-from detectrank.evidence.incidents import load as incidents
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request, unused_name
 from detectrank.evidence.options import group_of
-from detectrank.evidence.scans import load as scans
-from detectrank.evidence.scans.runs import names_a_run
-from detectrank.evidence.scores import load as scores
 from detectrank.methods.dataset import Dataset, ToolOutcomes
+from detectrank.readers.logs.rotation import without_empty_rotations
 from detectrank.readers.source import Source, named_inputs, open_source
 from detectrank.readers.tables.header import IsHeader
 from detectrank.readers.tables.read import what_is_there
 
 
-class Kind(Protocol):
-    """The module `load` of a kind of evidence."""
+class Recogniser(Protocol):
+    """The module `recognise` of a kind of evidence, which imports little."""
 
     def headers(self, request: Request) -> Sequence[IsHeader]:
         """Return the tests for the header rows of its tables."""
 
     def accepts(self, given: GivenInput, request: Request) -> bool: ...
 
+
+class Loader(Protocol):
+    """The module `load` of a kind of evidence, which is imported only for inputs of that kind."""
+
     def add(self, loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) -> None:
         """Add its datasets. With no inputs, it refuses those of its options that were given."""
 
 
 # An input belongs to the first that accepts it.
-KINDS: tuple[Kind, ...] = (alerts, scans, counts, scores)
+KINDS = ("alerts", "scans", "counts", "scores")
+_SCORE_OPTIONS = ("score", "threshold", "lower_is_suspicious", "lower_for")
+_INCIDENT_OPTIONS = ("stretch", "merge_within", "period", "nab")
 
 _KNOWN = (
     "Counts need the columns tool,tp,fp,fn; scores need a label column (--label); "
@@ -55,9 +57,12 @@ def open_inputs(given: object, sheet: str | None) -> list[tuple[str | None, Sour
 
 
 def load_opened(opened: Sequence[tuple[str | None, Source]], request: Request) -> LoadedInputs:
-    tests = [test for kind in KINDS for test in kind.headers(request)]
+    @cache
+    def tests() -> list[IsHeader]:
+        return [test for kind in KINDS for test in _recogniser(kind).headers(request)]
+
     inputs = [
-        GivenInput(name, source, lambda cells: any(test(cells) for test in tests))
+        GivenInput(name, source, lambda cells: any(test(cells) for test in tests()))
         for name, source in opened
     ]
     if not inputs:
@@ -66,24 +71,54 @@ def load_opened(opened: Sequence[tuple[str | None, Source]], request: Request) -
     with ThreadPoolExecutor(1) as hashing:
         loaded = LoadedInputs(hashing, group=group_of(request.options))
         for kind in KINDS:
-            own = [each for each, its in zip(inputs, kinds, strict=True) if its is kind]
-            kind.add(loaded, own, request)
-        incidents.add_dataset(loaded, request)
+            own = [each for each, its in zip(inputs, kinds, strict=True) if its == kind]
+            if own or (kind == "scores" and _has_options_for_scores(loaded, request)):
+                cast(Loader, import_module(f"{__package__}.{kind}.load")).add(loaded, own, request)
+        _add_incidents(loaded, request)
     limits.TOOLS.check(len(loaded.tools))
     if request.options.get("group") and not any(each.can_be_grouped for each in loaded.datasets):
         raise InputError("counts have no cases to group", "Leave out --group")
     return replace(loaded, datasets=_named_apart(loaded.datasets))
 
 
-def _kind_of(given: GivenInput, request: Request) -> Kind:
+def _recogniser(kind: str) -> Recogniser:
+    return cast(Recogniser, import_module(f"{__package__}.{kind}.recognise"))
+
+
+def _has_options_for_scores(loaded: LoadedInputs, request: Request) -> bool:
+    """Tell whether an option is left that only score tables would use, and so must answer for."""
+    left = _SCORE_OPTIONS if loaded.has_truth else (*_SCORE_OPTIONS, "truth")
+    given = map(request.options.get, left)
+    return any(each is not None and each is not False for each in given)
+
+
+def _add_incidents(loaded: LoadedInputs, request: Request) -> None:
+    """Add the dataset of all signals. With none, refuse the options that would do nothing."""
+    if loaded.incidents is not None and loaded.signals:
+        from detectrank.evidence.incidents.judge import add_dataset
+
+        add_dataset(loaded, loaded.incidents, request)
+    elif given := [name for name in _INCIDENT_OPTIONS if request.options.get(name)]:
+        cause = f"--{given[0].replace('_', '-')} is for tools that are judged against incidents"
+        raise InputError(cause, "Give a table of start and end after --truth, or leave it out")
+
+
+def _kind_of(given: GivenInput, request: Request) -> str:
     for kind in KINDS:
-        if kind.accepts(given, request):
-            if kind is not scans and names_a_run(given.name):
-                cause = "only a scanner's reports can be runs of one tool"
-                raise given.source.error(cause, "Name it without # and a number")
+        if _recogniser(kind).accepts(given, request):
+            if kind != "scans" and given.name:
+                _refuse_run(given)
             return kind
     cause = f"not a known report, counts table or score table{what_is_there(given.source)}"
     raise given.source.error(cause, _KNOWN)
+
+
+def _refuse_run(given: GivenInput) -> None:
+    from detectrank.evidence.scans.runs import names_a_run
+
+    if names_a_run(given.name):
+        cause = "only a scanner's reports can be runs of one tool"
+        raise given.source.error(cause, "Name it without # and a number")
 
 
 def _named_apart(datasets: Sequence[Dataset]) -> list[Dataset]:

@@ -13,7 +13,6 @@ from detectrank.methods.metrics import RANKING_METRICS, metric_name
 from detectrank.model.names import normalise
 from detectrank.model.result import Input, Result
 from detectrank.model.scenario import PRESETS, Scenario, scenario_name
-from detectrank.readers.saved import read_saved
 from detectrank.readers.source import Source, open_source
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import find_table, read_table
@@ -37,6 +36,8 @@ def read_scenarios(
     if b'"detectrank_answers"' in start:
         raise source.error("these are one person's answers", _POOL_FIRST)
     if b'"format"' in start:
+        from detectrank.readers.saved import read_saved
+
         scenarios = _from_panel(read_saved(source), criteria, source.label)
     else:
         scenarios = _from_table(source, criteria)

@@ -9,30 +9,14 @@ from detectrank.evidence.alerts.flows import load as flows
 from detectrank.evidence.alerts.logs import read_tools
 from detectrank.evidence.incidents.load import found_incidents, signal_of
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request
-from detectrank.evidence.options import InputOptions, label_of
-from detectrank.readers.logs.formats import TABLE, log_format
+from detectrank.evidence.options import InputOptions
 from detectrank.readers.source import Source, named_inputs, open_source
-from detectrank.readers.tables.header import IsHeader, has
-from detectrank.readers.tables.read import find_table, what_is_there
+from detectrank.readers.tables.read import what_is_there
 
 _TRUTHS = "a table of labelled flows, or of incidents with start and end"
 
 
-def headers(request: Request) -> Sequence[IsHeader]:
-    return ()  # the registry of log formats finds a table of alerts
-
-
-def accepts(given: GivenInput, request: Request) -> bool:
-    """Tell an alert log. A table that has labels of its own is none."""
-    known = log_format(given.source)
-    if known is TABLE:
-        return find_table(given.source, has(label_of(request.options))) is None
-    return known is not None
-
-
 def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) -> None:
-    if not inputs:
-        return
     clock, truth = request.clock, truth_of(request.options)
     with ThreadPoolExecutor(1) as pool:  # a large table takes as long to look over as its log
         finding = pool.submit(flows.tables_of_flows, [replace(truth, rest=()), *truth.rest])

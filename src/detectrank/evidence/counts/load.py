@@ -4,26 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from detectrank.evidence.counts.dataset import counts_datasets
+from detectrank.evidence.counts.recognise import headings_of
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request
-from detectrank.evidence.options import label_of
-from detectrank.model.names import normalise
 from detectrank.model.notes import Note
 from detectrank.model.points import OperatingPoints
-from detectrank.readers.confusion_matrix import is_matrix, read_matrix
+from detectrank.readers.confusion_matrix import read_matrix
 from detectrank.readers.counts import is_counts, is_rates, read_counts, read_rates
 from detectrank.readers.scores.labels import Labelling
-from detectrank.readers.tables.header import IsHeader, has
 from detectrank.readers.tables.table import InputTable
-
-
-def headers(request: Request) -> Sequence[IsHeader]:
-    return is_counts, is_rates, is_matrix
-
-
-def accepts(given: GivenInput, request: Request) -> bool:
-    headings = _headings(given)
-    is_labelled = has(label_of(request.options))(headings)
-    return not is_labelled and any(test(headings) for test in headers(request))
 
 
 def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) -> None:
@@ -53,16 +41,10 @@ def _read(
     given: GivenInput, table: InputTable, request: Request
 ) -> tuple[dict[str, OperatingPoints], bool]:
     """Return each tool's points, and whether they were counted."""
-    headings = _headings(given)
+    headings = headings_of(given)
     if is_counts(headings):
         return read_counts(table), True
     if is_rates(headings):
         return read_rates(table), False
     labelling = Labelling.of(request.options.get("positive"), request.options.get("negative"))
     return {Path(given.source.name).stem: read_matrix(table, labelling)}, True
-
-
-def _headings(given: GivenInput) -> list[str]:
-    if (table := given.table) is None:
-        return []
-    return ["" if column in table.unnamed else normalise(column) for column in table.columns]

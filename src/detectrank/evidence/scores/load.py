@@ -8,42 +8,31 @@ from pathlib import Path
 from detectrank.errors import InputError, listed
 from detectrank.evidence.incidents.load import add_labelled, found_incidents
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request, unused_name
-from detectrank.evidence.options import InputOptions, group_of, label_of
 from detectrank.evidence.scores import timed
-from detectrank.evidence.scores.cutoffs import Cutoffs, several
+from detectrank.evidence.scores.cutoffs import Cutoffs
 from detectrank.evidence.scores.dataset import scores_dataset
+from detectrank.evidence.scores.recognise import score_options
 from detectrank.evidence.scores.tables import NamedTable, notes_on, on_the_same_events, with_roles
 from detectrank.model.events import Events
 from detectrank.model.names import normalise
 from detectrank.model.notes import Note
 from detectrank.readers.reports.formats import is_report
-from detectrank.readers.scores.headings import TIME
-from detectrank.readers.scores.labels import Labelling
 from detectrank.readers.scores.roles import ColumnRoles, ScoreOptions
 from detectrank.readers.source import named_inputs, open_source
-from detectrank.readers.tables.header import IsHeader, has
+from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import read_table
 from detectrank.readers.tables.table import InputTable
 
 
-def headers(request: Request) -> Sequence[IsHeader]:
-    tests = [_columns(request.options).is_header()]
-    return tests if request.options.get("truth") is None else [*tests, has(TIME)]
-
-
-def accepts(given: GivenInput, request: Request) -> bool:
-    return given.table is not None
-
-
 def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) -> None:
-    columns, cutoffs = _columns(request.options), Cutoffs.of(request)
+    columns, cutoffs = score_options(request.options), Cutoffs.of(request)
     found = []
     for given in inputs:
         assert given.table is not None
         loaded.record(given.source, "table")
         found.append((given.name, given.table))
     truth = []
-    if loaded.key is None and not (loaded.incidents or loaded.has_flows):  # the truth is unused
+    if not loaded.has_truth:
         truth = _label_tables(loaded, [table for _, table in found], request, columns)
     tables = with_roles(found, truth, columns, cutoffs)
     names = _detector_names(tables)
@@ -56,16 +45,6 @@ def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) ->
     elif tables:
         _add_datasets(loaded, tables, names, columns, cutoffs, request)
     _check_options([name for own in names for name in own], columns, cutoffs)
-
-
-def _columns(options: InputOptions) -> ScoreOptions:
-    return ScoreOptions(
-        label=label_of(options),
-        labelling=Labelling.of(options.get("positive"), options.get("negative")),
-        score=several(options.get("score")),
-        group=group_of(options),
-        weights_are_counts=options.get("weights_are_counts", False),
-    )
 
 
 def _label_tables(

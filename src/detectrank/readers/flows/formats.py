@@ -59,7 +59,7 @@ def table_of_flows(source: Source) -> InputTable | None:
     if table is None or not table.find(CIC_DURATION) or not (start := table.find(*START)):
         return table
     time = pl.selectors.by_name(start).as_expr()
-    if table.schema[start] != pl.String or not table.sample[start].str.contains(_CIC_DAY).all():
+    if table.schema[start] != pl.String or not table.holds_only(start, _CIC_DAY):
         return table
     in_full = time.str.replace(_CIC_DAY, "2017-07-0${1} ").str.replace(_CIC_AFTERNOON, "${1} PM")
     return replace(table, rows=table.rows.with_columns(in_full))

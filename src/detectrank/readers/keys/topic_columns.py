@@ -88,7 +88,7 @@ def _refuse_cwes_elsewhere(table: InputTable) -> None:
     if table.find(*names.ADVISORY):
         return
     for column in table.columns:
-        cells = [str(cell) for cell in table.sample[column] if cell]
+        cells = [str(cell) for cell in table.frame[column] if cell]
         if "cwe" in column.lower() or (cells and all(map(_A_CWE.match, cells))):
             remedy = "Name it cwe, or remove it to match by place alone"
             raise table.error("this seems to hold CWEs", remedy, column=column)

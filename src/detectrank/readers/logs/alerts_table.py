@@ -22,6 +22,7 @@ TIME = (
     "event time",
     "alert time",
 )
+_IPV4 = r"^(\d+\.){3}\d+$"
 _SCALES: tuple[Scale, ...] = ("priority", "level", "severity")
 _COLUMNS = {
     "time": TIME,
@@ -52,9 +53,8 @@ def table_of_alerts(input_file: InputFile) -> InputTable | None:
 
 def _holds_scores(table: InputTable, column: str) -> bool:
     """Tell numbers from IPv4 addresses, whose dots could stand between thousands."""
-    if not table.holds_numbers(column):
-        return False
-    return not table.sample[column].cast(pl.String).str.contains(r"^(\d+\.){3}\d+$").any()
+    is_text = table.schema[column] == pl.String
+    return table.holds_numbers(column) and not (is_text and table.holds(column, _IPV4))
 
 
 def read(input_file: InputFile) -> Log:

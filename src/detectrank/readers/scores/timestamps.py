@@ -35,7 +35,7 @@ def read_timestamps(roles: ColumnRoles, clock: Clock) -> pl.DataFrame:
 def tells_when(roles: ColumnRoles) -> bool:
     """Tell whether the time column holds moments, and not how long something took, or words."""
     column = roles.context["time"]
-    cells = roles.table.sample[column].drop_nulls()
+    cells = roles.table.first_cells(column).drop_nulls()
     if cells.dtype in (pl.Datetime, pl.Date):
         return True
     if cells.is_empty() or not (cells.dtype == pl.String or cells.dtype.is_numeric()):

@@ -66,11 +66,6 @@ class InputTable:
         """A short cut for what some rows can prove. What they lack, later ones may have."""
         return self.rows.head(SAMPLE_ROWS) if self.top is None else self.top
 
-    @cached_property
-    def sample(self) -> pl.DataFrame:
-        """All columns of `first_rows`."""
-        return self.collect(self.first_rows)
-
     def first_cells(self, column: str) -> pl.Series:
         """Return one column of `first_rows`."""
         cells = pl.selectors.by_name(column).as_expr().alias("")
@@ -153,6 +148,17 @@ class InputTable:
             self.refuse(values % 1 > 0, column, "is not a whole number", "Correct it")
         return values
 
+    def holds(self, column: str, pattern: str) -> bool:
+        """Tell whether any of a column's cells holds a pattern."""
+        return sum(map(len, self.batches(column, pattern))) > 0
+
+    def holds_only(self, column: str, pattern: str) -> bool:
+        """Tell whether a column has filled cells, and all of them hold a pattern."""
+        each = {
+            cells.str.contains(pattern).all() for cells in self.batches(column, ".") if len(cells)
+        }
+        return each == {True}
+
     def holds_numbers(self, column: str) -> bool:
         """Tell whether any of a column's cells is a number."""
         if (kind := self.schema[column]) != pl.String:
@@ -173,9 +179,9 @@ class InputTable:
         if self.schema[column] != pl.String or (self.usual_mark and not self.may_have_commas):
             return "."
         marks = self._marks(column)
-        if not marks and self._holds(column, EITHER_MARK):
+        if not marks and self.holds(column, EITHER_MARK):
             marks = self._marks_in_table
-            if not marks and self._holds(column, r"\d,\d"):
+            if not marks and self.holds(column, r"\d,\d"):
                 return "." if whole else None
         elif len(marks) > 1:
             return None
@@ -217,9 +223,6 @@ class InputTable:
         if wanted := [pattern for mark, pattern in MAY_PROVE.items() if mark not in marks]:
             marks.update(*map(decimal_marks, self.batches(column, "|".join(wanted))))
         return marks
-
-    def _holds(self, column: str, pattern: str) -> bool:
-        return sum(map(len, self.batches(column, pattern))) > 0
 
     def _tidy(self, column: str) -> pl.Series:
         with parsing(self.source):

@@ -83,6 +83,10 @@ def test_bash_completes_commands_options_and_files(write):
     [
         (["--help"], "numpy polars"),
         (["compare", str(COUNTS)], "sklearn scipy highspy altair vl_convert jinja2 lxml narwhals"),
+        (
+            ["compare", str(COUNTS)],
+            "detectrank.methods.matching detectrank.methods.flows detectrank.methods.incidents",
+        ),
     ],
 )
 def test_small_jobs_load_no_heavy_library(arguments, absent):

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request
-from detectrank.evidence.options import DEFAULT_LABEL, group_of, label_of
-from detectrank.evidence.scans.agreement import add_agreement
+from detectrank.evidence.options import group_of
 from detectrank.evidence.scans.dataset import KeyCases, scans_dataset
 from detectrank.evidence.scans.estimated import notes_on
 from detectrank.evidence.scans.matched import match_reports
@@ -13,33 +12,18 @@ from detectrank.methods.matching.near_misses import Surroundings
 from detectrank.model.names import normalise
 from detectrank.model.notes import Note
 from detectrank.model.verdict import FEWEST_GROUPS
-from detectrank.readers.reports.formats import is_report
-from detectrank.readers.tables.header import IsHeader, has
-from detectrank.readers.tables.read import find_table
 
 _NO_GROUPS = "case"  # as the value of the option `group`
 
 
-def headers(request: Request) -> Sequence[IsHeader]:
-    return ()  # the registry of report formats finds a table of findings
-
-
-def accepts(given: GivenInput, request: Request) -> bool:
-    """Tell a report. A table with the label column that the user named is none."""
-    label = label_of(request.options)
-    return is_report(given.source) and (
-        label == DEFAULT_LABEL or find_table(given.source, has(label)) is None
-    )
-
-
 def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) -> None:
-    if not inputs:
-        return
     options, baseline = request.options.copy(), request.baseline
     if baseline and baseline.key and not baseline.key.counts_dismissed:
         options["without_dismissed"] = True
     reports, group = [(given.name, given.source) for given in inputs], group_of(options)
     if options.get("truth") is None and request.may_lack_key:
+        from detectrank.evidence.scans.agreement import add_agreement
+
         add_agreement(loaded, reports, options)
         if loaded.agreement:
             return

@@ -5,7 +5,6 @@ from functools import partial
 
 from msgspec.structs import asdict
 
-from detectrank.methods.incidents.nab import PROFILES
 from detectrank.model.evaluation import Evaluation, Placing, Tool
 from detectrank.model.incidents import IncidentFigures, Timeline
 from detectrank.render.charts import timelines
@@ -93,6 +92,8 @@ def _with_intervals(tool: Tool, figures: IncidentFigures) -> dict[str, str]:
 
 
 def _nab(tools: list[Tool]) -> Section:
+    from detectrank.methods.incidents.nab import PROFILES
+
     scored = [tool for tool in tools if tool.metrics.get("nab_standard") is not None]
     if not scored:
         return Section("", [])

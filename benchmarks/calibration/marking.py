@@ -100,8 +100,8 @@ def figures(rows):
     ).clip(1)
 
 
-def estimated(rows, seed):
-    """Return each tool's figures, and their intervals, from marks that `next_rows` chose."""
+def estimated(rows, seed, kind):
+    """Return each tool's figures, and their intervals of a kind, from marks that `next_rows` chose."""
     draft, marked = draft_of(rows, seed), []
     while len(marked) < MARKS:
         marked += detectrank.next_rows(draft.key(marked), BATCH)
@@ -109,7 +109,7 @@ def estimated(rows, seed):
     tools = [result.tool(name) for name in "ab"]
     return (
         np.array([[tool.metrics[name] for name in METRICS] for tool in tools]),
-        np.array([[tool.intervals.get(name, (0, 1)) for name in METRICS] for tool in tools]),
+        np.array([[getattr(tool, kind).get(name, (0, 1)) for name in METRICS] for tool in tools]),
     )
 
 
@@ -119,11 +119,12 @@ def accuracy(rows, seed):
     An interval is for more code of the same kind, so its draft is drawn anew from the real one.
     """
     generator, truth = np.random.default_rng(seed), figures(rows)
-    ours, within = estimated(rows, seed)
+    ours, within = estimated(rows, seed, "intervals_once_marked")
     samples = (generator.choice(len(rows), MARKS, replace=False) for _ in range(10))
     plain = np.array([figures([rows[at] for at in sample]) for sample in samples])
     errors = [np.mean(np.diff((each - truth)[..., 2]) ** 2) for each in (ours, plain)]
-    _, anew = estimated([rows[at] for at in generator.integers(len(rows), size=len(rows))], seed)
+    drawn = [rows[at] for at in generator.integers(len(rows), size=len(rows))]
+    _, anew = estimated(drawn, seed, "intervals")
     holds = [
         (ends[..., 0] <= truth + 1e-12) & (truth <= ends[..., 1] + 1e-12) for ends in (anew, within)
     ]
@@ -196,7 +197,7 @@ def measures(found, real, equal):
         "Times less squared error than a plain sample, median pair": f"{np.median(gains):.1f}",
         "The same, worst pair": f"{gains.min():.1f}",
         "An interval holds the truth": f"{anew.mean():.1%}",
-        "An interval holds the whole draft's own figure": f"{within.mean():.1%}",
+        "An interval for the draft once marked holds its figure": f"{within.mean():.1%}",
         "Marking ends at a clear verdict": f"{real[..., 0].mean():.1%}",
         "Share of the rows marked by then, median": f"{np.nanmedian(real[..., 2]):.0%}",
         "That verdict is wrong": f"{real[..., 1].mean():.1%}",

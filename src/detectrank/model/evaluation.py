@@ -5,6 +5,7 @@ from msgspec import field
 from detectrank.model.agreement import Agreement
 from detectrank.model.incidents import IncidentFigures, Timeline
 from detectrank.model.result import Result, Value
+from detectrank.model.rules import RuleFigures
 from detectrank.model.scan import Case, KeySummary, LedgerEntry
 from detectrank.model.verdict import Verdict
 
@@ -154,7 +155,9 @@ class Tool(Value, frozen=True, kw_only=True):
     # Where it ran several times, its counts are means, and `flagged` is what any run flags.
     runs: list[Run] = field(default_factory=list)
     repeats: Repeats | None = None
+    rules: list[RuleFigures] = field(default_factory=list)
     marked_counts: Counts | None = None  # on the marked rows alone, where `counts` are estimates
+    intervals_once_marked: Intervals = field(default_factory=dict)  # if every row were marked
 
     @property
     def lists_cases(self) -> bool:

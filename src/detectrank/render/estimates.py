@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from detectrank.model.gate import Gate
 from detectrank.model.scan import KeySummary
-from detectrank.model.verdict import Verdict
+from detectrank.model.verdict import CLEAR_SHARE, Verdict
 from detectrank.render.document import Text, amount
 from detectrank.render.words import tally
 
@@ -37,14 +37,15 @@ def gate_estimates(result: Gate) -> Iterator[Text]:
     yield Text(said, "warning")
 
 
-def marks_to_settle(key: KeySummary | None, verdict: Verdict) -> str:
+def marks_to_settle(key: KeySummary | None, verdict: Verdict, p_best: float | None) -> str:
     """Return the end of a sentence on a close contest, if marking can go on."""
     if not (key and (more := verdict.more_marks)):
         return ""
+    said = ", but a lead on estimates must be surer" if (p_best or 0) >= CLEAR_SHARE else ""
     if more >= key.estimated_rows:
         left = "the last mark" if more == 1 else f"the {amount(more)} marks that are left"
-        return f"; even {left} may not settle it"
-    return f"; about {amount(more)} more {'mark' if more == 1 else 'marks'} would settle it"
+        return f"{said}; even {left} may not settle it"
+    return f"{said}; about {amount(more)} more {'mark' if more == 1 else 'marks'} would settle it"
 
 
 def count_in(key: KeySummary | None, count: float | None) -> str:

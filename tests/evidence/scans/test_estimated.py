@@ -82,6 +82,13 @@ def test_the_last_mark_hardly_changes_the_intervals(draft):
     assert [r.verdict for r in all_but_one.rankings] == [r.verdict for r in whole.rankings]
 
 
+def test_the_interval_for_this_very_draft_is_beta_binomial():
+    draft = KnownDraft.of(("a", 100, 50))
+    tool = draft.compare(draft.pick("a", 30, 30), replicates=20_000).tool("a")
+    true_rows = 30 + np.array(stats.betabinom.interval(0.95, 40, 30.5, 30.5))
+    assert tool.intervals_once_marked["precision"] == pytest.approx(true_rows / 100)
+
+
 def test_a_stratum_without_marks_could_be_anything():
     draft = KnownDraft.of(("a", 300, 30), ("b", 300, 290))
     result = draft.compare(draft.pick("a", 6, 54))

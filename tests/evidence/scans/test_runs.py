@@ -1,3 +1,5 @@
+import json
+import tarfile
 from itertools import combinations
 from pathlib import Path
 
@@ -177,3 +179,24 @@ def test_false_alarms_outside_the_key_vary_with_their_project(write, tmp_path):
     (tool,) = detectrank.compare({"t": tmp_path / "{project}/t.csv"}, **paths).tools
     assert tool.counts.fp == 200
     assert tool.intervals["precision"][1] > 0.5  # most projects have no false alarm
+
+
+def test_every_count_of_the_realvuln_scorer_is_reproduced(shared, tmp_path):
+    with tarfile.open(shared / "reference/runs/realvuln.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    expected = json.loads((shared / "reference/runs/expected.json").read_text())["tools"]
+    folder = tmp_path / "scan-results/{project}/{tool}"
+    result = detectrank.compare(
+        folder / "results.json",
+        folder / "run-{run}.json",
+        truth=tmp_path / "ground-truth/{project}/ground-truth.json",
+        missing="missed",
+    )
+    assert {tool.name for tool in result.tools} == expected.keys()
+    for name, official in expected.items():
+        tool, mean = result.tool(name), official["sum_of_means"]
+        assert (tool.counts.tp, tool.counts.fp) == pytest.approx((mean["tp"], mean["fp"]), abs=1e-3)
+        for project, runs in official["runs"].items():
+            ours = [cells(run.projects[project]) for run in tool.runs if project in run.projects]
+            once = [cells(each.counts) for each in tool.projects if each.name == project]
+            assert (ours or once) == [[run[cell] for cell in CELLS] for run in runs.values()]

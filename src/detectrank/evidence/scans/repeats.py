@@ -126,7 +126,7 @@ def _raised(setting: ScanSetting, vulnerable: Bools) -> Floats:
 def _like(cells: Floats, mean: Confusion) -> Confusion:
     """Return these cells, with those unknown that are unknown in the tool's mean counts."""
     tp, fp, fn, tn = cells + 0 * np.array(mean.cells)
-    return Confusion(tp, fp, fn, tn, None if mean.quiet is None else cells[3])
+    return Confusion(tp, fp, fn, tn, quiet=None if mean.quiet is None else cells[3])
 
 
 def _counts(cells: Floats, mean: Confusion) -> Counts:

@@ -36,6 +36,20 @@ def intervals_of(
     return {name: interval for name in metrics if (interval := found.get(name))}
 
 
+def intervals_once_marked(
+    tool: ResampledTool, metrics: Metrics, options: MetricOptions
+) -> Intervals:
+    """Return where estimated metrics may end up on these very cases, once all are marked."""
+    counts, truth = tool.reported.once_marked
+    if truth is None or tool.reported.draws is None:
+        return {}
+    return {
+        name: percentile(draws, estimate) or (estimate, estimate)
+        for name, draws in counts.measures(options.base_rate, options.beta).items()
+        if (estimate := metrics[name]) is not None
+    }
+
+
 def wilson_intervals(counts: Confusion, names: Iterable[str]) -> Intervals:
     """Return the intervals of those of these metrics that are proportions."""
     intervals = {}

@@ -2,7 +2,11 @@
 
 from msgspec.structs import replace
 
-from detectrank.methods.comparison.metric_intervals import intervals_of, wilson_intervals
+from detectrank.methods.comparison.metric_intervals import (
+    intervals_of,
+    intervals_once_marked,
+    wilson_intervals,
+)
 from detectrank.methods.comparison.resampled import (
     ResampledDataset,
     ResampledTool,
@@ -15,6 +19,7 @@ from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion, owasp_score
 from detectrank.methods.periods import by_period
 from detectrank.methods.plain_values import breakdowns_of, counts_of, metrics_of
+from detectrank.methods.rules import rule_figures
 from detectrank.model.evaluation import Breakdown, Period, Tool
 
 # Every tool's figures name these, so that a program can ask for them of any.
@@ -33,11 +38,13 @@ def figures_of(tool: ResampledTool, resampled: ResampledDataset, options: Metric
         counts=counts_of(counts, evidence.is_counted),
         metrics=metrics,
         intervals=intervals_of(tool, metrics, resampled.plan, options),
+        intervals_once_marked=intervals_once_marked(tool, metrics, options),
         incomplete=evidence.incomplete,
         threshold_chosen=evidence.reported_was_chosen,
         lower_is_suspicious=evidence.lower_is_suspicious,
         yes_or_no=evidence.yes_or_no,
         unjudged=evidence.unjudged,
+        rules=rule_figures(evidence.rule_hits(marked_only=True)),
         categories=_breakdowns(*tool.by_category, tool, options),
         projects=_breakdowns(*tool.by_project, tool, options),
         periods=_periods(evidence, resampled.dataset, options),

@@ -26,6 +26,7 @@ from detectrank.render.views.comparison.settings import (
 )
 from detectrank.render.views.incidents import comparison as incidents
 from detectrank.render.views.periods import by_period
+from detectrank.render.views.rules import by_rule
 from detectrank.render.words import exact_percent, problems_section, roll_call, shown_names
 
 _METHODS = {
@@ -62,6 +63,7 @@ def document(result: Evaluation) -> Document:
         rankings.in_full(result),
         rankings.sensitivity(result),
         *tools.breakdowns(result),
+        by_rule({tool.name: tool.rules for tool in result.tools}),
         runs.each_run(result),
         runs.voting(result),
         pairs.together(result),

@@ -14,7 +14,7 @@ from detectrank.model.scan import Case, LedgerEntry
 from detectrank.render.case_words import location_of, topic_of
 from detectrank.render.document import DASH, Block, Document, Section, Table, Text, amount, series
 from detectrank.render.fates import FATES, reason_words
-from detectrank.render.views import explain_logs
+from detectrank.render.views import explain_logs, explain_rules
 from detectrank.render.views.incidents import explanation as incidents
 
 _OUTCOMES = {
@@ -26,6 +26,8 @@ _OUTCOMES = {
 
 
 def document(result: Explanation) -> Document:
+    if any(tool.rules for tool in result.tools):
+        return explain_rules.document(result)
     if result.logs:
         return explain_logs.document(result.logs, result.asked, result.notes)
     if result.key is None:

@@ -1,9 +1,9 @@
 """What each rule of a tool catches and raises."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from detectrank.model.rules import RuleFigures
-from detectrank.render.document import Table, Text
+from detectrank.render.document import Section, Table, Text
 from detectrank.render.words import tally
 
 RULE_TERMS = Text(
@@ -19,10 +19,9 @@ def rules_table(rules: Sequence[RuleFigures], title: str = "") -> Table:
     return Table(_COLUMNS, rows, title)
 
 
-def rule_tables(tools: Mapping[str, Sequence[RuleFigures]]) -> Iterator[Table | Text]:
-    yield from (rules_table(rules, name) for name, rules in tools.items() if rules)
-    if any(tools.values()):
-        yield RULE_TERMS
+def by_rule(tools: Mapping[str, Sequence[RuleFigures]]) -> Section:
+    tables = [rules_table(rules, name) for name, rules in tools.items() if rules]
+    return Section("By rule", [*tables, RULE_TERMS] if tables else [], detail=True)
 
 
 def _figures(rule: RuleFigures) -> tuple[float, ...]:

@@ -155,7 +155,7 @@ def _evidence(result: Evaluation, rankings: Sequence[Ranking]) -> str:
     if verdict.outcome == "close" and second and verdict.rival not in (None, second.tool):
         first += f", pressed most by {shown_names(result.tools)[verdict.rival or '']}"
     group = "incident" if result.timeline else "project" if result.group == "project" else "group"
-    return first + _to_settle(verdict, group) + marks_to_settle(result.key, verdict)
+    return first + _to_settle(verdict, group) + marks_to_settle(result.key, verdict, share)
 
 
 def _to_settle(verdict: Verdict, group: str) -> str:

@@ -162,7 +162,8 @@ def _how_sure(result: Tuning, winner: TunedTool) -> tuple[str, str, Mood]:
     if more := verdict.more_groups or verdict.more_cases:
         unit = "incidents" if result.timeline else "groups" if verdict.more_groups else "cases"
         first += f"; about {amount(more)} more {unit} would settle it"
-    return "Too close to call", first + marks_to_settle(result.key, verdict), "unsure"
+    first += marks_to_settle(result.key, verdict, winner.p_best)
+    return "Too close to call", first, "unsure"
 
 
 def _caveats(result: Tuning, best: Point) -> Iterator[str]:

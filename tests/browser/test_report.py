@@ -7,6 +7,7 @@ import detectrank
 from detectrank.methods.metrics import RANKING_METRICS
 from detectrank.render.charts.draw import charts_of
 from detectrank.render.publish import document_of
+from tests.browser.tables import rows
 from tests.render.samples import EXAMPLES, HOSTILE, KEY, SAMPLES, SCANS, SCORES, page_of, sample
 
 COUNTS = {
@@ -16,23 +17,6 @@ COUNTS = {
     "fn": [5, 60, 60, 90, 100, 30],
     "tn": [180, 298, 298, 150, 300, None],
 }
-
-
-@pytest.fixture
-def visit(page, write):
-    def visit(html):
-        page.goto(write("page.html", html).as_uri())
-        expect(page.locator(".control:not([data-ready])")).to_have_count(0)
-        return page
-
-    return visit
-
-
-def rows(page, control):
-    """Return each row's cells, each as its text and its small print."""
-    return page.locator(f"#{control} tbody tr").evaluate_all(
-        "rows => rows.map(r => [...r.cells].map(c => c.innerText.trim().split('\\n')))"
-    )
 
 
 def standings(page):

@@ -7,7 +7,7 @@ from detectrank.model.scenario import study_heading
 from detectrank.render.charts.parts import Row, Spec, number
 from detectrank.render.document import decimal, percent
 
-_WIDTH = 400
+_WIDTH = 285
 _ROOM_FOR_FIGURES, _ROOM_PAST_LIMIT = 1.14, 1.25  # times the longest bar, and the limit
 _GOLDEN = 0.6180339887  # its multiples spread dots evenly, and the same way every time
 _CROWD = 100  # experts, past which dots are small

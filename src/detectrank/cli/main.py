@@ -19,16 +19,18 @@ COMMANDS = {
     "tune": "Find each tool's best threshold or setting.",
     "gate": "Fail when a tool got worse than its baseline.",
     "explain": "Say why a case was missed or a finding did not match.",
-    "key": "Draft an answer key for your own code.",
+    "key": "Draft, mark and update an answer key for your own code.",
     "formats": "List the formats that are read.",
     "survey": "Write a questionnaire on what matters in a tool.",
     "weights": "Turn a panel's answers into scenario weights.",
     "efficiency": "Rate units by what they achieve for what they spend.",
     "report": "Render a saved result in any format.",
     "schema": "Print the JSON Schema of saved results.",
+    "demo": "Compare two scanners on an embedded example.",
     "example": "Copy sample inputs to a folder.",
 }
 _EXAMPLE = """For example:
+  detectrank demo
   detectrank example
   detectrank compare examples/published-counts.csv"""
 _EPILOGUE = """--config FILE takes the inputs and options from a TOML file.

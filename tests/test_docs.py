@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -45,6 +46,11 @@ def test_the_examples_own_commands_run(tmp_path):
     commands = re.findall(r"`(detectrank .*?)`", (folder / "README.md").read_text())
     assert commands
     run(["bash", "-ec", "\n".join(commands)], folder)
+
+
+def test_the_python_reference_has_todays_signatures():
+    page = runpy.run_path(str(ROOT / "scripts/python_reference.py"))["page"]()
+    assert (ROOT / "docs/python.md").read_text() == page, "Run python scripts/python_reference.py"
 
 
 def test_links_lead_somewhere():

@@ -101,7 +101,7 @@ def figures(rows):
 
 
 def estimated(rows, seed, kind):
-    """Return each tool's figures, and their intervals of a kind, from marks that `next_rows` chose."""
+    """Return each tool's figures, and intervals of a kind, from marks that `next_rows` chose."""
     draft, marked = draft_of(rows, seed), []
     while len(marked) < MARKS:
         marked += detectrank.next_rows(draft.key(marked), BATCH)

@@ -27,7 +27,7 @@ def problems(matched: MatchedRuns, cases: Sequence[Case]) -> Iterator[Problem]:
     if number := matched.table.fates.get("other-version"):
         first = next(match for match in matched.table.rows if match.fate == "other-version")
         yield Problem("other-versions", {"findings": number, "theirs": first.location})
-    if _gives_categories(rule_map) and all(map(_needs_category, cases)):
+    if all(map(_needs_category, cases)) and _gives_categories(rule_map):
         for run in matched.runs[:1]:
             if run.findings and not Categories(run.tool, rule_map):
                 yield Problem("no-rule-in-map", {"tool": run.tool or ""}, blocking=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import ClassVar
 
 from detectrank.methods.matching.categories import Categories
@@ -89,6 +90,7 @@ class ByCwe:
         return frozenset((*cwes, *(also[cwe] for cwe in cwes if cwe in also)))
 
 
+@lru_cache(maxsize=4096)
 def _is_tool(tool: str | None, name: str) -> bool:
     """Tell whether a report's tool is the one named: "Semgrep OSS" is "semgrep"."""
     whole, start = normalise(tool or ""), normalise(name)

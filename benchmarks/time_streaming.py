@@ -3,9 +3,18 @@
 import numpy as np
 import polars as pl
 
-from benchmarks.harness import DETECTRANK, Row, process
+from benchmarks.harness import DETECTRANK, Row, process, python
 
 ROWS, PART = 200_000_000, 10_000_000
+# The share of pairs of an attack and a benign event that are in the right order, ties as halves.
+AUC_QUERY = """
+select sum(attacks * (benign_so_far - benign / 2)) / sum(attacks) / sum(benign) from (
+    select attacks, benign, sum(benign) over (order by score) as benign_so_far from (
+        select score, sum(label) as attacks, count(*) - sum(label) as benign
+        from read_parquet(?) group by score
+    )
+)
+"""
 
 
 def run(folder, seed):
@@ -20,6 +29,11 @@ def run(folder, seed):
         pl.scan_parquet(folder / "part-*.parquet").sink_parquet(whole := folder / "whole.parquet")
         for rows, path in ((20_000_000, folder / "part-0[01].parquet"), (ROWS, whole)):
             cost = process([*DETECTRANK, "compare", path], 1)
+            query = f"import duckdb; duckdb.execute({AUC_QUERY!r}, [{str(path)!r}]).fetchall()"
             yield Row(
-                f"compare command: Parquet, {rows:,} rows, {name}", cost, most_mib=2e9 / 2**20
+                f"compare command: Parquet, {rows:,} rows, {name}",
+                cost,
+                "DuckDB, for the AUC alone",
+                python(query, 1),
+                most_mib=2e9 / 2**20,
             )

@@ -106,6 +106,25 @@ def test_streaming_in_slices_is_exact(in_engine, small_memory):
     assert numbers(found) == numbers(expected)
 
 
+@pytest.mark.parametrize("weight", [{}, {"weight": np.arange(6000) % 4 / 3}])
+def test_a_large_table_of_tied_scores_gets_the_paired_auc_test(in_engine, monkeypatch, weight):
+    table = score_table(6000, decimals=0).with_columns(**weight)
+    expected = figures(detectrank.compare(table))
+    monkeypatch.setattr(limits, "CELLS_IN_MEMORY", 5000)
+    found = figures(detectrank.compare(in_engine(table)))
+    assert "delong" in [test["test"] for test in found["tests"]]
+    assert numbers(found) == numbers(expected)
+
+
+def test_scores_that_are_tied_only_in_the_first_rows_are_streamed(in_engine, small_memory):
+    table = TABLE.select("label", good=pl.col("good").clip(0)).sort("good")
+    expected = figures(detectrank.compare(table))["tools"]
+    small_memory()
+    found = figures(detectrank.compare(in_engine(table)))
+    assert "streamed" in found["notes"].pop()
+    assert numbers(found["tools"]) == numbers(expected)
+
+
 @pytest.mark.parametrize("power", [1, 300])
 def test_tuning_a_stream_of_weighted_and_widely_spread_scores_is_exact(small_memory, power):
     generator = np.random.default_rng(1)

@@ -22,12 +22,17 @@ class Cells(Protocol):
     """Expressions are those of `library`: Polars or Narwhals, whose expressions are alike."""
 
     @property
+    def table(self) -> InputTable: ...
+
+    @property
     def library(self) -> ModuleType: ...
 
     @property
     def rows(self) -> Any: ...
 
     def text(self, column: str) -> Any: ...
+
+    def cell(self, column: str) -> Any: ...
 
     def is_empty(self, column: str) -> Any: ...
 
@@ -48,6 +53,9 @@ class LocalCells:
     @property
     def rows(self) -> pl.LazyFrame:
         return self.table.rows
+
+    def cell(self, column: str) -> pl.Expr:
+        return _cell(column)
 
     def text(self, column: str) -> pl.Expr:
         return _cell(column).cast(pl.String)
@@ -77,6 +85,12 @@ def cells_of(table: InputTable) -> Cells:
     from detectrank.readers.scores.engine_cells import EngineCells
 
     return EngineCells(table)
+
+
+def as_label(cells: Cells, column: str) -> Any:
+    """Return a column as text, unless it has integers or booleans, which are counted faster."""
+    kind = cells.table.schema[column]
+    return cells.cell(column) if kind.is_integer() or kind == pl.Boolean else cells.text(column)
 
 
 def refuse_bad_cell(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple
 
-from detectrank.readers.scores.cells import Cells
+from detectrank.readers.scores.cells import Cells, as_label
 
 MOST_TALLIES = 1_000  # pairs of a text and a label, beyond which a column is free text
 
@@ -48,7 +48,7 @@ def contents_of(
 ) -> tuple[dict[str | None, int], dict[str, Contents]]:
     """Return how many rows have each text in the column `by`, and what each other column holds."""
     library, col = cells.library, cells.library.col
-    read = {"by": cells.text(by)} if by else {}
+    read = {"by": as_label(cells, by)} if by else {}
     cleaned, marks, figures = {}, {}, [library.len().alias("rows")]
     for at, column in enumerate(columns):
         number = col(f"x{at}")
@@ -68,7 +68,7 @@ def contents_of(
     rows = cells.rows.select(**read)
     rows = rows.with_columns(**cleaned).with_columns(**marks) if columns else rows
     found = cells.fetch(rows.group_by("by").agg(figures) if by else rows.select(figures))
-    groups = found["by"].to_list() if by else [None]
+    groups = found["by"].cast(str).to_list() if by else [None]
 
     def contents(at: int) -> Contents:
         ends = zip(groups, found[f"min{at}"], found[f"max{at}"], strict=True)

@@ -35,17 +35,17 @@ class EngineCells:
         return frame
 
     def text(self, column: str) -> nw.Expr:
-        return self._cell(column).cast(nw.String)
+        return self.cell(column).cast(nw.String)
 
     def is_empty(self, column: str) -> nw.Expr:
         if self.table.schema[column] != pl.String:
-            return self._cell(column).is_null()
-        return self._cell(column).fill_null("") == ""
+            return self.cell(column).is_null()
+        return self.cell(column).fill_null("") == ""
 
     def number(self, column: str) -> nw.Expr:
         kind = self.table.schema[column]
         if kind.is_numeric() or kind == pl.Boolean:
-            return self._cell(column).cast(nw.Float64)
+            return self.cell(column).cast(nw.Float64)
         text = self.text(column).str.strip_chars()
         return nw.when(text.str.contains(_NUMBER)).then(text).cast(nw.Float64)
 
@@ -56,5 +56,5 @@ class EngineCells:
         kept = self.rows.filter(self.text(column).is_in(texts))
         return replace(LocalCells(self.table).where(column, texts), engine_frame=kept.to_native())
 
-    def _cell(self, column: str) -> nw.Expr:
+    def cell(self, column: str) -> nw.Expr:
         return nw.col(f"c{self.table.columns.index(column)}")

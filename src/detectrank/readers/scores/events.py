@@ -25,7 +25,11 @@ class AttackLabels:
         return len({plain(label) for label, attack in self.attacks.items() if attack}) > 1
 
     def of(self, labels: pl.Series) -> Bools:
-        return labels.is_in([label for label, attack in self.attacks.items() if attack]).to_numpy()
+        attacks = [label for label, attack in self.attacks.items() if attack]
+        if labels.dtype.is_integer() or labels.dtype == pl.Boolean:
+            distinct = labels.unique()
+            attacks = distinct.filter(distinct.cast(pl.String).is_in(attacks)).to_list()
+        return labels.is_in(attacks).to_numpy()
 
 
 def to_events(rows: pl.DataFrame, meaning: AttackLabels, detectors: Mapping[str, str]) -> Events:

@@ -12,7 +12,7 @@ from detectrank import limits
 from detectrank.errors import InputError
 from detectrank.model.events import Events, EventStream
 from detectrank.readers.scores import cells
-from detectrank.readers.scores.cells import Cells, LocalCells, cells_of, check_filled
+from detectrank.readers.scores.cells import Cells, LocalCells, as_label, cells_of, check_filled
 from detectrank.readers.scores.columns import context_columns, detector_columns, score_column
 from detectrank.readers.scores.events import AttackLabels, to_events
 from detectrank.readers.scores.join import joined
@@ -72,7 +72,10 @@ def read_scores(
 
 
 def _converted(roles: ColumnRoles, own: Cells) -> Any:
-    query = own.rows.select(**context_columns(roles, own), **detector_columns(roles, own))
+    context = context_columns(roles, own)
+    if "label" in context:
+        context["label"] = as_label(own, roles.context["label"])
+    query = own.rows.select(**context, **detector_columns(roles, own))
     is_local = own.library is pl
     return query.with_columns(pl.col(pl.String).cast(pl.Categorical)) if is_local else query
 
@@ -91,22 +94,29 @@ def _from_engine(
 
     own = cells_of(roles.table)
     rows = nw.from_native(_with_known_labels(_converted(roles, own), roles, own.library))
-    found = fetch(summary_query(rows, nw, by="label"))
+    meaning, as_counts = AttackLabels(roles.attacks), options.weights_are_counts
+    keys = [name for name in rows.collect_schema() if name != "weight"]
+    counts = engine.counted_if_few(rows, keys, as_counts)
+    found = None if counts is None else summary_query(counts.select(keys).lazy(), pl).collect()
+    # Counts do not tell how many cells are bad, or what the single weights are.
+    if (
+        found is None
+        or "weight" in roles.context
+        or any(bad for bad, *_ in number_summaries(found).values())
+    ):
+        found = fetch(summary_query(rows, nw, by="label"))
     summaries = number_summaries(found)
     _check_numbers([roles], summaries)
-    meaning = AttackLabels(roles.attacks)
-    keys = [name for name in rows.collect_schema() if name != "weight"]
-    size = int(found["rows"].sum()) * _width(roles)
-    if size <= limits.CELLS_IN_MEMORY or options.group:
+    if counts is None:
+        size = int(found["rows"].sum()) * _width(roles)
+        if size > limits.CELLS_IN_MEMORY and not options.group:
+            ends = {c: (summaries[c].least, summaries[c].greatest) for c in detectors.values()}
+            return _table(engine.EngineStream(rows, meaning, detectors, ends, as_counts), meaning)
         limits.GROUPED_CELLS.check(size, roles.table.source.label)
-        counts = engine.counted(rows, keys, options.weights_are_counts)
-        if options.group:
-            check_filled(roles.table, roles.context["group"], counts["group"].unique().to_list())
-        return _table(to_events(counts, meaning, detectors), meaning)
-    extremes = {c: (summaries[c].least, summaries[c].greatest) for c in detectors.values()}
-    return _table(
-        engine.EngineStream(rows, meaning, detectors, extremes, options.weights_are_counts), meaning
-    )
+        counts = engine.counted(rows, keys, as_counts)
+    if options.group:
+        check_filled(roles.table, roles.context["group"], counts["group"].unique().to_list())
+    return _table(to_events(counts, meaning, detectors), meaning)
 
 
 def _table(events: Events | EventStream, meaning: AttackLabels) -> ScoreTable:

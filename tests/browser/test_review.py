@@ -3,6 +3,7 @@
 import csv
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 
 import detectrank
 
@@ -120,3 +121,29 @@ def test_a_browser_that_keeps_nothing_says_so(marking):
     marking.keyboard.press("t")
     assert "will not keep your marks" in marking.inner_text("header")
     assert marking.inner_text("#count") == "2 of 4 marked"
+
+
+@pytest.mark.parametrize(("width", "colours"), [(1100, "light"), (360, "dark")])
+def test_axe_finds_no_fault_on_a_row_or_at_the_end(marking, width, colours):
+    marking.set_viewport_size({"width": width, "height": 700})
+    marking.emulate_media(color_scheme=colours)
+    for keys in (["t", "ArrowLeft"], ["t", "f", "s"]):
+        for name in keys:
+            marking.keyboard.press(name)
+        found = Axe().run(marking)
+        assert not found.violations_count, found.generate_report()
+
+
+def test_the_focus_is_not_lost_after_the_last_row(marking):
+    marking.focus("[data-mark=true]")
+    for _ in range(3):
+        marking.keyboard.press("Enter")
+    assert marking.inner_text(":focus") == "That was the last row"
+    marking.keyboard.press("u")
+    assert marking.locator(":focus:visible").count() == 1
+
+
+def test_a_screen_reader_is_told_of_each_new_row(marking):
+    marking.keyboard.press("t")
+    told = marking.inner_text("[aria-live=polite]")
+    assert marking.inner_text("#weakness") in told and marking.inner_text("#place") in told

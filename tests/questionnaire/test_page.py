@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 import detectrank
+from detectrank.methods.metrics import RANKING_METRICS
 
 
 def setup_of(path):
@@ -23,6 +24,16 @@ def test_the_default_explains_five_metrics_and_four_scenarios(cli, tmp_path):
     setup = setup_of(tmp_path / "q.html")
     assert [bool(each["detail"]) for each in setup["criteria"]] == [True] * 5
     assert [bool(each["story"]) for each in setup["scenarios"]] == [True] * 4
+
+
+def test_every_metric_that_can_be_weighed_is_explained_and_so_are_fpr_and_auc(tmp_path):
+    names = [*RANKING_METRICS, "fpr", "AUC", "False positive rate"]
+    criteria = setup_of(detectrank.survey(tmp_path / "q.html", criteria=names))["criteria"]
+    assert [each["name"] for each in criteria if not (each["gist"] and each["detail"])] == []
+
+
+def test_the_default_draft_has_the_name_that_the_first_release_gave_it(tmp_path):
+    assert setup_of(detectrank.survey(tmp_path / "q.html"))["key"] == "detectrank-2c5a2d186c47b5c1"
 
 
 def test_criteria_come_from_a_table_a_frame_or_a_mapping(write, tmp_path):

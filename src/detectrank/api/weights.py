@@ -13,10 +13,17 @@ from detectrank.methods.panel import consensus
 from detectrank.model.arguments import Array, FilePath, TableInput
 from detectrank.model.judgments import Judgments, Scale
 from detectrank.model.panel import CR_LIMIT, Aggregate, Consensus, Panel, Priorities, Procedure
-from detectrank.model.panel_notes import AbsentExperts, NobodyAccepted, PanelNote, UnnamedExperts
+from detectrank.model.panel_notes import (
+    AbsentExperts,
+    LimitFromAnswers,
+    NobodyAccepted,
+    PanelNote,
+    StricterThanAsked,
+    UnnamedExperts,
+)
 from detectrank.readers.panel.answers import Response, expert_key
 from detectrank.readers.panel.assemble import assemble
-from detectrank.readers.panel.read import familiarity_of, read_answers, scale_of
+from detectrank.readers.panel.read import cr_limit_of, familiarity_of, read_answers, scale_of
 from detectrank.readers.source import open_source
 from detectrank.render.panel_words import note_text, refusal
 from detectrank.render.study_tables import study_tables
@@ -26,7 +33,7 @@ from detectrank.render.study_tables import study_tables
 def weights(
     *preferences: TableInput | Array,
     familiarity: TableInput | None = None,
-    cr_limit: float = CR_LIMIT,
+    cr_limit: float | None = None,
     priorities: Priorities = "geometric",
     scale: Scale | None = None,
     equal_experts: bool = False,
@@ -48,7 +55,8 @@ def weights(
     familiarity
         A table of how well each expert knows the criteria, from 1 to 5.
     cr_limit
-        Accept an expert whose consistency ratio is under this.
+        Accept an expert whose consistency ratio is under this. By default it is the limit that
+        saved questionnaire answers state, or else 0.2.
     priorities
         How one expert's answers become weights: the rows' geometric means, or the eigenvector.
     scale
@@ -77,7 +85,8 @@ def weights(
     >>> {name: round(weight, 2) for name, weight in panel.scenarios[0].weights.items()}
     {'recall': 0.75, 'precision': 0.25}
     """
-    checks.check_cr_limit(cr_limit)
+    if cr_limit is not None:
+        checks.check_cr_limit(cr_limit)
     checks.check_resampling(replicates, seed)
     inputs = read_answers(preferences, scale, criteria, sheet)
     if not inputs:
@@ -87,7 +96,7 @@ def weights(
     rated = None if familiarity is None or equal_experts else open_source(familiarity, sheet)
     means = {} if equal_experts else familiarity_of(inputs, rated)
     procedure = Procedure(
-        cr_limit=float(cr_limit),
+        cr_limit=float(cr_limit or cr_limit_of(inputs) or CR_LIMIT),
         priorities=priorities,
         scale=scale_of(inputs) or scale or "1-9",
         aggregate=aggregate,
@@ -98,6 +107,11 @@ def weights(
     results = [_consensus(judgments, means, procedure) for judgments in scenarios]
     provenance = [answers.source.provenance("preferences") for answers in inputs]
     notes: list[PanelNote] = [*_absences(scenarios, responses)]
+    asked = max(each.cr_limit or 0 for each in inputs)
+    if cr_limit is None and procedure.cr_limit != CR_LIMIT:
+        notes.append(LimitFromAnswers(procedure.cr_limit))
+    elif procedure.cr_limit < asked:
+        notes.append(StricterThanAsked(procedure.cr_limit, asked))
     if rated:
         provenance.append(rated.provenance("familiarity"))
         if any(each.timestamps is not None for each in inputs):

@@ -44,7 +44,7 @@ def survey(
     scale
         How many times as much one criterion may matter as another.
     cr_limit
-        Ask respondents to look again from this consistency ratio up.
+        Ask respondents to look again from this consistency ratio up. Their answers carry it.
     title
         The page's heading.
     """

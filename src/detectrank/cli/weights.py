@@ -14,14 +14,14 @@ from detectrank.cli.options import (
 )
 from detectrank.cli.output import PRINT, Output
 from detectrank.model.judgments import Scale
-from detectrank.model.panel import CR_LIMIT, Aggregate, Priorities
+from detectrank.model.panel import Aggregate, Priorities
 
 
 def weights(
     *preferences: Given,
     familiarity: Annotated[File, Parameter(allow_leading_hyphen=True)] = None,
     out: OutFolder = None,
-    cr_limit: float = CR_LIMIT,
+    cr_limit: float | None = None,
     priorities: Priorities = "geometric",
     scale: Scale | None = None,
     equal_experts: bool = False,
@@ -47,7 +47,7 @@ def weights(
     out
         Write the consistency, expert-weight and consensus tables to this folder.
     cr_limit
-        Accept an expert whose consistency ratio is under this.
+        Accept an expert whose consistency ratio is under this: the questionnaire's limit, or 0.2.
     priorities
         How one expert's answers become weights.
     scale

@@ -17,6 +17,19 @@ class UnnamedExperts(Value, frozen=True):
     """Familiarity was matched to answers that have no names."""
 
 
+class LimitFromAnswers(Value, frozen=True):
+    """The consistency limit is the questionnaire's own, and not the usual one."""
+
+    cr_limit: float
+
+
+class StricterThanAsked(Value, frozen=True):
+    """The consistency limit is lower than the one that a questionnaire showed."""
+
+    cr_limit: float
+    asked: float
+
+
 class NobodyAccepted(Value, frozen=True):
     """A scenario has no consensus. `expert` came closest to being accepted."""
 
@@ -27,4 +40,4 @@ class NobodyAccepted(Value, frozen=True):
     reconsider: Reconsider | None
 
 
-PanelNote = AbsentExperts | UnnamedExperts
+PanelNote = AbsentExperts | UnnamedExperts | LimitFromAnswers | StricterThanAsked

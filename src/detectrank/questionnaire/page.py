@@ -2,14 +2,24 @@
 
 import hashlib
 from collections.abc import Mapping
+from typing import Any
 
 import msgspec
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from detectrank.methods import metrics
 from detectrank.methods.ahp import random_index
 from detectrank.model.judgments import SCALES, AskedScale
-from detectrank.model.scenario import study_heading, study_title
-from detectrank.questionnaire.wording import FAMILIARITY, METRICS, SCENARIOS, STRENGTHS, Words
+from detectrank.model.names import normalise
+from detectrank.model.scenario import PANEL_METRICS, study_heading, study_title
+from detectrank.questionnaire.wording import (
+    FAMILIARITY,
+    FURTHER_METRICS,
+    METRICS,
+    SCENARIOS,
+    STRENGTHS,
+    Words,
+)
 
 
 def questionnaire(
@@ -20,7 +30,7 @@ def questionnaire(
     title: str | None,
 ) -> str:
     """Return the page. Each criterion and scenario comes with its meaning, which may be empty."""
-    setup = {
+    setup: dict[str, Any] = {
         "criteria": [
             {
                 "name": name,
@@ -45,7 +55,16 @@ def questionnaire(
         "randomIndex": random_index(len(criteria)),
     }
     # Browsers share one store among local files: answers to other questions must stay apart.
+    # A change to anything above renames the draft, and so loses it. Additions go below.
     setup["key"] = f"detectrank-{hashlib.sha256(msgspec.json.encode(setup)).hexdigest()[:16]}"
+    for criterion in setup["criteria"]:
+        name = criterion["name"]
+        if not criterion["gist"]:
+            criterion |= FURTHER_METRICS.get(normalise(name), Words(""))._asdict()
+        if name in metrics.METRICS and name not in PANEL_METRICS:
+            label = metrics.METRICS[name].label
+            criterion["label"] = label[0].upper() + label[1:]
+    setup["byName"] = [sorted(criteria).index(name) for name in criteria]
     templates = Environment(
         loader=PackageLoader("detectrank.questionnaire"),
         autoescape=True,

@@ -54,6 +54,49 @@ METRICS = {
     ),
 }
 
+_FPR = Words(
+    "Rarely flags what is safe",
+    "The false-positive rate: of all the safe cases, on how many does the tool raise an alarm? "
+    "Flagging 5 of 100 gives 5%. Lower is better, and missed problems make no difference to it.",
+)
+_AUC = Words(
+    "Scores real problems above safe cases",
+    "The area under the ROC curve. Take one real problem and one safe case: how often does the "
+    "tool find the problem more suspicious? Always gives 1, and guessing gives 0.5.",
+)
+
+# By normalised name. Unlike the words above, these are no part of a draft's name in the browser.
+FURTHER_METRICS = {
+    **dict.fromkeys(("fpr", "falsepositiverate", "falsealarmrate"), _FPR),
+    **dict.fromkeys(("auc", "rocauc", "aucroc", "auroc"), _AUC),
+    "f2": Words(
+        "Catches many, even with some false alarms",
+        "Recall and precision in one figure, in which recall matters twice as much.",
+    ),
+    "f05": Words(
+        "Its alarms are real, even if it misses some",
+        "Recall and precision in one figure, in which precision matters twice as much.",
+    ),
+    "timeliness": Words(
+        "Raises the alarm early",
+        "How much of an incident is still to come at the first alarm? An alarm at its very start "
+        "scores 100%, and a missed incident scores 0.",
+    ),
+    "misclassification": Words(
+        "Is seldom wrong", "Of all cases, how many does it get wrong? Lower is better."
+    ),
+    "averageprecision": Words(
+        "Puts real problems at the top of its list",
+        "Read its alarms from the most suspicious down. At each real problem, what share of those "
+        "read so far were real? This is the average of those shares.",
+    ),
+    "eer": Words(
+        "Makes few mistakes of either kind",
+        "The equal error rate. Set the tool so that it misses the same share of problems as it "
+        "flags of safe cases: how large is that share? Lower is better.",
+    ),
+}
+
 SCENARIOS = {
     "business-critical": "One missed problem could do grave harm, as in banking or medical "
     "systems. There are enough people to look into every alarm, false ones too.",

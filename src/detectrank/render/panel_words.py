@@ -1,7 +1,15 @@
 """A panel's criteria, judgments and notes, in words."""
 
 from detectrank.errors import InputError, listed, quoted
-from detectrank.model.panel_notes import AbsentExperts, NobodyAccepted, PanelNote, UnnamedExperts
+from detectrank.model.panel import CR_LIMIT
+from detectrank.model.panel_notes import (
+    AbsentExperts,
+    LimitFromAnswers,
+    NobodyAccepted,
+    PanelNote,
+    StricterThanAsked,
+    UnnamedExperts,
+)
 from detectrank.model.scenario import study_heading
 
 
@@ -17,6 +25,16 @@ def note_text(note: PanelNote) -> str:
         case AbsentExperts():
             count = f"{len(note.experts):,} of the {note.panel_size:,} experts"
             return f"{note.scenario}: there are no answers from {count} ({listed(note.experts)})."
+        case LimitFromAnswers():
+            return (
+                f"The consistency limit of {note.cr_limit:g} comes from the saved answers. For the "
+                f"usual one, pass --cr-limit {CR_LIMIT:g}."
+            )
+        case StricterThanAsked():
+            return (
+                f"The questionnaire told respondents to aim below {note.asked:g}, so the limit of "
+                f"{note.cr_limit:g} may reject answers that it called consistent."
+            )
         case UnnamedExperts():
             return (
                 "The answers name no experts, so they are numbered by row. Familiarity rows were "

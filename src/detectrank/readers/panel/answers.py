@@ -52,6 +52,7 @@ class Answers:
     familiarity: Callable[[], dict[ExpertId, float]] = dict  # read only where it is to count
     criteria: list[str] | None = None  # where the layout has an order of its own
     timestamps: list[str] | None = None  # where rows have no names: one for each, maybe empty
+    cr_limit: float | None = None  # the one that a questionnaire held the respondent to
 
 
 class AnswerError(Exception):

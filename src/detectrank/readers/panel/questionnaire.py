@@ -1,6 +1,7 @@
 """The file that a respondent saves from the page that `survey` writes."""
 
 import re
+import sys
 from functools import partial
 from typing import Annotated, Literal
 
@@ -41,6 +42,7 @@ class _Saved(msgspec.Struct):
     scale: Literal["1-5", "1-9"]
     familiarity: dict[str, Annotated[int, msgspec.Meta(ge=FAMILIARITY[0], le=FAMILIARITY[1])]]
     answers: Annotated[list[_Answer], msgspec.Meta(min_length=1)]
+    cr_limit: Annotated[float, msgspec.Meta(gt=0, le=sys.float_info.max)] | None = None
 
 
 def is_questionnaire(source: Source) -> bool:
@@ -75,7 +77,7 @@ def read_questionnaire(source: Source, scale: Scale | None) -> Answers:
             part, cause, remedy = fault.args
             raise source.error(cause, remedy, f"answer {number}, {quoted(part)}") from None
     rated = {expert: mean_familiarity(saved.familiarity.values())} if saved.familiarity else {}
-    return Answers(source, list(responses.values()), scale, lambda: rated)
+    return Answers(source, list(responses.values()), scale, lambda: rated, cr_limit=saved.cr_limit)
 
 
 def _error(source: Source, _: Pair | None, cause: str, remedy: str) -> InputError:

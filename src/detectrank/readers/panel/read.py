@@ -53,6 +53,17 @@ def scale_of(inputs: list[Answers]) -> Scale | None:
     return scaled[0].scale if scaled else None
 
 
+def cr_limit_of(inputs: list[Answers]) -> float | None:
+    """Return the one consistency limit of the inputs that state any."""
+    stating = [each for each in inputs if each.cr_limit]
+    for each in stating:
+        if each.cr_limit != stating[0].cr_limit:
+            other = f"{stating[0].source.label} under {stating[0].cr_limit:g}"
+            cause = f"these answers were given under a consistency limit of {each.cr_limit:g}"
+            raise each.source.error(f"{cause}, but {other}", "Choose one for all with --cr-limit")
+    return stating[0].cr_limit if stating else None
+
+
 def familiarity_of(inputs: list[Answers], source: Source | None) -> dict[str, float]:
     """Return everyone's familiarity by `expert_key`: from a table, or else from their answers.
 

@@ -24,11 +24,14 @@ function nextWith(mark, after) {
 function go(place) {
   current = Math.max(0, Math.min(place, rows.length));
   const row = rows[current];
+  const focused = document.activeElement;
   store.set("current", row?.at ?? null);
   byId("finding").hidden = !row;
   byId("done").hidden = Boolean(row);
   if (row) showRow(row);
   showProgress();
+  // A control that is now off or hidden would leave the keyboard nowhere.
+  if (focused.disabled || focused.closest("[hidden]")) byId(row ? "code" : "end").focus();
 }
 
 function showRow(row) {

@@ -9,6 +9,7 @@ import polars as pl
 
 from detectrank.model.alerts import NO_PORT, FiveTuples
 from detectrank.model.events import Coded
+from detectrank.readers.tables.cells import tidy
 
 # What tables of alerts and of flows call the five columns.
 COLUMNS = {
@@ -44,6 +45,7 @@ _PROTOCOLS = {
 }
 _PLAIN_IPV4 = r"^(?:(?:0|[1-9]\d{0,2})\.){3}(?:0|[1-9]\d{0,2})$"
 _LEADING_ZEROS = re.compile(r"\b0+(?=\d)")
+_THOUSANDS = r"^([1-9]\d?)[,.'\s](\d{3})\b"
 _LAST_PORT = 65535
 
 
@@ -54,7 +56,7 @@ def coded(cells: pl.Series, spelled: Callable[[pl.Series], pl.Series] | None = N
         cells = cells.cast(pl.String).cast(pl.Categorical(pl.Categories.random()))
     cells = cells.fill_null("")
     distinct = cells.unique()
-    texts = distinct.cast(pl.String).str.strip_chars()
+    texts = tidy(distinct).fill_null("")
     texts = spelled(texts) if spelled else texts
     numbers = distinct.to_physical().to_numpy()
     code_of = np.zeros(int(numbers.max(initial=0)) + 1, np.int32)
@@ -76,7 +78,8 @@ def five_tuples(rows: pl.DataFrame) -> FiveTuples:
 
 
 def _protocols(names: pl.Series) -> pl.Series:
-    return names.str.to_lowercase().str.replace(r"^0*(\d+)(\.0)?$", "$1").replace(_PROTOCOLS)
+    plain = names.str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".")
+    return plain.str.replace(r"^0*(\d+)(\.0)?$", "$1").replace(_PROTOCOLS)
 
 
 def _addresses(texts: pl.Series) -> pl.Series:
@@ -96,11 +99,12 @@ def plain_address(text: str) -> str:
 
 
 def port_numbers(cells: pl.Series) -> pl.Series:
-    """Read 80, or 80.0 as pandas writes it, or 0x0050 as Argus may. Anything else is no port."""
+    """Read 80, pandas' 80.0, Argus's 0x0050 or a spreadsheet's 8,080. Anything else is no port."""
     ports = cells.alias("").cast(pl.Int32, strict=False)
     if ports.null_count() > cells.null_count():
         others = (ports.is_null() & cells.is_not_null()).arg_true()
-        text = cells.gather(others).cast(pl.String).str.strip_chars().str.strip_suffix(".0")
+        text = cells.gather(others).cast(pl.String).str.strip_chars()
+        text = text.str.replace(_THOUSANDS, "${1}${2}").str.replace(r"[.,]0+$", "")
         in_hex = text.str.extract("^0x(.+)").str.to_integer(base=16, dtype=pl.Int32, strict=False)
         ports = ports.scatter(others, text.cast(pl.Int32, strict=False).fill_null(in_hex))
     return pl.select(

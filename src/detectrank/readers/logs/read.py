@@ -14,6 +14,7 @@ from detectrank.readers.logs.formats import log_format
 from detectrank.readers.logs.rows import Log
 from detectrank.readers.logs.severities import floors_of, is_unordered
 from detectrank.readers.source import Source
+from detectrank.readers.tables.cells import tidy
 from detectrank.readers.times import Clock
 
 
@@ -33,7 +34,7 @@ def read_alerts(files: Sequence[Source], clock: Clock) -> list[Alerts]:
         return log.error_at(row, cause, remedy)
 
     instants = clock.instants(rows["time"], files[0].label, error_at, logs[0].dates)
-    rows = rows.with_columns(time=instants, tool=pl.col("tool").str.strip_chars().fill_null(""))
+    rows = rows.with_columns(time=instants, tool=tidy(rows["tool"]).fill_null(""))
     rows = rows.sort("time", "rule", maintain_order=True)
     limits.TOOLS.check(rows["tool"].n_unique(), files[0].label)
     by_tool = [each for _, each in rows.group_by(pl.col("tool").str.to_lowercase())] or [rows]

@@ -104,6 +104,7 @@ class ToolRun:
     cases: list[Case] | None = None  # the key, where the report repeats it
     format: str = ""
     scanned: bool = False  # it says that it looked at something, so errors only make it partial
+    report_urls: frozenset[str] = frozenset()  # those of all the runs, where a report has several
 
 
 class RuleEntry(Value, frozen=True):

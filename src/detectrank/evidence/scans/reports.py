@@ -68,8 +68,16 @@ def read_reports(given: Sequence[tuple[str | None, Source]]) -> list[Report]:
         if runs[0].format in ("findings-table", "github-alerts") and len(runs) > 1:
             reports += [Report(name, source, [run], given=at) for run in runs]
         else:
-            reports.append(Report(name, source, runs, given=at))
+            reports.append(Report(name, source, _knowing_all_urls(runs), given=at))
     return reports
+
+
+def _knowing_all_urls(runs: list[ToolRun]) -> list[ToolRun]:
+    """Return one report's runs. A run for each host must not make each host look the only one."""
+    if len(runs) == 1:
+        return runs
+    urls = frozenset(each.url for run in runs for each in run.findings if each.url)
+    return [replace(run, report_urls=urls) for run in runs]
 
 
 def by_tool(reports: Sequence[Report]) -> dict[str, list[Report]]:

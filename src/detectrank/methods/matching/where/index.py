@@ -68,6 +68,7 @@ class KeyIndex:
             members[case.project].append(index)
         self.projects, self._members = list(members), members
         self._kinds = {project: self._indexed(project, some) for project, some in members.items()}
+        self._url_places: dict[tuple[PlaceKind, frozenset[str]], dict[str, Place]] = {}
 
     def owner(self, index: int) -> int:
         """Return the case of which this is a place: nearly always, itself."""
@@ -100,7 +101,7 @@ class KeyIndex:
         return [
             Places(
                 {
-                    name: kind.locate(name, list(filter(None, written[name])))
+                    name: self._located(kind, name, list(filter(None, written[name])), run)
                     for kind in self._kinds[project]
                     for name in kind.fields
                 },
@@ -108,6 +109,16 @@ class KeyIndex:
             )
             for project in projects
         ]
+
+    def _located(
+        self, kind: PlaceKind, name: str, written: list[Any], run: ToolRun
+    ) -> dict[Any, Place]:
+        """Return the places of one field. Which host a URL means is settled for a whole report."""
+        if name != "url" or not run.report_urls:
+            return kind.locate(name, written)
+        if (known := (kind, run.report_urls)) not in self._url_places:
+            self._url_places[known] = kind.locate(name, run.report_urls)
+        return {url: self._url_places[known][url] for url in written}
 
     def _indexed(self, project: str | None, members: list[int]) -> list[PlaceKind]:
         kinds, unplaced = self._by_kind(self.where.kinds, project, members)

@@ -1,5 +1,6 @@
 """What people decided about findings, in one set of words for every product."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 Triage = Literal[
@@ -30,6 +31,11 @@ def status_of(triage: Triage | None) -> str | None:
 def entry(tool: str, triage: str) -> str:
     """Return a decision as a key's column triage lists it."""
     return f"{tool}: {triage}"
+
+
+def cell_of(decisions: Iterable[tuple[str, str]]) -> str:
+    """Return the cell for some findings, each given as its tool and its triage, if it has any."""
+    return AND.join(sorted({entry(tool, triage) for tool, triage in decisions if triage}))
 
 
 def marks_in(cell: str) -> set[bool]:

@@ -76,13 +76,13 @@ def findings_to_mark(
 
 def triaged_findings(
     reports: Sequence[DraftedReport], rules: list[RuleEntry]
-) -> list[PlacedFinding]:
+) -> list[FindingToMark]:
     """Return the live findings with a place on which someone decided, with a CWE or without."""
     return [
         each
         for tool, report, paths, urls in reports
         for each in _live_findings(tool, report, paths, urls, rules, without_dismissed=False)
-        if isinstance(each, PlacedFinding) and each.triage and (each.file or each.url)
+        if each.triage and (not isinstance(each, PlacedFinding) or each.file or each.url)
     ]
 
 
@@ -112,7 +112,8 @@ def _live_findings(
                 continue
             sorts = categories.of(each)
             if each.package and each.rule:
-                yield PackageFinding(project, each.package, (each.rule, *each.aliases), tool)
+                names = each.rule, *each.aliases
+                yield PackageFinding(project, each.package, names, tool, each.triage or "")
             elif (
                 (sorts or each.is_check)
                 and each.rule
@@ -129,6 +130,7 @@ def _live_findings(
                     shown_rule(each.rule),
                     "".join(each.tags[:1]) if each.is_check else "",
                     tool,
+                    each.triage or "",
                 )
             else:
                 file, line = each.sink or (each.file, each.line)  # most tools report the sink

@@ -16,7 +16,7 @@ from detectrank.methods.matching.same_flaw import same_flaw
 from detectrank.methods.matching.where.paths import KeyFiles
 from detectrank.model.locations import shown_path, tidy_path, under_root
 from detectrank.model.scan import DraftRow
-from detectrank.model.triage import AND, entry, mark_of
+from detectrank.model.triage import cell_of, mark_of
 from detectrank.model.urls import parse_url
 
 
@@ -112,7 +112,7 @@ def linked_groups(
 def _row(number: int, group: list[PlacedFinding]) -> DraftRow:
     first, last = group[0], group[-1]
     cwes = Counter(cwe for each in group for cwe in each.cwes)
-    triage = AND.join(sorted({entry(each.tool, each.triage) for each in group if each.triage}))
+    triage = cell_of((each.tool, each.triage) for each in group)
     return DraftRow(
         id=f"finding-{number}",
         project=first.project or None,

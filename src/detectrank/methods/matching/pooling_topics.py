@@ -11,6 +11,7 @@ from detectrank.methods.matching.package_names import has_version, identity, sam
 from detectrank.methods.matching.where.resources import declared_name
 from detectrank.model.names import normalise
 from detectrank.model.scan import DraftRow, Package
+from detectrank.model.triage import cell_of, mark_of
 
 
 class PackageFinding(NamedTuple):
@@ -18,6 +19,7 @@ class PackageFinding(NamedTuple):
     package: Package
     advisories: tuple[str, ...]  # its own id, then its aliases
     tool: str
+    triage: str = ""
 
 
 class CheckFinding(NamedTuple):
@@ -32,6 +34,7 @@ class CheckFinding(NamedTuple):
     check: str
     title: str
     tool: str
+    triage: str = ""
 
 
 def package_rows(findings: Iterable[PackageFinding]) -> list[DraftRow]:
@@ -64,25 +67,26 @@ def _rows_of_package(here: list[PackageFinding]) -> list[DraftRow]:
     names = [advisories.identifying(advisories.names_of(each.advisories)) for each in here]
     single = [at for at, some in enumerate(names) if advisories.count_cves(some) <= 1]
     groups = [[single[at] for at in group] for group in linked([names[at] for at in single])]
-    tools = [{here[at].tool for at in group} for group in groups]
+    raised = [{here[at] for at in group} for group in groups]
     row_of = {name: row for row, group in enumerate(groups) for at in group for name in names[at]}
     rest = []
     for at in set(range(len(here))).difference(single):
         for row in (rows := {row_of[name] for name in names[at] if name in row_of}):
-            tools[row].add(here[at].tool)
+            raised[row].add(here[at])
         if not rows:
             rest.append(at)
     for group in linked([names[at] for at in rest]):
         groups.append([rest[at] for at in group])
-        tools.append({here[at].tool for at in groups[-1]})
+        raised.append({here[at] for at in groups[-1]})
     spellings = Counter(each.package for each in here)
     package = min(spellings, key=lambda each: (-spellings[each], each.name, each.version or ""))
     ecosystems = {each.ecosystem for each in spellings} - {None}
     drafted = []
-    for group, found_by in zip(groups, tools, strict=True):
+    for group, findings in zip(groups, raised, strict=True):
         written = {name.upper(): name for at in group for name in here[at].advisories}
         ids = {written.get(name, name) for at in group for name in names[at]}
         first, *others = advisories.best_first(ids)
+        triage = cell_of((each.tool, each.triage) for each in findings)
         drafted.append(
             DraftRow(
                 project=here[0].project or None,
@@ -91,7 +95,9 @@ def _rows_of_package(here: list[PackageFinding]) -> list[DraftRow]:
                 ecosystem=next(iter(ecosystems)) if len(ecosystems) == 1 else None,
                 advisory=first,
                 aliases=" ".join(others) or None,
-                found_by=" + ".join(sorted(found_by)),
+                vulnerable=mark_of(triage),
+                found_by=" + ".join(sorted({each.tool for each in findings})),
+                triage=triage,
             )
         )
     return sorted(drafted, key=lambda row: row.advisory or "")
@@ -126,6 +132,7 @@ def _check_row(group: list[CheckFinding]) -> DraftRow:
     first = group[0]
     lines = [line for each in group for line in (each.line, each.end_line) if line]
     resources = Counter(filter(None, (declared_name(each.resource) for each in group)))
+    triage = cell_of((each.tool, each.triage) for each in group)
     return DraftRow(
         project=first.project or None,
         file=first.file or None,
@@ -136,4 +143,6 @@ def _check_row(group: list[CheckFinding]) -> DraftRow:
         check=" + ".join(sorted({each.check for each in group})),
         found_by=" + ".join(sorted({each.tool for each in group})),
         rules=" + ".join(sorted({each.title for each in group} - {""})),
+        vulnerable=mark_of(triage),
+        triage=triage,
     )

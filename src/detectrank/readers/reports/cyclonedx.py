@@ -1,14 +1,16 @@
 """A CycloneDX document in JSON that lists vulnerabilities, as many scanners can write."""
 
 from detectrank.model.scan import Finding, ToolRun
+from detectrank.model.triage import Triage, status_of
 from detectrank.readers.cyclonedx import Bom, Vulnerability
 from detectrank.readers.input_file import InputFile
 
-_STATUSES: dict[str | None, str] = {
-    "not_affected": "suppressed",
-    "false_positive": "suppressed",
-    "resolved": "absent",
-    "resolved_with_pedigree": "absent",
+_TRIAGE: dict[str | None, Triage] = {
+    "exploitable": "confirmed",
+    "not_affected": "false positive",  # as it is when the document is a key
+    "false_positive": "false positive",
+    "resolved": "fixed",
+    "resolved_with_pedigree": "fixed",
 }
 
 
@@ -17,12 +19,21 @@ def read(input_file: InputFile) -> list[ToolRun]:
     findings = []
     for flaw in bom.vulnerabilities:
         severity = _severity(flaw)
-        status = _STATUSES.get(flaw.analysis.state) if flaw.analysis else None
+        triage = _TRIAGE.get(flaw.analysis.state) if flaw.analysis else None
+        status = status_of(triage) if triage else None
         aliases = flaw.aliases if flaw.references else ()
         for each in flaw.affects or (None,):
             package = bom.package(each.ref) if each else None
             findings.append(
-                Finding(flaw.id, (), severity, status=status, package=package, aliases=aliases)
+                Finding(
+                    flaw.id,
+                    (),
+                    severity,
+                    status=status,
+                    package=package,
+                    aliases=aliases,
+                    triage=triage,
+                )
             )
     return [ToolRun(bom.tool.name, bom.tool.version, findings)]
 

@@ -8,7 +8,7 @@ from msgspec import structs
 from detectrank.evidence.scans.draft import DraftedReport, triaged_findings
 from detectrank.evidence.scans.reports import Report
 from detectrank.evidence.scans.update.rows import KeyRows
-from detectrank.methods.matching.pooling import merge
+from detectrank.methods.matching.pooling import PlacedFinding, merge
 from detectrank.model.key_sheet import CHANGED, FIXED, OUT_OF_USE, RETIRED, UNMAPPED
 from detectrank.model.scan import Finding, RuleEntry
 from detectrank.model.triage import AND, marks_in
@@ -60,8 +60,12 @@ def add_uncounted(
         return [_as_live(each) for each in findings if each.status == "absent"]
 
     gone = [each._replace(report=_with_findings(each.report, closed)) for each in reports]
-    unmapped = [each for each in triaged_findings(reports, rules) if not each.cwes]
-    told_by = "rules", "triage"
+    unmapped = [
+        each
+        for each in triaged_findings(reports, rules)
+        if isinstance(each, PlacedFinding) and not each.cwes
+    ]
+    told_by = "rules", "triage", "package", "version", "advisory", "resource", "check"
     kept = {
         (case.project, case.file or case.url, case.line, *(rows.cell(row, c) for c in told_by))
         for row, case in enumerate(rows.cases)
@@ -71,7 +75,7 @@ def add_uncounted(
     for findings, status in ((triaged_findings(gone, rules), RETIRED), (unmapped, UNMAPPED)):
         for drafted in merge(findings, 0):
             place = drafted.project, drafted.file or drafted.url, drafted.line
-            if (*place, drafted.rules, drafted.triage) not in kept:
+            if (*place, *(getattr(drafted, column) or "" for column in told_by)) not in kept:
                 added.append(row := rows.add(drafted))
                 rows.include(row, "triage", drafted.triage.split(AND))
                 rows.set_status(row, FIXED if status == RETIRED and drafted.vulnerable else status)

@@ -18,6 +18,7 @@ from detectrank.evidence.scans.update.triage import (
     add_uncounted,
     apply_decisions,
 )
+from detectrank.methods.matching.weaknesses import unused_rule_map
 from detectrank.model.key_sheet import UNMAPPED, KeySheet, MarkedSheet
 from detectrank.model.key_update import Conflict, KeyUpdate
 from detectrank.model.notes import Note, Problem
@@ -82,7 +83,9 @@ def updated(
     problems = [
         each for one in merged.problems for each in _judged(one, must_be_in_place, len(rows))
     ]
-    return Updated(rows.sheet(), account, merged.notes, problems)
+    runs = [run for report in reports for run in report.runs]
+    unused = unused_rule_map(rules, runs) if runs else ()
+    return Updated(rows.sheet(), account, [*unused, *merged.notes], problems)
 
 
 def _judged(problem: Problem, must_be_in_place: bool, rows: int) -> Iterator[Problem]:

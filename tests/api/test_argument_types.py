@@ -47,9 +47,10 @@ ARGUMENTS = [
 ]
 NUMBERS = {"cr_limit", "positive", "negative", "base_rate", "beta", "partial_auc", "threshold"}
 NUMBERS |= {"miss_cost", "false_alarm_cost", "max_fpr", "min_recall", "confidence", "events"}
-NUMBERS |= {"max_false_alarms_per_day", "stretch", "merge_within"}
+NUMBERS |= {"max_false_alarms_per_day", "stretch", "merge_within", "alarm_cost"}
 NUMBERS |= {"tolerance"}
-TEXTS = {"units", "inputs", "outputs", "less_is_better", "new", "name", "sheet", "new_sheet"}
+TEXTS = {"tool_costs"}
+TEXTS |= {"units", "inputs", "outputs", "less_is_better", "new", "name", "sheet", "new_sheet"}
 TEXTS |= {"preferences", "familiarity", "out", "title", "positive", "negative", "folder"}
 TEXTS |= {"truth", "rule_map", "label", "score", "group", "lower_is_suspicious", "lower_for"}
 TEXTS |= {"reports", "case", "at", "baseline", "result", "scenario"}

@@ -5,7 +5,7 @@ import pytest
 import detectrank
 from tests.simulated import KEY, SCANNERS
 
-TABLE = {"label": [0, 1] * 12, "a": list(range(24)), "b": [3, 5, 6] * 8}
+TABLE = {"label": [0, 1] * 12, "a": [n * n % 37 for n in range(24)], "b": [3, 5, 6] * 8}
 
 
 def from_numpy(value):

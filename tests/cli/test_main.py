@@ -73,7 +73,7 @@ def test_bash_completes_commands_options_and_files(write):
         return subprocess.check_output(["bash", "-c", line], text=True).split()
 
     assert complete("eff") == ["efficiency"]
-    assert complete("tune", "--miss") == ["--miss-cost"]
+    assert complete("tune", "--miss-") == ["--miss-cost"]
     for before in ("compare", "compare a", "gate a --truth", "efficiency", "key draft"):
         assert complete(*before.split(), str(COUNTS)[:-5]) == [str(COUNTS)]
 

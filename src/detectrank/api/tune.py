@@ -130,7 +130,8 @@ def tune(
     objective = _as_it_applies(objective, loaded.tools, events, in_money and bool(loaded.key))
     prices = prices_of(tool_costs, loaded, objective, events, options.get("sheet"))
     at_face_value = [
-        replace(candidate(tool, objective), price=prices.get(tool.name, 0)) for tool in loaded.tools
+        replace(candidate(tool, objective), price=prices.get(tool.name, 0.0))
+        for tool in loaded.tools
     ]
     tools = with_confidence(at_face_value, confidence, plan, loaded.datasets if rules else ())
     if rules:

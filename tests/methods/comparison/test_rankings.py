@@ -283,7 +283,7 @@ def test_scanners_and_counts_rank_together(cli, write):
         (None, "tool,tp,fp,fn\na,1,-2,3\n", "row 2, column 'fp': '-2' is a negative count"),
         (None, "tool,tp,fp,fn\na,1.5,2,3\n", "row 2, column 'tp': '1.5' is not a whole number"),
         (None, "tool,tp,fp,fn\na,1,2,3\na,1,2,3\n", "row 3, column 'tool': 'a' is repeated"),
-        (None, "tool,setting,fpr,fnr\na,x,0.1,0.1\n", "detectrank tune"),
+        (None, "tool,setting,fpr,fnr\na,x,0.1,0.1\n", "--base-rate"),
         (None, "what,is,this\n1,2,3\n", "found 'what', 'is', 'this'"),
         (
             "--weights",

@@ -72,3 +72,8 @@ def test_a_detectors_price_is_for_so_many_events():
 def test_a_wrong_price_is_refused_with_its_place(write, table, cause):
     with pytest.raises(detectrank.InputError, match=f"prices.csv.*{cause}"):
         tuned(0, tool_costs=write("prices.csv", table))
+
+
+def test_a_saved_result_with_prices_reads_as_it_did(write):
+    result = tuned(1000)
+    assert detectrank.report(write("saved.json", result.to_json())).to_json() == result.to_json()

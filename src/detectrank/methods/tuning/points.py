@@ -54,7 +54,7 @@ class CostModel:
                 setting=name_in(setting),
                 tpr=float(counts.recall[at]),
                 cost=costs[at],
-                total_cost=(costs[at] or 0) * self.period if self.costs and self.period else None,
+                total_cost=(costs[at] or 0.0) * self.period if self.costs and self.period else None,
                 counts=counts_of(counts[at]) if is_counted else None,
                 workload=Workload(**{n: work[n][at] for n in work}) if work else None,
                 **{name: column[at] for name, column in columns.items()},

@@ -70,7 +70,7 @@ def tuning_of(
         tuned = [
             structs.replace(
                 each,
-                price=tool.price * (cost_model.period or 0),
+                price=tool.price * (cost_model.period or 0.0),
                 break_even=break_even(tool, tools, resampled, cost_model),
             )
             for each, tool in zip(tuned, tools, strict=True)
@@ -85,7 +85,7 @@ def tuning_of(
             miss_cost=objective.costs.miss if objective.costs else None,
             false_alarm_cost=objective.costs.false_alarm if objective.costs else None,
             confidence=confidence,
-            alarm_cost=objective.costs.alarm if objective.costs else 0,
+            alarm_cost=objective.costs.alarm if objective.costs else 0.0,
         ),
         slope=objective.costs.slope if objective.costs else None,
         base_rate=objective.base_rate,

@@ -63,6 +63,9 @@ INCIDENTS = Limit(20_000, "incidents", "Score a shorter period")
 STREAMS = Limit(20_000, "streams", "Score fewer at a time, or leave the column out")
 STRETCHES = Limit(10_000_000, "stretches of quiet time", "Give longer ones with --stretch")
 REPLICATES = Limit(100_000, "replicates", "Ask for fewer")
+DRAWS = Limit(
+    3_000_000, "replicates of all tools together", "Ask for fewer, or compare fewer tools"
+)
 WEIGHT_RANGE = 1e100  # how far from 1 the greatest row weight may be: squares must stay finite
 
 # Not refusals: a score table with more cells is streamed, so many distinct scores at a time.

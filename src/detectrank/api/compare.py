@@ -4,6 +4,7 @@ from typing import Unpack
 
 from msgspec import structs
 
+from detectrank import limits
 from detectrank.api import checks
 from detectrank.api.argument_types import type_checked
 from detectrank.api.inputs import in_words, loaded_inputs, sentences
@@ -88,6 +89,8 @@ def compare(
     loaded = loaded_inputs(inputs, Request(options=options, metrics=metrics, may_lack_key=True))
     if loaded.agreement:
         return _without_key(loaded, loaded.agreement)
+    if intervals:
+        limits.DRAWS.check(replicates * sum(tool.is_counted for tool in loaded.tools))
     scenarios, extra = _priorities(loaded, weights, criteria, options.get("sheet"))
     how = RankingOptions(
         scenarios=scenarios,

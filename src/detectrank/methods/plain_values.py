@@ -44,7 +44,8 @@ def threshold_in(setting: Setting) -> float | None:
 
 
 def name_in(setting: Setting) -> str | None:
-    return setting if isinstance(setting, str) and setting else None
+    """Return a setting's name as a plain string, since JSON takes no subclass of one."""
+    return str(setting) if isinstance(setting, str) and setting else None
 
 
 def optional(values: Floats) -> list[float | None]:

@@ -76,6 +76,13 @@ def test_the_rules_to_switch_off_are_the_best_of_all_sets(seed):
     assert tool.held_out.total_cost >= least
 
 
+def test_a_choice_of_rules_is_saved_and_opens_again(tmp_path):
+    result = detectrank.tune(report(flagged(0)), truth=KEY, rules=True, **COSTS)
+    detectrank.report(result, json=tmp_path / "saved.json")
+    (tool,) = detectrank.report(tmp_path / "saved.json").tools
+    assert (tool.best.setting, tool.rules_off) == ("2 rules off", ["idle", "noisy"])
+
+
 def test_a_choice_among_rules_that_are_alike_is_not_credited_with_its_luck():
     rates = {f"r{n}": (0.004, 0.005) for n in range(120)}
     tools = [

@@ -47,6 +47,11 @@ def test_unnamed_files_that_differ_in_a_runs_number_are_runs():
     assert "taken as runs" in repr(result)
 
 
+def test_runs_that_name_no_tool_take_their_folders_name():
+    result = detectrank.compare(CASE / "run{run}.csv", truth=CASE / "key.csv")
+    assert [(tool.name, len(tool.runs)) for tool in result.tools] == [(CASE.name, 3)]
+
+
 def test_a_hash_in_a_name_is_no_run():
     reports = {"C#rules": CASE / "run1.csv", "sonar C#": CASE / "run2.csv"}
     result = detectrank.compare(reports, truth=CASE / "key.csv")

@@ -65,7 +65,9 @@ def _named(name: str, report: Report, run: str) -> str:
     tool, at, project = name.partition("@")
     if not tool and not (tool := report.scanner):
         stem = _RUN_IN_FILE.sub("", report.stem).replace(run, "").replace(project, "")
-        tool = stem.strip("-_. ") or _NAMELESS
+        folder = Path(report.source.label).parent.name
+        is_tools = folder not in (project, run) and not _RUN_IN_FILE.search(folder)
+        tool = stem.strip("-_. ") or (folder if is_tools else "") or _NAMELESS
     return tool + at + project
 
 

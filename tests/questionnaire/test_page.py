@@ -32,8 +32,15 @@ def test_every_metric_that_can_be_weighed_is_explained_and_so_are_fpr_and_auc(tm
     assert [each["name"] for each in criteria if not (each["gist"] and each["detail"])] == []
 
 
-def test_the_default_draft_has_the_name_that_the_first_release_gave_it(tmp_path):
-    assert setup_of(detectrank.survey(tmp_path / "q.html"))["key"] == "detectrank-2c5a2d186c47b5c1"
+@pytest.mark.parametrize(
+    ("criteria", "key"),
+    [
+        (None, "detectrank-2c5a2d186c47b5c1"),
+        ("TPR,F2,delay,MCC,price", "detectrank-5e53a24dbcb595c2"),
+    ],
+)
+def test_a_draft_has_the_name_that_the_first_release_gave_it(tmp_path, criteria, key):
+    assert setup_of(detectrank.survey(tmp_path / "q.html", criteria=criteria))["key"] == key
 
 
 def test_criteria_come_from_a_table_a_frame_or_a_mapping(write, tmp_path):

@@ -1,7 +1,7 @@
 """What a panel said, and the scales that it may have said it on."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from detectrank.model.arrays import Floats
 
@@ -15,6 +15,13 @@ SCALES: dict[Scale, tuple[int, ...]] = {
     "1-9": (1, 2, 3, 4, 5, 6, 7, 8, 9),
     "stretched": (1, 3, 5, 7, 9),
 }
+
+
+class Topic(NamedTuple):
+    """A criterion or scenario to ask about: its name as it was typed, and any meaning given."""
+
+    typed: str
+    meaning: str
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from detectrank.methods import metrics
 from detectrank.methods.ahp import random_index
-from detectrank.model.judgments import SCALES, AskedScale
+from detectrank.model.judgments import SCALES, AskedScale, Topic
 from detectrank.model.names import normalise
-from detectrank.model.scenario import PANEL_METRICS, study_heading, study_title
+from detectrank.model.scenario import study_heading, study_title
 from detectrank.questionnaire.wording import (
     FAMILIARITY,
     FURTHER_METRICS,
@@ -23,8 +23,8 @@ from detectrank.questionnaire.wording import (
 
 
 def questionnaire(
-    criteria: Mapping[str, str],
-    scenarios: Mapping[str, str],
+    criteria: Mapping[str, Topic],
+    scenarios: Mapping[str, Topic],
     scale: AskedScale,
     cr_limit: float,
     title: str | None,
@@ -33,11 +33,11 @@ def questionnaire(
     setup: dict[str, Any] = {
         "criteria": [
             {
-                "name": name,
-                "label": study_heading(name),
+                "name": name if name in METRICS else typed,
+                "label": study_heading(name) if name in METRICS else typed,
                 **_explained(name, meaning)._asdict(),
             }
-            for name, meaning in criteria.items()
+            for name, (typed, meaning) in criteria.items()
         ],
         "scenarios": [
             {
@@ -45,7 +45,7 @@ def questionnaire(
                 "label": study_title(name),
                 "story": story or SCENARIOS.get(name, ""),
             }
-            for name, story in scenarios.items()
+            for name, (_, story) in scenarios.items()
         ],
         "title": title or "What matters to you in a security tool?",
         "pairs": _pairs(len(criteria)),
@@ -57,11 +57,10 @@ def questionnaire(
     # Browsers share one store among local files: answers to other questions must stay apart.
     # A change to anything above renames the draft, and so loses it. Additions go below.
     setup["key"] = f"detectrank-{hashlib.sha256(msgspec.json.encode(setup)).hexdigest()[:16]}"
-    for criterion in setup["criteria"]:
-        name = criterion["name"]
+    for name, criterion in zip(criteria, setup["criteria"], strict=True):
         if not criterion["gist"]:
             criterion |= FURTHER_METRICS.get(normalise(name), Words(""))._asdict()
-        if name in metrics.METRICS and name not in PANEL_METRICS:
+        if name in metrics.METRICS and criterion["label"] == name:
             label = metrics.METRICS[name].label
             criterion["label"] = label[0].upper() + label[1:]
     setup["byName"] = [sorted(criteria).index(name) for name in criteria]

@@ -100,8 +100,8 @@ function drawPairs(scenario, { answers, ...found }) {
     let words = isDoubted ? `${reason} ${suggestion}` : "";
     if (unfinished) words = mending.suggestion;
     else if (isMending && !isDoubted) {
-      const rest = found.clash || found.circle ? "Some answers still clash." : "That settles it.";
-      words = `${rest} The advice was: ${mending.suggestion}`;
+      const isSettled = !found.clash && !found.circle;
+      words = isSettled ? "That settles it: your answers now fit together." : mending.suggestion;
     }
     one(".times", card).disabled = !leaning;
     say(one(".said", card), answer ? inWords(answer) : leaning ? "Now choose by how much." : "");

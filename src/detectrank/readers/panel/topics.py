@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from detectrank.errors import InputError, quoted
+from detectrank.model.judgments import Topic
 from detectrank.model.names import normalise
 from detectrank.readers.source import open_source
 from detectrank.readers.tables.header import has
@@ -23,8 +24,8 @@ def is_file(given: Any) -> bool:
 
 def read_topics(
     given: Any, kind: str, our_name: Callable[[str], str], sheet: str | None
-) -> dict[str, str]:
-    """Return each name's meaning, which may be empty: from a table, a mapping or just names."""
+) -> dict[str, Topic]:
+    """Return the topics by our names for them: from a table, a mapping or just names."""
     if is_file(given) or hasattr(given, "columns"):
         headings = (kind, "name", "criteria", "metric")
         table = read_table(open_source(given, sheet), has(headings), f"{kind} and meaning")
@@ -34,11 +35,12 @@ def read_topics(
     else:
         names = [str(name) for name in (given.split(",") if isinstance(given, str) else given)]
         meanings = list(given.values()) if isinstance(given, Mapping) else [""] * len(names)
-    topics: dict[str, tuple[str, str]] = {}
-    for name, meaning in zip(map(our_name, names), meanings, strict=True):
+    topics: dict[str, tuple[str, Topic]] = {}
+    for typed, meaning in zip(names, meanings, strict=True):
+        name = our_name(typed)
         if not normalise(name) or normalise(name) in topics:
             file = os.fspath(given) if is_file(given) else None
             cause = f"the {kind} {quoted(name)} is {'repeated' if normalise(name) else 'nameless'}"
             raise InputError(cause, f"Give each {kind} a name of its own", file=file)
-        topics[normalise(name)] = name, meaning
+        topics[normalise(name)] = name, Topic(typed.strip(), meaning)
     return dict(topics.values())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
+from sklearn import config_context
 from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -103,9 +104,11 @@ def cross_validate(features: Floats, classes: Ints, kernel: Kernel, seed: int) -
 
 def predict(features: Floats, classes: Ints, unseen: Floats, kernel: Kernel, seed: int) -> Ints:
     """Return the classes of `unseen` by an SVM that is scaled and tuned on `features` alone."""
-    machine = _tuned(features, classes, kernel, seed)
-    known, unseen = _scaled(features, unseen)
-    guesses: Ints = machine.fit(known, classes).predict(unseen)
+    # On small tables, scikit-learn's checks of its arguments take longer than the training.
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        machine = _tuned(features, classes, kernel, seed)
+        known, unseen = _scaled(features, unseen)
+        guesses: Ints = machine.fit(known, classes).predict(unseen)
     return guesses
 
 
@@ -123,14 +126,17 @@ def _tuned(features: Floats, classes: Ints, kernel: Kernel, seed: int) -> SVC:
     ]
     sample = np.sort(_sample(classes, seed))
     features, classes = features[sample], classes[sample]
-    hits = np.zeros(len(machines))
-    for train, test in _folds(classes, _TUNING_FOLDS, seed):
-        known, unseen = _scaled(features[train], features[test])
-        for place, machine in enumerate(machines):
-            hits[place] += (
-                machine.fit(known, classes[train]).predict(unseen) == classes[test]
-            ).sum()
-    return machines[hits.argmax()]
+    folds = [
+        (*_scaled(features[train], features[test]), classes[train], classes[test])
+        for train, test in _folds(classes, _TUNING_FOLDS, seed)
+    ]
+    # Only the setting with fewest misses so far is tried further: once it is through, it has won.
+    misses, tried = np.zeros((2, len(machines)), np.int64)
+    while tried[best := misses.argmin()] < len(folds):
+        known, unseen, taught, true = folds[tried[best]]
+        misses[best] += (machines[best].fit(known, taught).predict(unseen) != true).sum()
+        tried[best] += 1
+    return machines[best]
 
 
 def _sample(classes: Ints, seed: int) -> Ints:
@@ -154,4 +160,4 @@ def _scaled(known: Floats, unseen: Floats) -> tuple[Floats, Floats]:
     offset = np.where(known.any(0), known.mean(0), 1) / _OFFSETS_PER_MEAN
     known, unseen = np.log1p(known / offset), np.log1p(unseen / offset)
     scaler = StandardScaler().fit(known)
-    return scaler.transform(known), scaler.transform(unseen)
+    return (known - scaler.mean_) / scaler.scale_, (unseen - scaler.mean_) / scaler.scale_

@@ -6,6 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 import detectrank
@@ -122,6 +123,18 @@ def test_every_count_on_realvuln_opens_as_many_rows(shared, visit):
         while (more := page.get_by_role("button", name="Show more")).is_visible():
             more.click()
         assert len(rows(page, "cases")) == tool.counts.fp > 20
+
+
+def test_a_result_saved_without_reasons_says_what_it_lacks(visit):
+    result = detectrank.compare(SCANS[0], truth=KEY, complete_key=True, intervals=False)
+    (tool,) = result.tools
+    page = visit(replace(result, tools=[replace(tool, misses=None, strays=[])]).to_html())
+    open_cases(page, show="fp")
+    expect(page.locator("#cases [role=status]")).to_contain_text(
+        f"{len(tool.strays)} more match no"
+    )
+    open_cases(page, show="fn")
+    assert all("run detectrank explain" in row[-1][0] for row in rows(page, "cases"))
 
 
 def test_filters_and_controls_outlast_a_reload_and_follow_back(visit):

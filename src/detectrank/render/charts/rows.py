@@ -22,7 +22,6 @@ from detectrank.render.document import amount, decimal
 from detectrank.render.words import figure, heading, span
 
 _COLOUR = {"field": "colour", "type": "nominal", "scale": None}
-_FIGURES = 44  # pixels for the column of figures
 _DOT = {"type": "point", "filled": True, "size": 110, "opacity": 1, "stroke": PAPER}
 
 
@@ -105,7 +104,7 @@ def checks(checked: Sequence[tuple[str, Check]]) -> Spec:
 
 def _rows(rows: list[Row], *layers: Spec) -> Spec:
     """Return layers between a column of labels and a column of figures."""
-    width = max(WIDTH - room(row["label"] for row in rows) - _FIGURES, 140)
+    width = max(WIDTH - room(row["label"] for row in rows) - room(row["text"] for row in rows), 120)
     figures = layer(
         [{"label": row["label"], "text": row["text"]} for row in rows],
         {"type": "text", "align": "left", "x": width + 10},

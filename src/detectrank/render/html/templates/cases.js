@@ -134,6 +134,8 @@ control("cases", ({ fates, tools, ...packed }, form, find, keep) => {
     if (strays.length) {
       status = `${counted(found.length, "false alarm")}: ${number(own.length)} on safe cases and ${number(strays.length)} on no case.`;
     }
+    const unsaved = chosen.reduce((sum, each) => sum + each.unsavedStrays, 0);
+    if (show === "fp" && unsaved) status += ` In all, ${number(unsaved)} more match no case: see the findings.`;
     if (found.length > most) status += ` The first ${number(most)} are shown.`;
     const heads = view.columns.map((name) => element("th", { scope: "col", className: "words" }, name));
     find("thead").replaceChildren(row(false, ...heads));

@@ -57,6 +57,7 @@ def _data(result: Evaluation) -> dict[str, Any]:
                     )
                     for m in tool.misses or ()
                 ],
+                "unsavedStrays": _unsaved_strays(tool, cases),
                 "otherMisses": _NOT_SAVED if tool.misses is None else REASONS["nothing"],
             }
             for tool in scanners
@@ -84,6 +85,15 @@ def _data(result: Evaluation) -> dict[str, Any]:
             "isStray": _column(strays),
         },
     }
+
+
+def _unsaved_strays(tool: Tool, cases: list[Case]) -> float:
+    """Return the number of false alarms on no case, where a result does not say which they are."""
+    if tool.misses is not None or not tool.counts.fp:
+        return 0
+    return tool.counts.fp - len(
+        {case.id for case in cases if not case.vulnerable} & {*tool.flagged}
+    )
 
 
 def _categories(cases: list[Case], scanners: list[Tool]) -> Iterator[tuple[str, ...]]:

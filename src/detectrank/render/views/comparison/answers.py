@@ -112,7 +112,10 @@ def _answer(result: Evaluation, rankings: Sequence[Ranking]) -> Answer:
         evidence=_evidence(result, rankings),
         reasons=reasons,
         runner_up=runner_up or "",
-        caveats=list(dict.fromkeys(text for each in rankings for text in _caveats(result, each))),
+        caveats=[
+            *_on_new_cases(rankings),
+            *dict.fromkeys(text for each in rankings for text in _caveats(result, each)),
+        ],
     )
 
 
@@ -165,11 +168,22 @@ def _to_settle(verdict: Verdict, group: str) -> str:
     return ""
 
 
+def _on_new_cases(rankings: Sequence[Ranking]) -> Iterator[str]:
+    """Yield one warning for scenarios that share an answer, though each has its own estimate."""
+    winners = [each.order[0] for each in rankings]
+    if unseen := [each.held_out.metrics for each in winners if each.held_out and each.is_flattered]:
+        recall, precision = (_span([each[n] for each in unseen]) for n in ("recall", "precision"))
+        yield f"On new cases, expect {recall} caught and {precision} of alarms real."
+
+
+def _span(shares: Sequence[float | None]) -> str:
+    known = [each for each in shares if each is not None]
+    ends = min(known, default=None), max(known, default=None)
+    return " to ".join(dict.fromkeys(map(percent, ends)))
+
+
 def _caveats(result: Evaluation, ranking: Ranking) -> Iterator[str]:
     winner, second = ranking.order[0], _runner_up(ranking)
-    if winner.is_flattered and winner.held_out:
-        recall, precision = (percent(winner.held_out.metrics[n]) for n in ("recall", "precision"))
-        yield f"On new cases, expect {recall} caught and {precision} of alarms real."
     if winner.above_chance is False and winner.metrics["informedness"] is not None:
         yield "No tool is shown to beat guessing."
     elif second and second.above_chance is False and second.metrics["informedness"] is not None:

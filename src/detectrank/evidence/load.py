@@ -13,8 +13,9 @@ from detectrank.errors import InputError
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request, unused_name
 from detectrank.evidence.options import group_of
 from detectrank.methods.dataset import Dataset, ToolOutcomes
+from detectrank.readers.empty_outputs import open_output
 from detectrank.readers.logs.rotation import without_empty_rotations
-from detectrank.readers.source import Source, named_inputs, open_source
+from detectrank.readers.source import Source, named_inputs
 from detectrank.readers.tables.header import IsHeader
 from detectrank.readers.tables.read import what_is_there
 
@@ -53,7 +54,7 @@ def load_inputs(given: object, request: Request) -> LoadedInputs:
 
 def open_inputs(given: object, sheet: str | None) -> list[tuple[str | None, Source]]:
     named = without_empty_rotations(named_inputs(given))
-    return [(name, open_source(each, sheet)) for name, each in named]
+    return [(name, open_output(name, each, sheet, may_be_log=True)) for name, each in named]
 
 
 def load_opened(opened: Sequence[tuple[str | None, Source]], request: Request) -> LoadedInputs:

@@ -48,6 +48,7 @@ class Source:
     sheet: str | None = None
     rest: tuple["Source", ...] = ()  # the other files of a glob
     packed: Path | None = None  # a large gzip file
+    left_empty_by: str | None = None  # the tool whose way of raising nothing this empty file is
 
     @cached_property
     def held(self) -> bytes | None:
@@ -129,7 +130,7 @@ def cached_per_source(read: Callable[[Source], T]) -> Callable[[Source], T]:
     return remembered
 
 
-def open_source(given: object, sheet: str | None = None) -> Source:
+def open_source(given: object, sheet: str | None = None, may_be_empty: bool = False) -> Source:
     """Return the source for a path, a glob, ``-`` (standard input) or a data frame."""
     if not isinstance(given, str | os.PathLike):
         return Source("the data frame", frame=given)
@@ -138,8 +139,8 @@ def open_source(given: object, sheet: str | None = None) -> Source:
         if sys.stdin is None or sys.stdin.closed:
             raise InputError("standard input is closed", "Name a file in place of -")
         _let_ctrl_c_end_a_wait()
-        return _held("standard input", sys.stdin.buffer, sheet)
-    first, *rest = (_open_file(path, sheet) for path in paths_of(label))
+        return _held("standard input", sys.stdin.buffer, sheet, may_be_empty)
+    first, *rest = (_open_file(path, sheet, may_be_empty) for path in paths_of(label))
     if not rest:
         return first
     return replace(first, label=label, rest=tuple(rest))
@@ -197,7 +198,7 @@ def _is_record(value: object) -> bool:
     return isinstance(value, dict) and any(isinstance(v, int | float) for v in value.values())
 
 
-def _open_file(path: Path, sheet: str | None) -> Source:
+def _open_file(path: Path, sheet: str | None, may_be_empty: bool) -> Source:
     label = legible(str(path))
     with _reading(label):
         if path.is_fifo() or path.is_char_device():
@@ -211,16 +212,16 @@ def _open_file(path: Path, sheet: str | None) -> Source:
             return Source(label, path, sheet=sheet)
         if is_usable and path.stat().st_size > _LARGE_GZIP:
             return Source(label, packed=path, sheet=sheet)
-        return _held(label, stream, sheet)
+        return _held(label, stream, sheet, may_be_empty)
 
 
-def _held(label: str, stream: IO[bytes], sheet: str | None) -> Source:
+def _held(label: str, stream: IO[bytes], sheet: str | None, may_be_empty: bool) -> Source:
     with _reading(label):
         content = _read_within_limit(label, stream)
         if content.startswith(_GZIP_START):
             unpacked = gzip.GzipFile(fileobj=io.BytesIO(content))
             content = _read_within_limit(label, unpacked, packed=len(content))
-    if not content:
+    if not (content or may_be_empty):
         raise InputError("the file is empty", "Export it again", file=label)
     return Source(label, content=content, sheet=sheet)
 

@@ -11,8 +11,9 @@ from detectrank.errors import InputError, one_line
 from detectrank.methods.matching.checks import did_not_run
 from detectrank.model.scan import ToolRun
 from detectrank.progress import track
+from detectrank.readers.empty_outputs import open_output
 from detectrank.readers.reports.formats import read_report
-from detectrank.readers.source import Source, named_inputs, open_source
+from detectrank.readers.source import Source, named_inputs
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def open_reports(given: Any, sheet: str | None) -> list[tuple[str | None, Source
     """Return the name and source of each report: one, a list, or a mapping from names."""
     if not (named := named_inputs(given)):
         raise InputError("no report was given", "Name at least one scanner's report")
-    return [(name, open_source(each, sheet)) for name, each in named]
+    return [(name, open_output(name, each, sheet, may_be_log=False)) for name, each in named]
 
 
 def check_tolerance(lines: int) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from detectrank.readers.empty_outputs import is_empty_log
 from detectrank.readers.input_file import InputFile
 from detectrank.readers.logs.rows import Log
 from detectrank.readers.source import Source, cached_per_source
@@ -108,5 +109,7 @@ BUILT_IN = (
 @cached_per_source
 def log_format(source: Source) -> LogFormat | None:
     """Return the format of an alert log, or None for any other input."""
+    if is_empty_log(source):
+        return LogFormat("empty", "An empty log", source.left_empty_by, "empty", lambda _: True)
     file = InputFile(source)
     return next((each for each in BUILT_IN if each.recognises(file)), None)

@@ -9,6 +9,7 @@ from detectrank import limits, progress
 from detectrank.errors import InputError
 from detectrank.model.alerts import Alerts
 from detectrank.model.notes import Note
+from detectrank.readers.empty_outputs import is_empty_log
 from detectrank.readers.five_tuples import coded, five_tuples
 from detectrank.readers.logs.formats import log_format
 from detectrank.readers.logs.rows import Log
@@ -23,6 +24,7 @@ def read_alerts(files: Sequence[Source], clock: Clock) -> list[Alerts]:
 
     There is one value for each tool in it. Its `tool` is "" unless a column names it.
     """
+    files = [file for file in files if not is_empty_log(file)] or files
     logs = [_read(file) for file in files]
     rows = pl.concat([log.rows for log in logs], how="vertical_relaxed")
 

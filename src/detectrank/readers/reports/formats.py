@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from detectrank.errors import listed, quoted
 from detectrank.model.scan import ToolRun
 from detectrank.readers import column_names as names
+from detectrank.readers.empty_outputs import is_empty_log, is_empty_report, unexplained
 from detectrank.readers.input_file import InputFile
 from detectrank.readers.registry import ReportFormat, format_of
 from detectrank.readers.signatures import seems_to_be
@@ -221,13 +222,17 @@ BUILT_IN = (
 def is_report(source: Source) -> bool:
     """Tell a scanner's report, even a damaged or unknown one, from counts, rates and scores."""
     input_file = InputFile(source)
-    if not input_file.may_be_table:
+    if is_empty_report(source) or not input_file.may_be_table:
         return True
     return format_of(input_file, BUILT_IN) is not None or _has_text_before_json(input_file)
 
 
 def read_report(source: Source) -> list[ToolRun]:
     """Return the runs in a report of any known format."""
+    if is_empty_report(source):
+        return [ToolRun(source.left_empty_by, None, [], format="empty")]
+    if is_empty_log(source):
+        raise unexplained(source)
     input_file = InputFile(source)
     if (known := format_of(input_file, BUILT_IN)) is None:
         if _has_text_before_json(input_file):

@@ -1,0 +1,47 @@
+import pytest
+
+import detectrank
+
+
+@pytest.fixture
+def examples(tmp_path):
+    return detectrank.example(tmp_path / "examples")
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "truth", "tool"),
+    [
+        ("", "eve.json", "alerts/simulated-flows.csv", "Suricata"),
+        ("ids=", "out.txt", "alerts/simulated-flows.csv", "ids"),
+        ("", "alert_fast.txt", "alerts/simulated-incidents.csv", "Snort"),
+        ("", "trufflehog.jsonl", "secrets/simulated-key.csv", "TruffleHog"),
+        ("trufflehog=", "out.txt", "secrets/simulated-key.csv", "trufflehog"),
+    ],
+)
+def test_a_tool_that_raised_nothing_misses_everything(
+    cli, write, examples, name, file, truth, tool
+):
+    given = f"{name}{write(file, '')}", "--truth", examples / truth
+    (found,) = cli("compare", *given, "--json").json["tools"]
+    assert (found["name"], found["counts"]["tp"], found["counts"]["fp"]) == (tool, 0, 0)
+    assert found["counts"]["fn"] > 0
+    assert [cli(command, *given).status for command in ("compare", "explain")] == [0, 0]
+    assert cli("gate", *given, "--floor", "recall=0.1").status == 1
+
+
+@pytest.mark.parametrize("command", ["compare", "explain"])
+@pytest.mark.parametrize(
+    ("name", "truth"),
+    [("", "alerts/simulated-flows.csv"), ("semgrep=", "scanners/key.csv"), ("ids=", None)],
+)
+def test_what_may_be_a_failed_export_is_refused(cli, write, examples, command, name, truth):
+    options = ["--truth", examples / truth] if truth else []
+    refusal = cli(command, f"{name}{write('out.json', '')}", *options).refusal
+    assert "the file is empty" in refusal
+    assert "NAME=PATH" in refusal
+
+
+def test_a_clean_scan_adds_no_rows_to_a_draft(write, examples):
+    other = examples / "secrets/simulated-gitleaks.json"
+    both = detectrank.draft_key([write("trufflehog.json", ""), other])
+    assert both.rows == detectrank.draft_key(other).rows

@@ -12,6 +12,8 @@ from detectrank.errors import InputError, listed, quoted
 from detectrank.evidence.inputs import Request
 from detectrank.evidence.options import InputOptions
 from detectrank.methods.comparison.tools import figures_as_reported
+from detectrank.methods.dataset import ToolOutcomes
+from detectrank.methods.flows.changes import OtherFlowsError
 from detectrank.methods.gate import (
     as_counted,
     check_of_bound,
@@ -24,6 +26,7 @@ from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import METRICS, metric_name
 from detectrank.model.arguments import FilePath, TableInput
 from detectrank.model.evaluation import Evaluation, Tool
+from detectrank.model.flagged import CaseChanges
 from detectrank.model.gate import Check, Gate, GatedTool
 from detectrank.model.names import normalise
 from detectrank.model.notes import Note
@@ -101,7 +104,8 @@ def gate(
         made = checks_against(tool, old, tolerance, base_rate)
         made += _bounded(figures, {"floor": floor, "ceiling": ceiling})
         unjudged = evidence[tool.name].newly_unjudged(old) if old else {}
-        tools.append(gated(tool, old, vulnerable, made, unjudged, strict))
+        unlisted = _unlisted_changes(evidence[tool.name], old, file) if old else None
+        tools.append(gated(tool, old, vulnerable, made, unjudged, unlisted, strict))
         changed |= set(tool.flagged) ^ set((old or tool).flagged)
     return Gate(
         passed=all(tool.passed for tool in tools),
@@ -113,6 +117,14 @@ def gate(
         inputs=loaded.provenance() + saved,
         notes=in_words(_notes(before, now, earlier, base_rate)) if before else [],
     )
+
+
+def _unlisted_changes(tool: ToolOutcomes, old: Tool, file: str | None) -> CaseChanges | None:
+    try:
+        return tool.unlisted_changes(old)
+    except OtherFlowsError as error:
+        cause = f"the baseline judged {quoted(tool.name)} on other flows, or is damaged"
+        raise InputError(cause, "Give the same flows, or save a new baseline", file=file) from error
 
 
 def _notes(

@@ -12,6 +12,7 @@ from detectrank.methods.metrics import Confusion
 from detectrank.methods.periods import Periods
 from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import Intervals, Metrics, Tool
+from detectrank.model.flagged import CaseChanges
 from detectrank.model.incidents import IncidentFigures, Timeline, ToolIncidents
 from detectrank.model.log_accounts import LogAccount
 from detectrank.model.notes import Problem
@@ -90,6 +91,10 @@ class ToolOutcomes(ABC):
     def newly_unjudged(self, before: Tool) -> dict[str, int]:
         """Return, by rule, the unjudged findings that an earlier result of it does not have."""
         return {}
+
+    def unlisted_changes(self, before: Tool) -> CaseChanges | None:
+        """Return what changed since an earlier result that knows its cases but lists none."""
+        return None
 
     def account(self, asked: Sequence[str], at: str | None) -> LogAccount | None:
         """Return what `explain` tells of a log: what it got wrong, or some cases, or a place."""

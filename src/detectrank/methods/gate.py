@@ -9,6 +9,7 @@ from detectrank.methods.metrics import METRICS, Confusion, defined
 from detectrank.methods.runs import noise_allowance
 from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import Counts, Tool
+from detectrank.model.flagged import CaseChanges
 from detectrank.model.gate import FALSE_ALARMS, Check, GatedTool
 
 _ROUNDING = 1e-12
@@ -96,6 +97,7 @@ def gated(
     vulnerable: set[str],
     made: list[Check],
     unjudged: dict[str, int],
+    unlisted: CaseChanges | None,
     strict: bool,
 ) -> GatedTool:
     now = set(tool.flagged)
@@ -109,7 +111,8 @@ def gated(
     more_alarms = alarms is not None and earlier_alarms is not None and alarms > earlier_alarms
     is_noisy = tool.runs or (old and old.runs)
     counts_slipped = not is_noisy and (more_alarms or (tool.counts.tp or 0) < (then.tp or 0))
-    slipped = lost or new_false_alarms or unjudged or counts_slipped
+    unlisted_slipped = unlisted and (unlisted.lost or unlisted.new_false_alarms)
+    slipped = unlisted_slipped or lost or new_false_alarms or unjudged or counts_slipped
     return GatedTool(
         name=tool.name,
         passed=all(check.passed for check in made) and not (strict and slipped),
@@ -121,6 +124,7 @@ def gated(
         gained=sorted(added & vulnerable),
         new_false_alarms=sorted(new_false_alarms),
         cleared_false_alarms=sorted(dropped - vulnerable),
+        unlisted=unlisted,
         new_unjudged=unjudged,
         problems=tool.problems,
         incomplete=tool.incomplete,

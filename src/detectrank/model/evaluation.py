@@ -3,6 +3,7 @@
 from msgspec import field
 
 from detectrank.model.agreement import Agreement
+from detectrank.model.flagged import FlaggedFlows
 from detectrank.model.incidents import IncidentFigures, Timeline
 from detectrank.model.result import Result, Value
 from detectrank.model.rules import RuleFigures
@@ -149,6 +150,7 @@ class Tool(Value, frozen=True, kw_only=True):
     curve: CurvePoints | None = None
     incidents: IncidentFigures | None = None
     flagged: list[str] = field(default_factory=list)  # ids of the key's cases
+    flagged_flows: FlaggedFlows | None = None
     ledger: list[LedgerEntry] = field(default_factory=list)
     misses: list[Miss] | None = None  # but for those with nothing near; format 1 has none
     strays: list[int] = field(default_factory=list)  # false alarms on no case, in the ledger

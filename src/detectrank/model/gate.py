@@ -3,6 +3,7 @@
 from msgspec import field
 
 from detectrank.model.evaluation import Counts
+from detectrank.model.flagged import CaseChanges
 from detectrank.model.result import Result, Value
 from detectrank.model.scan import Case, KeySummary
 
@@ -34,9 +35,16 @@ class GatedTool(Value, frozen=True, kw_only=True):
     gained: list[str] = field(default_factory=list)
     new_false_alarms: list[str] = field(default_factory=list)
     cleared_false_alarms: list[str] = field(default_factory=list)
+    unlisted: CaseChanges | None = None  # in place of those lists, where the cases are flows
     new_unjudged: dict[str, int] = field(default_factory=dict)  # findings, by rule
     problems: list[str] = field(default_factory=list)
     incomplete: bool = False
+
+    @property
+    def changes(self) -> CaseChanges:
+        """How many cases changed in each way, whether they are listed or not."""
+        lists = self.lost, self.gained, self.new_false_alarms, self.cleared_false_alarms
+        return self.unlisted or CaseChanges(*map(len, lists))
 
 
 class Gate(Result, frozen=True, kw_only=True, tag="gate"):

@@ -93,7 +93,7 @@ def _checks(tool: GatedTool) -> Iterator[list[str]]:
         metric = heading(check.metric) + _at_base_rate(check)
         yield [metric, f"{check.against} {bound}", value, outcomes[check.passed]]
     if (passed := tool.passed_strict) is not None:
-        slips = len(tool.lost) + len(tool.new_false_alarms) + sum(tool.new_unjudged.values())
+        slips = tool.changes.lost + tool.changes.new_false_alarms + sum(tool.new_unjudged.values())
         now = amount(slips) if slips or passed else "some"  # a detector's events are not listed
         yield ["Changes for the worse", "--strict 0", now, outcomes[passed]]
 
@@ -109,11 +109,11 @@ def _tolerance(result: Gate) -> Iterator[Text]:
 
 
 def _verdict(tool: GatedTool) -> str:
-    changes = ""
-    if tool.lost or tool.gained or tool.new_false_alarms:
+    changes, cases = "", tool.changes
+    if cases.lost or cases.gained or cases.new_false_alarms:
         changes = (
-            f" Cases lost: {len(tool.lost):,}; gained: {len(tool.gained):,}; "
-            f"new false alarms: {len(tool.new_false_alarms):,}."
+            f" Cases lost: {cases.lost:,}; gained: {cases.gained:,}; "
+            f"new false alarms: {cases.new_false_alarms:,}."
         )
     if tool.new_unjudged:
         rules = [rule or _NO_RULE for rule in tool.new_unjudged]
@@ -202,5 +202,5 @@ def _place(case: Case) -> str:
 
 def _record(tool: GatedTool) -> Record:
     record: Record = {"tool": tool.name, "passed": tool.passed, "incomplete": tool.incomplete}
-    record |= asdict(tool.counts) | {kind: len(getattr(tool, kind)) for kind in _CHANGES}
+    record |= asdict(tool.counts) | asdict(tool.changes)
     return record | {"new_unjudged": sum(tool.new_unjudged.values())}

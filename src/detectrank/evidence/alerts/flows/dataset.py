@@ -11,6 +11,7 @@ from detectrank.evidence.alerts.flows.account import account_of
 from detectrank.methods.counting import count
 from detectrank.methods.dataset import Choices, Dataset, Subset, ToolOutcomes, ToolSetting
 from detectrank.methods.flows.cases import FlowCases
+from detectrank.methods.flows.changes import FlowOrder
 from detectrank.methods.flows.guessing import p_guessing_flows
 from detectrank.methods.inference.bootstrap import has_enough_cases
 from detectrank.methods.metric_options import MetricOptions
@@ -19,6 +20,7 @@ from detectrank.methods.plain_values import breakdowns_of
 from detectrank.methods.rules import distinct_pairs
 from detectrank.model.arrays import Bools, Ints
 from detectrank.model.evaluation import Tool
+from detectrank.model.flagged import CaseChanges
 from detectrank.model.flows import ON_BENIGN, FlowMatches, Flows
 from detectrank.model.log_accounts import LogAccount
 from detectrank.model.notes import Problem
@@ -35,6 +37,7 @@ class FlowDetector(ToolOutcomes):
     flows: Flows
     matches: FlowMatches
     cases: FlowCases
+    order: FlowOrder
     flags: dict[Setting, Bools]  # which of the cases each setting flags
     outcomes: OutcomeCounts  # with a column for each setting
 
@@ -85,16 +88,31 @@ class FlowDetector(ToolOutcomes):
     def account(self, asked: Sequence[str], at: str | None) -> LogAccount:
         return account_of(self.flows, self.matches, asked, at)
 
+    def unlisted_changes(self, before: Tool) -> CaseChanges | None:
+        if before.flagged_flows is None:
+            return None
+        return self.order.changes(before.flagged_flows, self._flagged)
+
+    @property
+    def _flagged(self) -> Ints:
+        return self.cases.flagged[self.flags[self.reported][: len(self.cases.flagged)]]
+
     def with_details(self, figures: Tool, options: MetricOptions) -> Tool:
         names, counts = self.operating_points()
         settings = breakdowns_of(list(map(str, names)), counts, options) if self.choices else []
-        return structs.replace(figures, findings=self.matches.fates, settings=settings)
+        return structs.replace(
+            figures,
+            findings=self.matches.fates,
+            settings=settings,
+            flagged_flows=self.order.record(self._flagged),
+        )
 
 
 def flows_dataset(
     flows: Flows, cases: FlowCases, matched: Sequence[tuple[FlowMatches, list[Problem]]]
 ) -> Dataset:
-    tools = [_detector(flows, cases, *each) for each in matched]
+    order = FlowOrder(flows)
+    tools = [_detector(flows, cases, order, *each) for each in matched]
 
     def outcomes_at(columns: Sequence[ToolSetting]) -> OutcomeCounts:
         return _outcomes(cases, [tools[tool].at(setting) for tool, setting in columns])
@@ -122,7 +140,7 @@ def _outcomes(cases: FlowCases, columns: Sequence[Bools]) -> OutcomeCounts:
 
 
 def _detector(
-    flows: Flows, cases: FlowCases, matches: FlowMatches, problems: list[Problem]
+    flows: Flows, cases: FlowCases, order: FlowOrder, matches: FlowMatches, problems: list[Problem]
 ) -> FlowDetector:
     alerts, strictest = matches.alerts, cases.strictest(matches)
     # Of the floors that flag the same flows, the loosest stands for all.
@@ -140,6 +158,7 @@ def _detector(
         flows=flows,
         matches=matches,
         cases=cases,
+        order=order,
         flags=flags,
         outcomes=outcomes,
     )

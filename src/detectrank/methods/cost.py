@@ -24,6 +24,13 @@ class Costs:
         errors = shares.fn * self.miss + shares.false_alarms * self.false_alarm
         return errors + (shares.tp + shares.false_alarms) * self.alarm + self.price
 
+    def as_many_attacks(self, part: Confusion, whole: Confusion) -> Confusion:
+        """Return counts scaled to the period that a total is for: that with the whole's attacks."""
+        if self.base_rate is not None:
+            return part
+        scale = (whole.tp + whole.fn) / (part.tp + part.fn).clip(1e-9)
+        return part.map(lambda cells: cells * scale)
+
     @property
     def slope(self) -> float | None:
         """The slope of the lines of equal cost in ROC space (Provost and Fawcett, 2001)."""

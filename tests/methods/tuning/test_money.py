@@ -77,3 +77,11 @@ def test_a_wrong_price_is_refused_with_its_place(write, table, cause):
 def test_a_saved_result_with_prices_reads_as_it_did(write):
     result = tuned(1000)
     assert detectrank.report(write("saved.json", result.to_json())).to_json() == result.to_json()
+
+
+def test_a_total_is_for_code_with_as_many_flaws():
+    reports = {"free": {"file": ["a.py"], "line": [1], "cwe": [89]}}
+    (tool,) = detectrank.tune(
+        reports, truth=KEY, complete_key=True, miss_cost=100, alarm_cost=0
+    ).tools
+    assert 9000 < tool.best.intervals["total_cost"][0] < tool.best.intervals["total_cost"][1] <= 1e4

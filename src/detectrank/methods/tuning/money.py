@@ -12,6 +12,7 @@ from detectrank.methods.dataset import Dataset
 from detectrank.methods.inference import bootstrap, crossfit
 from detectrank.methods.inference.bootstrap import ResamplingPlan
 from detectrank.methods.inference.certainty import cross_fitted
+from detectrank.methods.inference.crossfit import Choice
 from detectrank.methods.inference.intervals import percentile
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.plain_values import name_in, threshold_in
@@ -147,33 +148,39 @@ def _combination(
     counts = count(outcomes)
     best = int(priced.of(counts).argmin())
     team = teams[best]
-    price = sum(columns.tools[column].price for column in team)
+    chosen = [(columns.tools[column], columns.settings[column]) for column in team]
+    price = sum(tool.price for tool, _ in chosen)
     own_model = cost_model.priced(price)
     (point,), held_out = own_model.points([""], counts[[best]], True), None
     if bootstrap.has_enough_groups(outcomes):
-        choice = crossfit.cross_validate(outcomes, plan).choose(
-            lambda c: -_whole(priced, c, counts)
-        )
+        folds = crossfit.cross_validate(outcomes, plan)
+        choice = folds.choose(lambda part: -priced.of(costs.as_many_attacks(part, counts)))
+        choice = _with_rules_held_out(choice, chosen)
         noise = [
             replace(each, columns=[0], errors=each.errors[..., [each.columns.index(column)]])
             for each in columns.outcomes.run_noise
             for column in set(team).intersection(each.columns)
         ]
         draws = bootstrap.resample(replace(columns.either([team]), run_noise=noise), plan)[0]
-        point = own_model.with_intervals(point, cross_fitted(draws, choice, plan.generator(1)))
+        draws = costs.as_many_attacks(cross_fitted(draws, choice, plan.generator(1)), counts[best])
+        point = own_model.with_intervals(point, draws)
         (held_out,) = own_model.points([""], choice.unseen[None], True)
     members = [
-        Member(tool.evidence.name, threshold_in(setting), name_in(setting))
-        for column in team
-        for tool in [columns.tools[column]]
-        for setting in [tool.settings[columns.settings[column]]]
+        Member(tool.evidence.name, threshold_in(tool.settings[at]), name_in(tool.settings[at]))
+        for tool, at in chosen
     ]
     return Combination(members, point, held_out)
 
 
-def _whole(costs: Costs, part: Confusion, whole: Confusion) -> Floats:
-    """Return the costs of some of the cases as if they were all, since a price is for all."""
-    if costs.base_rate is not None:
-        return costs.of(part)
-    scale = (whole.tp + whole.fn) / (part.tp + part.fn).clip(1e-9)
-    return costs.of(part.map(lambda cells: cells * scale))
+def _with_rules_held_out(choice: Choice, members: Sequence[tuple[Candidate, int]]) -> Choice:
+    """Return a choice without the luck that members had in choosing their rules."""
+    for own in (tool.choice for tool, setting in members if tool.choice and setting):
+        luck = [
+            seen - unseen for seen, unseen in zip(own.seen.cells, own.unseen.cells, strict=True)
+        ]
+        unseen, repeats = (
+            Confusion(*((a - b).clip(0) for a, b in zip(counts.cells, luck, strict=True)))
+            for counts in (choice.unseen, choice.repeats)
+        )
+        choice = replace(choice, unseen=unseen, repeats=repeats)
+    return choice

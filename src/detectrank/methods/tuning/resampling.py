@@ -80,6 +80,8 @@ def _resampled(
     if not (choices or tool.by_rules) and tool.settings[1:]:  # only totals are known
         apart = rechoosing.fold_apart(tool.counts, folding).choose(objective.merit)
         as_leader = cross_fitted(as_leader, replace(apart, seen=seen), generator)
+    if objective.costs:
+        on_new_data = objective.costs.as_many_attacks(on_new_data, seen)
     groups = None if joint.groups is None else bootstrap.group_count(joint)
     return TuningDraws(
         at_setting=draws,

@@ -16,6 +16,7 @@ from detectrank.methods.tuning.objectives import Objective
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.outcomes import ATTACK, BENIGN, STRAY
 from detectrank.model.rules import RuleHits, RulesOff
+from detectrank.model.verdict import NEGLIGIBLE_LEAD
 
 _NEVER = np.iinfo(np.int64).max
 _STEP = 1 / 50  # of the rules that are left, the share that is switched off at once
@@ -140,7 +141,7 @@ def with_rules_chosen(
         is_met = objective.met(options)
         if not (is_met[2] and (is_met[1] or risk is None)):
             continue
-        if kept.best is not None and objective.merit(options[:2]).argmax() == 0:
+        if kept.best is not None and not _is_worth_it(objective, options[:2]):
             break
         return replace(
             kept,
@@ -153,6 +154,15 @@ def with_rules_chosen(
             sample_needed=None,
         )
     return kept
+
+
+def _is_worth_it(objective: Objective, before_and_after: Confusion) -> bool:
+    """Tell whether a change does more than negligibly better, or spares alarms at no loss."""
+    before, after = objective.score(before_and_after).tolist()
+    if after == before:
+        alarms = before_and_after.false_alarms
+        return bool(alarms[1] < (1 - NEGLIGIBLE_LEAD) * alarms[0])
+    return bool(after - before > NEGLIGIBLE_LEAD * abs(before))
 
 
 def _moved(choice: Choice, exact: Confusion) -> Choice:

@@ -161,6 +161,7 @@ def _how_sure(result: Tuning, winner: TunedTool) -> tuple[str, str, Mood]:
     first += f", pressed most by {rival}" if len(result.tools) > 2 else ""
     if more := verdict.more_groups or verdict.more_cases:
         unit = "incidents" if result.timeline else "groups" if verdict.more_groups else "cases"
+        unit = "projects" if unit == "groups" and result.group == "project" else unit
         first += f"; about {amount(more)} more {unit} would settle it"
     first += marks_to_settle(result.key, verdict, winner.p_best)
     return "Too close to call", first, "unsure"

@@ -20,7 +20,7 @@ def _switched_off(result: Tuning, tool: TunedTool) -> Iterator[Text | Table]:
     if not tool.best:
         yield Text(f"{tool.name}: no choice of rules is shown to meet the target.")
     elif not (off := set(tool.rules_off or ())):
-        yield Text(f"{tool.name}: none. Switching rules off does no better on unseen cases.")
+        yield Text(f"{tool.name}: none. Switching rules off gains too little on unseen cases.")
     else:
         yield Text(f"With all its rules, {tool.name} {outcome_of(result, tool.points[0])}.")
         yield rules_table([rule for rule in tool.rules if rule.rule in off], tool.name)

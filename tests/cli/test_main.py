@@ -43,7 +43,7 @@ def test_bad_usage_is_one_line(cli, arguments):
     [
         ("efficiency x --inputs a b --outputs c", "did not expect 'b'"),
         ("efficiency x", "efficiency needs a value for --inputs"),
-        ("key draft", "key draft needs a value for REPORTS"),
+        ("key review", "key review needs a value for KEY"),
         ("compare x --partial-auc-from 0.1", "Add --partial-auc"),
         ("weights .", "this is a folder. Name the files in it"),
     ],

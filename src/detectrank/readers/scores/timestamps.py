@@ -36,6 +36,8 @@ def tells_when(roles: ColumnRoles) -> bool:
     """Tell whether the time column holds moments, and not how long something took, or words."""
     column = roles.context["time"]
     cells = roles.table.first_cells(column).drop_nulls()
+    if cells.is_empty():  # later rows may have one
+        cells = next(filter(len, roles.table.batches(column, r"\S")), cells)
     if cells.dtype in (pl.Datetime, pl.Date):
         return True
     if cells.is_empty() or not (cells.dtype == pl.String or cells.dtype.is_numeric()):

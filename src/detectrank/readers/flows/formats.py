@@ -7,6 +7,7 @@ import polars as pl
 
 from detectrank.readers.five_tuples import COLUMNS
 from detectrank.readers.source import Source
+from detectrank.readers.tables.cells import named_column
 from detectrank.readers.tables.delimited import table_under
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.lines import Dialect
@@ -58,7 +59,7 @@ def table_of_flows(source: Source) -> InputTable | None:
     table = find_table(source, has(COLUMNS["source"], COLUMNS["destination"], ports))
     if table is None or not table.find(CIC_DURATION) or not (start := table.find(*START)):
         return table
-    time = pl.selectors.by_name(start).as_expr()
+    time = named_column(start)
     if table.schema[start] != pl.String or not table.holds_only(start, _CIC_DAY):
         return table
     in_full = time.str.replace(_CIC_DAY, "2017-07-0${1} ").str.replace(_CIC_AFTERNOON, "${1} PM")

@@ -18,7 +18,7 @@ from detectrank.readers.five_tuples import COLUMNS, coded, five_tuples, port_num
 from detectrank.readers.flows import formats
 from detectrank.readers.flows.labels import meanings
 from detectrank.readers.scores.labels import Labelling
-from detectrank.readers.tables.cells import to_numbers
+from detectrank.readers.tables.cells import named_column, to_numbers
 from detectrank.readers.tables.table import ROW, InputTable
 from detectrank.readers.times import Clock
 
@@ -80,7 +80,7 @@ def _ids(tables: Sequence[InputTable]) -> pl.Series:
         file = f"{Path(table.source.label).name} " if tables[1:] else ""
         name = pl.concat_str(pl.lit(f"{file}row "), pl.col(ROW).cast(pl.String))
         if column := table.find(*formats.ID):
-            name = _column(column).cast(pl.String).str.strip_chars().fill_null(name)
+            name = named_column(column).cast(pl.String).str.strip_chars().fill_null(name)
         parts.append(table.collect(table.rows.select(name.alias("id"))).to_series())
     return pl.concat(parts)
 
@@ -101,14 +101,16 @@ def _rows(
     }
     start, end = table.column(*formats.START), table.find(*formats.END)
     length = end or table.find(formats.CIC_DURATION) or table.column(*formats.DURATION, "end")
-    given = {field: _column(name) if name else pl.lit(None) for field, name in found.items()}
+    given = {field: named_column(name) if name else pl.lit(None) for field, name in found.items()}
     cells = {
         field: each.cast(pl.String).cast(types[field])
         if field in types
         else each.map_batches(port_numbers, pl.Int32, is_elementwise=True)
         for field, each in given.items()
     }
-    rows = table.collect(table.rows.select(start=_column(start), end=_column(length), **cells))
+    rows = table.collect(
+        table.rows.select(start=named_column(start), end=named_column(length), **cells)
+    )
     starts = _instants(table, start, rows["start"], clock)
     if end:
         ends = _instants(table, end, rows["end"].fill_null(rows["start"]), clock)
@@ -168,7 +170,3 @@ def _categories(column: Coded, of_labels: list[str], labels: Ints, attack: np.nd
     positions = {folded: position for position, folded in enumerate(spelled)}
     merged = np.array([positions.get(kind.casefold(), 0) for kind in kinds], np.int64)
     return Coded(list(spelled.values()), merged[codes])
-
-
-def _column(name: str) -> pl.Expr:
-    return pl.selectors.by_name(name).as_expr()

@@ -8,6 +8,7 @@ from detectrank.errors import InputError
 from detectrank.readers import column_names, five_tuples
 from detectrank.readers.input_file import InputFile
 from detectrank.readers.logs.rows import Log, Scale, with_all_columns
+from detectrank.readers.tables.cells import named_column
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import find_table
 from detectrank.readers.tables.table import InputTable
@@ -61,7 +62,7 @@ def read(input_file: InputFile) -> Log:
     table = table_of_alerts(input_file)
     assert table is not None
     found = {
-        field: pl.selectors.by_name(column).as_expr()
+        field: named_column(column)
         for field, names in _COLUMNS.items()
         if (column := table.find(*names))
     }

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 import polars as pl
 
-from detectrank.readers.tables.cells import nameless, to_numbers
+from detectrank.readers.tables.cells import named_column, nameless, to_numbers
 from detectrank.readers.tables.table import InputTable
 
 _MARK = r"[.,\uff0e\uff0c]"  # also in full width, as are the signs below
@@ -55,20 +55,20 @@ class LocalCells:
         return self.table.rows
 
     def cell(self, column: str) -> pl.Expr:
-        return _cell(column)
+        return named_column(column)
 
     def text(self, column: str) -> pl.Expr:
-        return _cell(column).cast(pl.String)
+        return named_column(column).cast(pl.String)
 
     def is_empty(self, column: str) -> pl.Expr:
         if self.table.schema[column] != pl.String:
-            return _cell(column).is_null()
-        return _cell(column).fill_null("") == ""
+            return named_column(column).is_null()
+        return named_column(column).fill_null("") == ""
 
     def number(self, column: str) -> pl.Expr:
         kind = self.table.schema[column]
         if kind.is_numeric() or kind == pl.Boolean:
-            return _cell(column).cast(pl.Float64)
+            return named_column(column).cast(pl.Float64)
         convert = partial(_numbers_among_text, mark=self.table.decimal_mark(column))
         return self.text(column).map_batches(convert, pl.Float64, is_elementwise=True)
 
@@ -111,7 +111,7 @@ def refuse_merged_integers(table: InputTable, column: str) -> None:
     """Refuse whole numbers so large that different ones become the same float."""
     if table.schema[column].is_float():
         return
-    cells = _cell(column).cast(pl.Int128, strict=False)
+    cells = named_column(column).cast(pl.Int128, strict=False)
     counts = table.rows.select(whole=cells.n_unique(), floats=cells.cast(pl.Float64).n_unique())
     if len(set(table.collect(counts).row(0))) > 1:
         cause = "some scores differ only beyond 15 digits, which a threshold could not show"
@@ -128,10 +128,6 @@ def check_filled(table: InputTable, column: str, distinct: list[str | None]) -> 
 
 def _first(table: InputTable, keep: pl.Expr) -> InputTable | None:
     return table.where(keep, most=1) if table.engine_frame is None else None
-
-
-def _cell(column: str) -> pl.Expr:
-    return pl.selectors.by_name(column).as_expr()
 
 
 def _numbers_among_text(cells: pl.Series, mark: str | None) -> pl.Series:

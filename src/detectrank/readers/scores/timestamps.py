@@ -8,7 +8,7 @@ from detectrank.errors import InputError
 from detectrank.model.names import normalise
 from detectrank.readers.scores.cells import cells_of
 from detectrank.readers.scores.roles import ColumnRoles
-from detectrank.readers.tables.cells import to_numbers
+from detectrank.readers.tables.cells import named_column, to_numbers
 from detectrank.readers.times import Clock
 
 _LEAST_DATE = 1e8  # seconds since 1970
@@ -23,7 +23,7 @@ def read_timestamps(roles: ColumnRoles, clock: Clock) -> pl.DataFrame:
     limits.TIMED_CELLS.check(size * len(wanted), table.source.label)
     columns = {role: cells.text(name) for role, name in wanted.items()}
     if table.engine_frame is None:  # it may be typed already
-        columns["time"] = pl.selectors.by_name(column).as_expr()
+        columns["time"] = named_column(column)
     rows = cells.fetch(cells.rows.select(**columns))
 
     def error_at(row: int, cause: str, remedy: str) -> InputError:

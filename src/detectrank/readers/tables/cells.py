@@ -16,6 +16,11 @@ MAY_PROVE = {".": r"\.|,.*,", ",": r",|\..*\."}
 EITHER_MARK = r"\d[.,]\d{3}\b"
 
 
+def named_column(name: str) -> pl.Expr:
+    """Return the column of exactly this name, which `pl.col` might read as a pattern."""
+    return pl.selectors.by_name(name).as_expr()
+
+
 def nameless(cells: pl.Series) -> pl.Series:
     """Return cells without their heading, which Polars would take for a pattern if like ^a$."""
     return cells.alias("")

@@ -19,6 +19,7 @@ from detectrank.readers.tables.cells import (
     MAY_BE_NUMBER,
     MAY_PROVE,
     decimal_marks,
+    named_column,
     reads_both_ways,
     tidy,
     to_numbers,
@@ -68,7 +69,7 @@ class InputTable:
 
     def first_cells(self, column: str) -> pl.Series:
         """Return one column of `first_rows`."""
-        cells = pl.selectors.by_name(column).as_expr().alias("")
+        cells = named_column(column).alias("")
         return self.collect(self.first_rows.select(cells)).to_series()
 
     @property
@@ -97,7 +98,7 @@ class InputTable:
         Of a frame that stays in another engine, these are the first rows.
         """
         rows = self.rows if self.engine_frame is None else self.first_rows
-        cells = rows.select(cell=pl.selectors.by_name(column).as_expr().cast(pl.String))
+        cells = rows.select(cell=named_column(column).cast(pl.String))
         with parsing(self.source):
             for batch in cells.filter(pl.first().str.contains(pattern)).collect_batches():
                 yield batch.to_series()

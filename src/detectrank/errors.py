@@ -32,6 +32,11 @@ def quoted(value: object) -> str:
     return f"'{text[:57]}...'" if len(text) > 60 else f"'{text}'"
 
 
+def counted(number: float, noun: str, plural: str = "") -> str:
+    """Return a number with its noun, such as "1 alert" or "2,000 alerts"."""
+    return f"{number:,.10g} {noun if number == 1 else plural or noun + 's'}"
+
+
 def listed(values: Iterable[object], most: int = 8) -> str:
     """Return the first few of a user's values, quoted, for a message."""
     first = list(islice(values, most + 1))

@@ -13,6 +13,12 @@ INCOMPLETE = " (incomplete)"
 _MOST_WARNINGS = 4
 _PROBLEMS = "Problems with the reports"
 CELLS = ("Caught", "Missed", "False alarms", "Quiet")
+OUTCOMES = {  # by whether a case is an attack, and whether it is flagged
+    (True, True): "caught",
+    (True, False): "missed",
+    (False, True): "false alarm",
+    (False, False): "quiet",
+}
 
 
 class Named(Protocol):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from detectrank.errors import InputError, listed
+from detectrank.errors import InputError, counted, listed
 from detectrank.methods.incidents.axis import spans, stream_names, stream_numbers
 from detectrank.methods.incidents.shift import ZONE_HOURS, Misfit, misfit
 from detectrank.model.incidents import iso_time
@@ -64,7 +64,7 @@ def _refusal(found: Misfit, size: int, unit: str, incidents: Incidents, file: st
     )
     remedy = "They may be of other days: check the files, --year and --dates"
     if (hours := found.hours) is not None:
-        shift = f"{abs(hours):,.10g} hour{'s' * (abs(hours) != 1)}"
+        shift = counted(abs(hours), "hour")
         cause += (
             f"; {shift} {'later' if hours > 0 else 'earlier'} they would meet {found.caught_then:,}"
         )

@@ -94,10 +94,10 @@ def _stray_groups(strays: list[_Row], scored: ScoredScans, group: Ints | None) -
     projects = (case.project for case in scored.rows)
     pairs = set(zip(projects, () if group is None else group.tolist(), strict=False))
     times = Counter(project for project, _ in pairs)
-    homes = {project: own for project, own in pairs if times[project] == 1}
+    project_groups = {project: own for project, own in pairs if times[project] == 1}
     places: dict[_Place, int] = {}
     return [
-        homes.get(place[0], places.setdefault(place, len(scored.rows) + len(places)))
+        project_groups.get(place[0], places.setdefault(place, len(scored.rows) + len(places)))
         for row in strays
         if (place := row.place)
     ]

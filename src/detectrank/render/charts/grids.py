@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from detectrank.model.evaluation import Breakdown, Counts, Overlap
 from detectrank.render.charts.parts import (
     MOST_TOOLS,
+    ROW_COLOUR,
     Row,
     Spec,
     labels,
@@ -21,7 +22,6 @@ from detectrank.render.words import CELLS, figure, metric_label
 MOST_CATEGORIES = 20
 # Shades are washes of one colour, so that the page's own ink reads on them in light and dark.
 _WASH = number("shade", scale={"domain": [0, 1], "range": [0.05, 0.6], "clamp": True}, legend=None)
-_COLOUR = {"field": "colour", "type": "nominal", "scale": None}
 _CELL = {"type": "rect", "stroke": PAPER, "strokeWidth": 2, "cornerRadius": 3}
 
 
@@ -99,7 +99,7 @@ def confusion(matrices: Mapping[str, Counts]) -> Spec:
         "height": max(row["y2"] for row in rows),
         "encoding": at_pixels,
         "layer": [
-            layer(rows, _CELL, **ends, color=_COLOUR, fillOpacity=_WASH),
+            layer(rows, _CELL, **ends, color=ROW_COLOUR, fillOpacity=_WASH),
             layer(rows, inside | {"dy": 15}, text={"field": "cell"}),
             layer(rows, inside | {"dy": 33, "fontSize": 14, "fontWeight": "bold"}, text=text),
             layer(
@@ -122,7 +122,7 @@ def _grid(rows: list[Row], columns: int, width: int) -> Spec:
         "height": {"step": row_height((row["y"] for row in rows), least)},
         "encoding": {"x": name("x", **slant), "y": name("y")},
         "layer": [
-            layer(rows, _CELL, color=_COLOUR, fillOpacity=_WASH),
+            layer(rows, _CELL, color=ROW_COLOUR, fillOpacity=_WASH),
             layer(figures, {"type": "text"}, text={"field": "text"}),
         ],
     }

@@ -10,6 +10,7 @@ Spec = dict[str, Any]
 Row = dict[str, Any]
 
 MOST_TOOLS = 20  # in one chart
+ROW_COLOUR = {"field": "colour", "type": "nominal", "scale": None}
 WIDTH = 370  # of a chart that fits a phone, with its labels
 _LETTER = 6.3  # pixels, on average
 LINE_HEIGHT = 14

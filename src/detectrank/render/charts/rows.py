@@ -6,6 +6,7 @@ from detectrank.model.evaluation import Ranking
 from detectrank.model.gate import Check
 from detectrank.render.charts.parts import (
     MOST_TOOLS,
+    ROW_COLOUR,
     WIDTH,
     Row,
     Spec,
@@ -21,7 +22,6 @@ from detectrank.render.charts.theme import BLUE, INK, LINE, MUTED, ORANGE, PAPER
 from detectrank.render.document import amount, decimal
 from detectrank.render.words import figure, heading, span
 
-_COLOUR = {"field": "colour", "type": "nominal", "scale": None}
 _DOT = {"type": "point", "filled": True, "size": 110, "opacity": 1, "stroke": PAPER}
 
 
@@ -46,8 +46,8 @@ def ranking(result: Ranking, names: Mapping[str, str], title: str) -> Spec:
     scores = number("low", title=title, scale={"zero": False, "padding": 8}, axis={"tickCount": 5})
     return _rows(
         rows,
-        layer(rows, bar, x=scores, x2={"field": "high"}, color=_COLOUR),
-        layer(rows, _DOT, x=number("value"), color=_COLOUR),
+        layer(rows, bar, x=scores, x2={"field": "high"}, color=ROW_COLOUR),
+        layer(rows, _DOT, x=number("value"), color=ROW_COLOUR),
     )
 
 
@@ -66,7 +66,7 @@ def costs(options: Sequence[tuple[str, float]], unit: str) -> Spec:
         for option, cost in cheapest
     ]
     across = number("value", title=unit, axis={"tickCount": 4})
-    return _rows(rows, layer(rows, {"type": "bar", "height": 12}, x=across, color=_COLOUR))
+    return _rows(rows, layer(rows, {"type": "bar", "height": 12}, x=across, color=ROW_COLOUR))
 
 
 def checks(checked: Sequence[tuple[str, Check]]) -> Spec:
@@ -96,9 +96,9 @@ def checks(checked: Sequence[tuple[str, Check]]) -> Spec:
             {"type": "rule", "strokeWidth": 2},
             x=number("value"),
             x2={"field": "bound"},
-            color=_COLOUR,
+            color=ROW_COLOUR,
         ),
-        layer(rows, _DOT, x=number("value"), color=_COLOUR),
+        layer(rows, _DOT, x=number("value"), color=ROW_COLOUR),
     )
 
 

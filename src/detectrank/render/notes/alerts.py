@@ -3,28 +3,27 @@
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from detectrank.errors import listed, quoted
+from detectrank.errors import counted, listed, quoted
 
 _HOUR, _QUARTER_HOUR, _DAY = 3600, 900, 86400
 _FURTHEST_ZONES = 26 * _HOUR
 
 
-def _many(number: float, noun: str, plural: str = "") -> str:
-    return f"{number:,.10g} {noun if number == 1 else plural or noun + 's'}"
-
-
 def _met(alerts: int, met: int) -> str:
     some = f"only {met:,}" if met else "none"
-    return f"{some} of its {_many(alerts, 'alert')} met a flow"
+    return f"{some} of its {counted(alerts, 'alert')} met a flow"
 
 
 def _shifted(alerts: int, met: int, seconds: int, then: int) -> str:
     size = abs(seconds)
-    shift, cause = _many(size / _HOUR, "hour"), "a wrong time zone"
+    shift, cause = counted(size / _HOUR, "hour"), "a wrong time zone"
     if size % _QUARTER_HOUR:
-        shift, cause = _many(size, "second"), "a clock that is off, or a capture that was replayed"
+        shift, cause = (
+            counted(size, "second"),
+            "a clock that is off, or a capture that was replayed",
+        )
     elif size > _FURTHEST_ZONES:
-        shift += f" (about {_many(round(size / _DAY), 'day')})"
+        shift += f" (about {counted(round(size / _DAY), 'day')})"
         cause = "a wrong year, or the day and the month swapped"
     way = "later" if seconds > 0 else "earlier"
     return f"{_met(alerts, met)}; {shift} {way}, {then:,} would. The likely cause is {cause}"
@@ -41,14 +40,14 @@ def _other_days(alerts: int, met: int, first: int, last: int, start: int, end: i
 
 
 def _flows(file: str, attack: int, benign: int, unlabelled: int) -> str:
-    left_out = f" Left out, as neither: {_many(unlabelled, 'flow')}." if unlabelled else ""
+    left_out = f" Left out, as neither: {counted(unlabelled, 'flow')}." if unlabelled else ""
     return f"Counts are of the flows in {file}: {attack:,} attack and {benign:,} benign.{left_out}"
 
 
 def _groups(attacks: int, pairs: int) -> str:
-    benign = f" and {_many(pairs, 'pair of hosts', 'pairs of hosts')} are" if pairs else ""
+    benign = f" and {counted(pairs, 'pair of hosts', 'pairs of hosts')} are" if pairs else ""
     return (
-        f"Flows of one attack are not independent, so {_many(attacks, 'attack')}"
+        f"Flows of one attack are not independent, so {counted(attacks, 'attack')}"
         f"{benign or (' is' if attacks == 1 else ' are')} resampled whole (see --group)."
     )
 

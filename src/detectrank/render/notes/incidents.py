@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from detectrank.errors import listed
+from detectrank.errors import counted, listed
 from detectrank.model.notes import Note
 
 
@@ -15,8 +15,8 @@ def _in_later(note: Note) -> str:
 
 WORDS: dict[str, Callable[..., str]] = {
     "attacks-run-on": lambda column, rows, incidents: (
-        f"By {listed([column])}, the {rows:,} attack rows run on, so they count as {incidents:,} "
-        f"incident{'s' * (incidents != 1)}. If each row is an event of its own, pass "
+        f"By {listed([column])}, the {rows:,} attack rows run on, so they count as "
+        f"{counted(incidents, 'incident')}. If each row is an event of its own, pass "
         "--independent-rows."
     ),
     "attacks-apart": lambda column: (
@@ -30,8 +30,8 @@ WORDS: dict[str, Callable[..., str]] = {
         f"There are no figures by period, since the times could not be read: {reason}."
     ),
     "incidents-unwatched": lambda names: (
-        f"Left out, since no row was scored in their stream at the time: {len(names):,} "
-        f"incident{'s' * (len(names) != 1)} ({listed(names, 3)})."
+        "Left out, since no row was scored in their stream at the time: "
+        f"{counted(len(names), 'incident')} ({listed(names, 3)})."
     ),
     "outside-period": lambda incidents, rows: (
         f"Left out, as outside --period: {incidents:,} incidents and {rows:,} alerts or rows."

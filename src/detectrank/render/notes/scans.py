@@ -2,15 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from detectrank.errors import listed, quoted
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+from detectrank.errors import counted, listed, quoted
 
 
 def _unread(files: int) -> str:
-    return f"the scanner could not fully read {_counted(files, 'file')}"
+    return f"the scanner could not fully read {counted(files, 'file')}"
 
 
 def _ambiguous(
@@ -46,7 +42,7 @@ def _no_safe_cases(complete: bool) -> str:
 WORDS: dict[str, Callable[..., str]] = {
     # What the scanner left out
     "unfinished": lambda: "the scanner says that it did not finish",
-    "scanner-errors": lambda errors: f"the scanner reported {_counted(errors, 'error')}",
+    "scanner-errors": lambda errors: f"the scanner reported {counted(errors, 'error')}",
     "nothing-read": lambda files: f"the scan did not run: {_unread(len(files))} of the key",
     "unread-in-key": lambda files: f"{_unread(len(files))} of the key ({listed(files, 2)})",
     "unread-outside-key": lambda files: f"{_unread(files)} outside the key",
@@ -70,10 +66,10 @@ WORDS: dict[str, Callable[..., str]] = {
     ),
     "all-filtered": lambda policy: f"the {policy} policy leaves out every finding that has a CWE",
     "all-without-cwe": lambda findings, rules: (
-        f"none of its {_counted(findings, 'finding')} has a CWE (rules {listed(rules, 2)})"
+        f"none of its {counted(findings, 'finding')} has a CWE (rules {listed(rules, 2)})"
     ),
     "some-without-cwe": lambda findings, rules: (
-        f"{_counted(findings, 'finding')} with no CWE cannot match a case "
+        f"{counted(findings, 'finding')} with no CWE cannot match a case "
         f"(rules {listed(rules, 2)}); --rule-map can give them one"
     ),
     "all-outside-key": _outside_key,
@@ -102,14 +98,14 @@ WORDS: dict[str, Callable[..., str]] = {
         "found, and the safe cases are only those that some tool flagged."
     ),
     "unmarked-rows": lambda rows: (
-        f"Left out, as neither vulnerable nor safe: {_counted(rows, 'unmarked row')} of the key."
+        f"Left out, as neither vulnerable nor safe: {counted(rows, 'unmarked row')} of the key."
     ),
     "marked-in-order": lambda marks: (
         f"{marks:,} marks lie side by side, so they are no random sample and tell little of the "
         "other rows."
     ),
     "strata-without-marks": lambda rows: (
-        f"For {_counted(rows, 'row')}, no row that the same tools raised is marked yet, so the "
+        f"For {counted(rows, 'row')}, no row that the same tools raised is marked yet, so the "
         "estimate there is a guess, and the intervals allow for that."
     ),
     "no-safe-cases": _no_safe_cases,
@@ -121,7 +117,7 @@ WORDS: dict[str, Callable[..., str]] = {
         f"How sure means on another project: the {projects:,} projects were resampled whole."
     ),
     "common-projects": lambda kept, left_out, tools: (
-        f"Only the {_counted(kept, 'project')} that every tool has are counted. Left out: "
+        f"Only the {counted(kept, 'project')} that every tool has are counted. Left out: "
         f"{listed(left_out, 4)}, for want of reports from {listed(tools, 12)}."
     ),
     "missed-projects": lambda tools: (
@@ -134,11 +130,11 @@ WORDS: dict[str, Callable[..., str]] = {
     ),
     # Notes on a draft
     "draft-without-cwe": lambda tool, findings, rules: (
-        f"Left out for {tool}: {_counted(findings, 'finding')} with no CWE "
+        f"Left out for {tool}: {counted(findings, 'finding')} with no CWE "
         f"(rules {listed(rules, 3)}); --rule-map can give them one."
     ),
     "draft-without-place": lambda tool, findings: (
-        f"Left out for {tool}: {_counted(findings, 'finding')} with no file or URL."
+        f"Left out for {tool}: {counted(findings, 'finding')} with no file or URL."
     ),
     "draft-incomplete": lambda tool: f"The scan by {tool} is incomplete: its report lists errors.",
     # Notes on a gate

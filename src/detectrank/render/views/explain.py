@@ -16,13 +16,7 @@ from detectrank.render.document import DASH, Block, Document, Section, Table, Te
 from detectrank.render.fates import FATES, reason_words
 from detectrank.render.views import explain_logs, explain_rules
 from detectrank.render.views.incidents import explanation as incidents
-
-_OUTCOMES = {
-    (True, True): "caught",
-    (True, False): "missed",
-    (False, True): "false alarm",
-    (False, False): "quiet",
-}
+from detectrank.render.words import OUTCOMES
 
 
 def document(result: Explanation) -> Document:
@@ -156,7 +150,7 @@ def _name(tool: ToolAccount) -> str:
 
 
 def _outcome(each: CaseAccount) -> str:
-    return _OUTCOMES[each.case.vulnerable, each.flagged]
+    return OUTCOMES[each.case.vulnerable, each.flagged]
 
 
 def _reason(each: CaseAccount | FindingAccount) -> str:

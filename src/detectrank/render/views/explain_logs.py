@@ -5,13 +5,7 @@ from collections.abc import Iterator, Sequence
 from detectrank.model.log_accounts import FlowAccount, LogAccount
 from detectrank.render.alert_fates import ALERT_FATES, ALERT_REASONS
 from detectrank.render.document import DASH, Block, Document, Record, Section, Table, Text, series
-
-_OUTCOMES = {
-    (True, True): "caught",
-    (True, False): "missed",
-    (False, True): "false alarm",
-    (False, False): "quiet",
-}
+from detectrank.render.words import OUTCOMES
 
 
 def document(logs: Sequence[LogAccount], asked: Sequence[str], notes: Sequence[str]) -> Document:
@@ -84,7 +78,7 @@ def _lists(log: LogAccount) -> Iterator[Block]:
 
 
 def _outcome(case: FlowAccount) -> str:
-    return "unlabelled" if case.attack is None else _OUTCOMES[case.attack, case.reason == "flagged"]
+    return "unlabelled" if case.attack is None else OUTCOMES[case.attack, case.reason == "flagged"]
 
 
 def _records(log: LogAccount) -> Iterator[Record]:

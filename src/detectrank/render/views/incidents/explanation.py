@@ -2,6 +2,7 @@
 
 from msgspec.structs import asdict
 
+from detectrank.errors import counted
 from detectrank.model.explanation import Explanation
 from detectrank.model.incidents import IncidentAccount, ToolIncidents
 from detectrank.render.document import DASH, Block, Document, Record, Section, Table, Text, amount
@@ -44,7 +45,7 @@ def _records(tool: ToolIncidents) -> list[Record]:
 def _what_happened(account: IncidentAccount) -> str:
     if account.delay_seconds is not None:
         rule = f", first by {account.first_rule}" if account.first_rule else ""
-        alerts = f"{account.alerts:,} alert{'s' * (account.alerts != 1)}"
+        alerts = counted(account.alerts, "alert")
         return f"Caught after {duration(account.delay_seconds)}{rule}; {alerts}."
     said = "Missed."
     if account.best_score is not None:

@@ -1,5 +1,6 @@
 """Incidents, delays and false alarms per day in a buyer's words."""
 
+from detectrank.errors import counted
 from detectrank.model.incidents import IncidentFigures, Timeline
 from detectrank.render.document import DASH, amount, percent
 
@@ -42,7 +43,7 @@ def achieved(figures: IncidentFigures, in_full: bool = True) -> str:
         return f"{said}, with no false alarm"
     said += f", with {per_day(figures.false_alarms_per_day)}"
     if in_full:
-        alerts = f"{figures.alerts_outside:,} alert{'s' * (figures.alerts_outside != 1)}"
+        alerts = counted(figures.alerts_outside, "alert")
         said += f" ({figures.false_alarms:,} in all, from {alerts})"
     return said
 

@@ -200,3 +200,10 @@ def test_packages_beside_code_are_judged_only_by_a_key_of_packages(shared, write
     assert (found["tp"], found["fp"]) == (1, 1)  # the false alarm is the flaw on line 187
     of_packages = "package,version,advisory,vulnerable\ncommons-httpclient,3.1,CVE-2014-3577,true\n"
     assert counts(score(report, write("packages.csv", of_packages)))["tp"] == 1
+
+
+def test_fortifys_text_may_have_no_break_spaces(write):
+    (finding,) = read(write("r", FVDL.replace("CWE ID ", "CWE\xa0ID\xa0"))).findings
+    assert finding.cwes == (89, 564)
+    report = FORTIFY.replace("Engine version: ", "Engine\xa0version:\xa0")
+    assert read(write("r", report)).version == "23.1.0"

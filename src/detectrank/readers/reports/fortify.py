@@ -9,7 +9,7 @@ from detectrank.readers.input_file import InputFile, line_number, texts
 
 # The values of the tag Analysis that settle an issue.
 VERDICTS: dict[str | None, Triage] = {"Exploitable": "confirmed", "Not an Issue": "false positive"}
-_VERSION = re.compile(r"Engine version: *([\d.]+)")
+_VERSION = re.compile(r"Engine\sversion:\s*([\d.]+)")
 _PLACEHOLDER = re.compile(r"\$[A-Z_]+\$")
 
 

@@ -108,7 +108,7 @@ def _graded(finding: Finding, about: dict[str, str]) -> Finding:
         priority = _PRIORITIES[impact >= _UPPER_HALF][likelihood >= _UPPER_HALF]
     except (KeyError, TypeError, ValueError):
         priority = None
-    cwes = cwes_in(about.get("altcategoryCWE", "").replace(" ID ", "-"))
+    cwes = cwes_in(" ".join(about.get("altcategoryCWE", "").split()).replace(" ID ", "-"))
     return structs.replace(finding, cwes=cwes, severity=priority)
 
 

@@ -79,9 +79,12 @@ def tune(
     events
         Also give alarms, misses and money per this many events.
     """
+    from detectrank.render.earlier_output import check_list_replaceable
     from detectrank.render.views.tuning.rules import rules_to_switch_off
 
     check_suffix("rules-out", rules_out)
+    if rules_out:
+        check_list_replaceable(rules_out)
     output.deliver(
         lambda: detectrank.tune(
             inputs,

@@ -13,6 +13,7 @@ from pathlib import Path
 from detectrank.errors import InputError
 from detectrank.files import Target, is_replaced, writing
 
+RULES_HEADING = "# Rules to switch off, chosen by detectrank"
 _ENDS = 1 << 16  # bytes that are looked at, at each end of a file
 _OWN_SUFFIXES = {"html": (".html", ".htm"), "markdown": (".md", ".markdown"), "latex": (".tex",)}
 # The start of the main table of each command, in every release.
@@ -42,6 +43,20 @@ def check_replaceable(form: str, target: Target, input_hashes: Collection[str | 
     own = {"csv": _OWN_TABLE.match, "json": _OWN_RESULT.match}.get(form)
     if not (own(start.removeprefix(b"\xef\xbb\xbf")) if own else _OWN_DOCUMENT.search(start + end)):
         cause = f"the {form} output would overwrite data that detectrank did not write"
+        remedy = "Name a new file for the output, or delete this one first"
+        raise InputError(cause, remedy, file=os.fspath(target))
+
+
+def check_list_replaceable(target: Target) -> None:
+    """Refuse a target that holds anything but an earlier list of rules."""
+    with writing(target):
+        path = Path(target).expanduser()
+        if not (path.is_file() and is_replaced(path)):
+            return
+        with path.open("rb") as stream:
+            start = stream.read(len(RULES_HEADING))
+    if start not in (b"", RULES_HEADING.encode()):
+        cause = "the list of rules would overwrite data that detectrank did not write"
         remedy = "Name a new file for the output, or delete this one first"
         raise InputError(cause, remedy, file=os.fspath(target))
 

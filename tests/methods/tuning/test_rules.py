@@ -107,8 +107,13 @@ def test_the_rules_are_written_as_a_plain_list(cli, write, tmp_path):
     files = write("s.csv", f"file,line,cwe,rule\n{rows}"), "--truth"
     files += (write("key.csv", f"file,line,cwe,vulnerable\n{key}"),)
     printed = cli("tune", *files, "--maximize", "f1", "--rules-out", tmp_path / "off.txt").out
-    assert (tmp_path / "off.txt").read_text() == "idle\nnoisy\n"
+    assert (tmp_path / "off.txt").read_text().splitlines()[1:] == ["idle", "noisy"]
     assert "2 rules off" in printed
+    command = "tune", *files, "--maximize", "f1", "--rules-out"
+    assert cli(*command, tmp_path / "off.txt").status == 0
+    own = write("disable.conf", "my-rule\n")
+    assert "did not write" in cli(*command, own).refusal
+    assert (tmp_path / "disable.conf").read_text() == "my-rule\n"
 
 
 @pytest.mark.parametrize("truth", ["simulated-flows.csv", "simulated-incidents.csv"])

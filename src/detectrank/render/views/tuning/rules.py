@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from detectrank.model.tuning import TunedTool, Tuning
 from detectrank.render.document import Section, Table, Text
+from detectrank.render.earlier_output import RULES_HEADING
 from detectrank.render.views.rules import RULE_TERMS, rules_table
 from detectrank.render.views.tuning.sentences import outcome_of
 from detectrank.render.views.tuning.settings import best_first
@@ -34,4 +35,4 @@ def rules_to_switch_off(result: Tuning) -> str:
         for tool in tools
         for line in (*[f"# {tool.name}"] * (len(tools) > 1), *(tool.rules_off or ()))
     ]
-    return "".join(f"{' '.join(line.splitlines())}\n" for line in lines)
+    return "".join(f"{' '.join(line.splitlines())}\n" for line in (RULES_HEADING, *lines))

@@ -45,3 +45,21 @@ def test_a_clean_scan_adds_no_rows_to_a_draft(write, examples):
     other = examples / "secrets/simulated-gitleaks.json"
     both = detectrank.draft_key([write("trufflehog.json", ""), other])
     assert both.rows == detectrank.draft_key(other).rows
+
+
+@pytest.mark.parametrize(
+    ("file", "truth"),
+    [
+        ("eve.json", "alerts/simulated-flows.csv"),
+        ("eve.json", "alerts/simulated-incidents.csv"),
+        ("trufflehog.jsonl", "secrets/simulated-key.csv"),
+    ],
+)
+def test_an_empty_file_is_warned_of_and_passes_no_gate(cli, write, examples, file, truth):
+    given = write(file, ""), "--truth", examples / truth
+    assert "empty and was taken as a clean scan" in " ".join(cli("compare", *given).out.split())
+    gate = "gate", *given, "--baseline", write("old.json", cli("compare", *given, "--json").out)
+    refusal = cli(*gate).refusal
+    assert file in refusal
+    assert "the file was empty" in refusal
+    assert cli(*gate, "--accept-unmatched").status == 0

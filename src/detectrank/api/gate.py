@@ -7,7 +7,7 @@ from msgspec import structs
 
 from detectrank.api import checks
 from detectrank.api.argument_types import type_checked
-from detectrank.api.inputs import in_words, loaded_inputs, sentences
+from detectrank.api.inputs import in_words, loaded_inputs, refuse_empty_files, sentences
 from detectrank.errors import InputError, listed, quoted
 from detectrank.evidence.inputs import Request
 from detectrank.evidence.options import InputOptions
@@ -21,6 +21,7 @@ from detectrank.methods.gate import (
     gated,
     has_same_class_sizes,
 )
+from detectrank.methods.incidents.changes import incident_cases, with_caught
 from detectrank.methods.matching.recalls import named_recalls
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import METRICS, metric_name
@@ -95,7 +96,9 @@ def gate(
         for tool in figures_as_reported(dataset, metrics)
     ]
     earlier = [_counterpart(tool, before, file) if before else None for tool in now]
-    vulnerable = {case.id for case in loaded.cases if case.vulnerable}
+    timeline = next((each.timeline for each in loaded.datasets if each.timeline), None)
+    cases = incident_cases(timeline) if timeline else loaded.cases
+    vulnerable = {case.id for case in cases if case.vulnerable}
     tools: list[GatedTool] = []
     changed: set[str] = set()
     for figures, saved_figures in zip(now, earlier, strict=True):
@@ -105,15 +108,20 @@ def gate(
         made += _bounded(figures, {"floor": floor, "ceiling": ceiling})
         unjudged = evidence[tool.name].newly_unjudged(old) if old else {}
         unlisted = _unlisted_changes(evidence[tool.name], old, file) if old else None
+        if old and timeline and before and before.timeline:
+            tool, old = with_caught(tool, timeline, cases), with_caught(old, before.timeline, cases)
         tools.append(gated(tool, old, vulnerable, made, unjudged, unlisted, strict))
         changed |= set(tool.flagged) ^ set((old or tool).flagged)
+    passed = all(tool.passed for tool in tools)
+    if passed and not options.get("accept_unmatched"):
+        refuse_empty_files(loaded)
     return Gate(
-        passed=all(tool.passed for tool in tools),
+        passed=passed,
         strict=strict,
         tolerance=float(tolerance),
         tools=tools,
         key=loaded.key,
-        cases=[case for case in loaded.cases if case.id in changed],
+        cases=[case for case in cases if case.id in changed],
         inputs=loaded.provenance() + saved,
         notes=in_words(_notes(before, now, earlier, base_rate)) if before else [],
     )

@@ -1,11 +1,12 @@
 """Loading a command's inputs, and putting what was noticed about them into words."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from detectrank.errors import InputError
 from detectrank.evidence.inputs import LoadedInputs, Request
 from detectrank.evidence.load import load_inputs
-from detectrank.model.notes import Note, Problem
+from detectrank.model.notes import EMPTY_FILE, Note, Problem
 from detectrank.render.notes import cause, remedy, sentence, worded
 
 
@@ -21,6 +22,11 @@ def refuse_blocking(problems: Iterable[Problem]) -> None:
     for problem in problems:
         if problem.blocking:
             raise InputError(cause(problem), remedy(problem), file=problem.file)
+
+
+def refuse_empty_files(loaded: LoadedInputs) -> None:
+    problems = (problem for tool in loaded.tools for problem in tool.problems)
+    refuse_blocking(replace(each, blocking=True) for each in problems if each.code == EMPTY_FILE)
 
 
 def sentences(problems: Iterable[Problem]) -> list[str]:

@@ -40,6 +40,7 @@ class Alerts:
     five_tuples: FiveTuples
     messages: Mapping[str, str] = field(default_factory=dict)  # the fixed text of each rule
     notes: Sequence[Note] = ()
+    from_empty_file: bool = False
 
     def __len__(self) -> int:
         return len(self.time)

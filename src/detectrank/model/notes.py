@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+EMPTY_FILE = "empty-file"  # the problem of a tool that raised nothing, or else crashed
+
 
 @dataclass(frozen=True)
 class Note:

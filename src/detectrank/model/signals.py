@@ -59,6 +59,7 @@ class Signal:
     settings: dict[str, float] | None = None  # a log's: the least level that each keeps
     threshold: float | None = None  # a level that the user fixed
     lower_is_suspicious: bool = False
+    from_empty_file: bool = False
     yes_or_no: bool = False
 
     def level_of(self, setting: Setting) -> float:

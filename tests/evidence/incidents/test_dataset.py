@@ -222,3 +222,17 @@ def test_a_shifted_log_that_still_overlaps_is_refused(month):
 def test_bad_input_is_named(truth, options, cause):
     with pytest.raises(detectrank.InputError, match=cause):
         detectrank.compare(alerts_at([0, 900], stream=["a", "a"]), truth=truth, **options)
+
+
+@pytest.mark.parametrize(("names", "lost"), [(["scan", "theft"], "scan"), (["x", "x"], "x (")])
+def test_the_strict_gate_names_a_lost_incident_whatever_was_gained(names, lost):
+    truth = truth_of((DAY, DAY + 600), (2 * DAY, 2 * DAY + 600), name=names)
+    before, now = (alerts_at([0, day * DAY, 9 * DAY]) for day in (1, 2))
+    options = {"truth": truth.reverse(), "baseline": detectrank.compare(before, truth=truth)}
+    assert detectrank.gate(before, strict=True, **options).passed
+    assert detectrank.gate(now, **options).passed
+    result = detectrank.gate(now, strict=True, **options)
+    (tool,) = result.tools
+    assert (result.passed, len(tool.lost), len(tool.gained)) == (False, 1, 1)
+    assert tool.lost[0].startswith(lost)
+    assert lost in repr(result)

@@ -19,7 +19,7 @@ from detectrank.methods.incidents.thresholds import case_curve, is_worth_trying
 from detectrank.methods.incidents.timeline import timeline_of
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.model.evaluation import Metrics
-from detectrank.model.notes import Problem
+from detectrank.model.notes import EMPTY_FILE, Problem
 from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.points import Setting
 from detectrank.model.signals import Incidents, Signal
@@ -79,13 +79,16 @@ def _tool(response: Response, options: MetricOptions, nab_scores: Metrics) -> In
         grid, reported = grid.only(kept), settings[counts.informedness.argmax()]
     is_backwards = curve is not None and curve.summary.auc < _BACKWARDS_AUC
     lower = signal.lower_is_suspicious
+    problems = [Problem("auc-below-chance", {"lower": lower})] * is_backwards
+    if signal.from_empty_file:
+        problems.append(Problem(EMPTY_FILE, file=signal.origin))
     return IncidentDetector(
         name=signal.name,
         origin=signal.origin,
         reported=reported,
         reported_was_chosen=was_chosen,
         choices=Choices(settings, grid) if was_chosen or settings[1:] else None,
-        problems=[Problem("auc-below-chance", {"lower": lower})] * is_backwards,
+        problems=problems,
         lower_is_suspicious=lower,
         yes_or_no=signal.yes_or_no,
         response=response,

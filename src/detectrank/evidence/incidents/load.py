@@ -41,4 +41,5 @@ def signal_of(alerts: Alerts) -> Signal:
         rows=TimedRows(alerts.time, False, alerts.stream, alerts.rule),
         level=alerts.grade.astype(float),
         settings={name: float(grade) for grade, name in enumerate(alerts.floors)},
+        from_empty_file=alerts.from_empty_file,
     )

@@ -10,7 +10,7 @@ from detectrank.model import flows as fates
 from detectrank.model.alerts import MINUTE, SECOND
 from detectrank.model.arrays import Ints
 from detectrank.model.flows import FlowMatches
-from detectrank.model.notes import Problem
+from detectrank.model.notes import EMPTY_FILE, Problem
 
 _FEW = 0.1  # of the alerts in the flows' period, that meet a flow
 _MOST = 0.9
@@ -23,7 +23,8 @@ def problems_of(same: SameTuples, matches: FlowMatches) -> Iterator[Problem]:
     """Yield what is wrong if few alerts meet a flow, with the shift in time that would fit."""
     alerts, fate = same.alerts, matches.fate
     if not len(alerts):
-        yield Problem("no-alerts")
+        code = EMPTY_FILE if same.alerts.from_empty_file else "no-alerts"
+        yield Problem(code, file=same.alerts.origin)
         return
     met = int((fate <= fates.ON_UNLABELLED).sum())
     in_period = int((fate != fates.OUTSIDE_PERIOD).sum())

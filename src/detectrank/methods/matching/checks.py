@@ -11,7 +11,7 @@ from detectrank.methods.matching.policies import Policy
 from detectrank.methods.matching.where.index import KeyIndex
 from detectrank.methods.matching.where.places import Place
 from detectrank.model.locations import benchmark_test
-from detectrank.model.notes import Problem
+from detectrank.model.notes import EMPTY_FILE, Problem
 from detectrank.model.scan import NOT_LIVE, ToolRun
 
 _ELSEWHERE = ("outside-key", "no-location", "ambiguous-path")
@@ -47,6 +47,8 @@ def _gaps(matched: MatchedRuns, index: KeyIndex) -> Iterator[Problem]:
     """Yield what the scanner says that it left out."""
     runs = matched.runs
     found = sum(len(run.findings) for run in runs)
+    if any(run.format == "empty" for run in runs):
+        yield Problem(EMPTY_FILE)
     if any(run.failed for run in runs):
         yield Problem("unfinished", incomplete=True)
     if errors := sum(run.errors.count(None) for run in runs):

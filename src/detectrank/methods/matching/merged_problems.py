@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from detectrank.model.matches import MatchTable
-from detectrank.model.notes import Problem
+from detectrank.model.notes import EMPTY_FILE, Problem
 
 _ADDING_UP = (
+    EMPTY_FILE,
     "key-out-of-date",
     "no-match",
     "scanner-errors",

@@ -70,4 +70,5 @@ def _alerts(log: Log, file: Source) -> Alerts:
         five_tuples=five_tuples(rows),
         messages=dict(messages.iter_rows()),
         notes=notes,
+        from_empty_file=is_empty_log(file),
     )

@@ -2,10 +2,11 @@
 
 from detectrank.errors import listed
 from detectrank.model.notes import Note, Problem
-from detectrank.render.notes import alerts, incidents, rankings, scans, scores, topics
+from detectrank.render.notes import alerts, empty_files, incidents, rankings, scans, scores, topics
 
 WORDS = alerts.WORDS | incidents.WORDS | rankings.WORDS | scans.WORDS | topics.WORDS | scores.WORDS
-_REMEDIES = scans.REMEDIES | topics.REMEDIES | alerts.REMEDIES
+WORDS |= empty_files.WORDS
+_REMEDIES = empty_files.REMEDIES | scans.REMEDIES | topics.REMEDIES | alerts.REMEDIES
 
 
 def worded(note: Note) -> str:

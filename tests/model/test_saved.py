@@ -7,6 +7,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 import detectrank
+from detectrank.model.result import FORMAT
 from detectrank.model.saved import RESULT_TYPES
 
 TESTS = Path(__file__).parents[1]
@@ -23,11 +24,12 @@ def holds(now, stored):
     return now == stored
 
 
-def test_each_command_has_a_stored_result():
-    assert {json.loads(path.read_text())["command"] for path in STORED} == set(RESULT_TYPES)
+def test_each_command_has_a_stored_result_in_todays_format():
+    stored = [json.loads(path.read_text()) for path in STORED]
+    assert {each["command"] for each in stored if each["format"] == FORMAT} == set(RESULT_TYPES)
 
 
-@pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", STORED, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_stored_result_opens_whole_renders_and_fits_the_schema(path):
     result = detectrank.report(path)
     now = json.loads(result.to_json())

@@ -84,3 +84,15 @@ def test_labels_that_name_attacks_are_their_kinds_once_benign_is_named():
 def test_bad_flows_are_refused_by_their_place(rows, words):
     with pytest.raises(InputError, match=words):
         read(rows)
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_unsw_nb15_without_a_header_has_any_separator_and_quotes(write, separator, quote):
+    figure = "0.5" if separator == "," and not quote else "0,5"
+    start = ["10.0.0.1", "1390", "10.0.0.2", "53", "udp", *[figure] * 23, *["1421927414"] * 2]
+    rows = [[*start, *["0"] * 17, *end] for end in (("", "0"), ("Exploits", "1"))]
+    text = "".join(separator.join(quote + cell + quote for cell in row) + "\n" for row in rows)
+    flows = read(write("flows.csv", text))
+    assert (flows.attack.tolist(), flows.benign.tolist()) == ([False, True], [True, False])
+    assert flows.start[0] == instant("2015-01-22T11:50:14")

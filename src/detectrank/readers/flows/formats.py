@@ -26,9 +26,13 @@ ID = ("id", "uid", "flow id")
 _UNSW_WIDTH = 49
 _UNSW = {0: "srcip", 1: "sport", 2: "dstip", 3: "dsport", 4: "proto", 28: "stime", 29: "ltime"}
 _UNSW |= {47: "attack_cat", 48: "label"}
-_UNSW_ROW = re.compile(
-    rb"(\xef\xbb\xbf)?([\d.]{7,15},[\w-]+,){2}([^,\n]*,){24}(\d{10},){2}([^,\n]*,){18}[01]\r?(\n|$)"
+_UNSW_CELL = rb'(?:"[^"\n]*"|[^"\n,]*),'
+_UNSW_ROW = (
+    rb'(?:\xef\xbb\xbf)?(?:"?[\d.]{7,15}"?,"?[\w-]+"?,){2}(?:%b){24}(?:"?\d{10}"?,){2}(?:%b){18}'
+    rb'"?[01]"?(?:\r|\n|$)' % (_UNSW_CELL, _UNSW_CELL)
 )
+# The same row with each separator. The comma in a count of repeats stays.
+_UNSW_ROWS = {each: re.sub(rb",(?!\d)", each.encode(), _UNSW_ROW) for each in ",;\t"}
 # CIC-IDS2017 was captured in the working hours of 3 to 7 July 2017, and is written with the day
 # first on a clock of 12 hours that does not say which half of the day it is.
 _CIC_DAY = r"^\s*0?([3-7])/0?7/2017 "
@@ -52,9 +56,9 @@ BUILT_IN = (
 
 def table_of_flows(source: Source) -> InputTable | None:
     """Return the table in one file, if its rows have two addresses and a port."""
-    if _UNSW_ROW.match(source.head):
+    if separator := next((s for s, row in _UNSW_ROWS.items() if re.match(row, source.head)), None):
         header = [_UNSW.get(place, f"field {place + 1}") for place in range(_UNSW_WIDTH)]
-        return table_under(source, utf8(source), Dialect(","), header, above=-1)
+        return table_under(source, utf8(source), Dialect(separator), header, above=-1)
     ports = (*COLUMNS["source_port"], *COLUMNS["destination_port"])
     table = find_table(source, has(COLUMNS["source"], COLUMNS["destination"], ports))
     if table is None or not table.find(CIC_DURATION) or not (start := table.find(*START)):

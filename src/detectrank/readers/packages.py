@@ -25,7 +25,7 @@ _SYSTEM = ("alpm", "apk", "deb", "rpm")  # whose namespace is a vendor, and no p
 @lru_cache(maxsize=256)
 def ecosystem_of(word: str | None) -> str | None:
     """Return the type of package URL for "PyPI", "go-module" or "Debian:12", if it is known."""
-    return _TYPES.get((word or "").partition(":")[0].replace(" ", "").lower())
+    return _TYPES.get("".join((word or "").partition(":")[0].split()).lower())
 
 
 @lru_cache(maxsize=65536)

@@ -48,11 +48,9 @@ def read(input_file: InputFile) -> list[ToolRun]:
     findings: list[Finding] = []
     errors: list[str | None] = []
     for part in parts:
-        results = part.results
-        findings += [_finding(each, part.check_type, None) for each in results.failed_checks]
-        findings += [
-            _finding(each, part.check_type, "suppressed") for each in results.skipped_checks
-        ]
+        results, framework = part.results, part.check_type.strip().lower()
+        findings += [_finding(each, framework, None) for each in results.failed_checks]
+        findings += [_finding(each, framework, "suppressed") for each in results.skipped_checks]
         errors += results.parsing_errors or [None] * min(part.summary.parsing_errors, 1)  # --quiet
     failed = not any(part.check_type for part in parts)
     return [ToolRun("Checkov", parts[0].summary.checkov_version, findings, failed, errors)]

@@ -12,6 +12,7 @@ from detectrank.readers import column_names as names
 from detectrank.readers.empty_outputs import is_empty_log, is_empty_report, unexplained
 from detectrank.readers.input_file import InputFile
 from detectrank.readers.registry import ReportFormat, format_of
+from detectrank.readers.reports.trimming import trimmed
 from detectrank.readers.signatures import seems_to_be
 from detectrank.readers.source import Source
 
@@ -242,7 +243,10 @@ def read_report(source: Source) -> list[ToolRun]:
             seems_to_be(input_file.head) if input_file.opening else ""
         )
         raise source.error(cause, "detectrank formats lists what is read")
-    return [replace(run, format=known.name) for run in known.read(input_file)]
+    return [
+        replace(run, format=known.name, findings=trimmed(run.findings))
+        for run in known.read(input_file)
+    ]
 
 
 def _has_text_before_json(input_file: InputFile) -> bool:

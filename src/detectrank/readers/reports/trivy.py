@@ -11,7 +11,7 @@ from detectrank.readers.cwes import cwes_in
 from detectrank.readers.input_file import InputFile, JsonObject
 from detectrank.readers.packages import ecosystem_of
 
-_STATUSES: dict[str | None, str] = {"PASS": "passed", "EXCEPTION": "suppressed"}
+_STATUSES: dict[str, str] = {"PASS": "passed", "EXCEPTION": "suppressed"}
 _LISTS = {
     "vulnerability": "Vulnerabilities",
     "misconfiguration": "Misconfigurations",
@@ -121,7 +121,7 @@ def _findings(result: _Result, status: str | None) -> Iterator[Finding]:
             check.id,
             severity=check.severity,
             tags=(check.title,) if check.title else (),
-            status=status or _STATUSES.get(check.status),
+            status=status or _STATUSES.get((check.status or "").strip().upper()),
             file=result.target,
             line=cause.start_line or None,
             end_line=cause.end_line or None,

@@ -63,3 +63,10 @@ def test_an_empty_file_is_warned_of_and_passes_no_gate(cli, write, examples, fil
     assert file in refusal
     assert "the file was empty" in refusal
     assert cli(*gate, "--accept-unmatched").status == 0
+
+
+def test_an_empty_file_is_noted_without_a_key_and_in_explain(cli, write, examples):
+    keyless = "compare", write("trufflehog.json", ""), examples / "secrets/simulated-gitleaks.json"
+    truth = examples / "alerts/simulated-incidents.csv"
+    for command in (keyless, ("explain", write("eve.json", ""), "--truth", truth)):
+        assert "empty and was taken as a clean scan" in " ".join(cli(*command).out.split())

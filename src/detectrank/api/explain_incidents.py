@@ -9,6 +9,7 @@ from detectrank.errors import InputError, listed, quoted
 from detectrank.evidence.inputs import LoadedInputs
 from detectrank.model.explanation import Explanation
 from detectrank.model.names import normalise
+from detectrank.model.notes import EMPTY_FILE, Note
 from detectrank.readers.logs.formats import log_format
 from detectrank.readers.reports.formats import is_report
 from detectrank.readers.scores.headings import TIME
@@ -43,9 +44,14 @@ def explain_incidents(loaded: LoadedInputs, asked: Sequence[str], at: str | None
             )
             for tool in tools
         ]
+    empty = [
+        Note("taken-as-clean", {"name": tool.name})
+        for tool in loaded.tools
+        if any(problem.code == EMPTY_FILE for problem in tool.problems)
+    ]
     return Explanation(
         inputs=loaded.provenance(),
-        notes=in_words(loaded.notes),
+        notes=in_words([*empty, *loaded.notes]),
         key=None,
         asked=list(asked),
         tools=[],

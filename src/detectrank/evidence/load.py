@@ -13,6 +13,7 @@ from detectrank.errors import InputError
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request, unused_name
 from detectrank.evidence.options import group_of
 from detectrank.methods.dataset import Dataset, ToolOutcomes
+from detectrank.model.notes import Note
 from detectrank.readers.empty_outputs import open_output
 from detectrank.readers.logs.rotation import without_empty_rotations
 from detectrank.readers.source import Source, named_inputs
@@ -76,6 +77,9 @@ def load_opened(opened: Sequence[tuple[str | None, Source]], request: Request) -
             if own or (kind == "scores" and _has_options_for_scores(loaded, request)):
                 cast(Loader, import_module(f"{__package__}.{kind}.load")).add(loaded, own, request)
         _add_incidents(loaded, request)
+    if loaded.agreement:  # with no key, there is no tool to have the problem
+        empty = (file for _, source in opened for file in source.files() if file.left_empty_by)
+        loaded.notes += [Note("taken-as-clean", {"name": file.name}) for file in empty]
     limits.TOOLS.check(len(loaded.tools))
     if request.options.get("group") and not any(each.can_be_grouped for each in loaded.datasets):
         raise InputError("counts have no cases to group", "Leave out --group")

@@ -66,9 +66,9 @@ def far_cell(past):
 
 
 def grouped_rows(past):
-    part = pl.DataFrame({"label": np.arange(10**6) % 2, "score": 1.0, "host": "a"})
-    part.write_parquet("part0")
-    for at in range(1, past // (3 * 10**6) + 1):
+    rows = np.arange(3 * 10**6)  # too many that differ to be held as counts
+    pl.DataFrame({"label": rows % 2, "score": np.sqrt(rows), "host": "a"}).write_parquet("part0")
+    for at in range(1, past // (3 * len(rows)) + 1):
         Path(f"part{at}").symlink_to("part0")
     return "compare part* --group host"
 

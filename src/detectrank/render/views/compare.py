@@ -63,7 +63,7 @@ def document(result: Evaluation) -> Document:
         rankings.in_full(result),
         rankings.sensitivity(result),
         *tools.breakdowns(result),
-        by_rule({tool.name: tool.rules for tool in result.tools}),
+        by_rule({shown_names([tool])[tool.name]: tool.rules for tool in result.tools}),
         runs.each_run(result),
         runs.voting(result),
         pairs.together(result),

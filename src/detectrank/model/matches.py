@@ -12,6 +12,7 @@ from detectrank.model.scan import FATE_ORDER, LedgerEntry
 Grade = tuple[str | None, str | None]  # severity and confidence
 # A finding flags cases, is a false alarm outside them, awaits a person's mark, or is left out.
 CountsAs = Literal["flag", "stray", "unjudged", "nothing"]
+COUNTED = frozenset({"flag", "stray"})
 
 
 class Match(Value, frozen=True, gc=False):
@@ -47,6 +48,10 @@ class MatchTable:
     @classmethod
     def joined(cls, tables: Sequence["MatchTable"]) -> "MatchTable":
         return tables[0] if len(tables) == 1 else cls([row for t in tables for row in t.rows])
+
+    def counted(self) -> list[Match]:
+        """Return the rows that flag a case or are false alarms outside the cases."""
+        return [row for row in self.rows if row.counts_as in COUNTED]
 
     @cached_property
     def ledger(self) -> list[LedgerEntry]:

@@ -66,6 +66,11 @@ class ScoredScan:
     problems: list[Problem]
 
     @property
+    def each_run(self) -> Sequence[ScanRun]:
+        """Its runs, or the whole table as the only one."""
+        return self.runs or [ScanRun("", (), self.table)]
+
+    @property
     def incomplete(self) -> bool:
         return any(problem.incomplete for problem in self.problems)
 

@@ -13,12 +13,11 @@ from detectrank.methods.matching.policies import POLICIES
 from detectrank.methods.matching.settings import mean_of_runs
 from detectrank.methods.matching.unjudged import RowsToMark
 from detectrank.model.arrays import Floats, Ints
-from detectrank.model.matches import Match, MatchTable
+from detectrank.model.matches import COUNTED, Match, MatchTable
 from detectrank.model.outcomes import ATTACK, BENIGN, STRAY
 from detectrank.model.rules import RuleHits, RulesOff
-from detectrank.model.scored import ScanRun, ScanSetting, ScoredScan, ScoredScans
+from detectrank.model.scored import ScanSetting, ScoredScan, ScoredScans
 
-_COUNTED = ("flag", "stray")
 _Place = tuple[str | None, str | None, int | None, str | None, tuple[int, ...]]
 
 
@@ -67,7 +66,7 @@ def hits_of(
 
 def _rows(scan: ScoredScan, scored: ScoredScans, cases: int) -> tuple[list[_Row], dict[str, float]]:
     """Return what each run flags, and each rule's unjudged findings."""
-    runs, rows = _runs(scan), []
+    runs, rows = scan.each_run, []
     counts_each = isinstance(POLICIES[scored.key.policy].how_many, OneToOne)
     sizes = Counter(run.projects for run in runs)
     unjudged: dict[str, float] = defaultdict(float)
@@ -77,7 +76,7 @@ def _rows(scan: ScoredScan, scored: ScoredScans, cases: int) -> tuple[list[_Row]
         strays: dict[tuple[_Place, int], set[str]] = defaultdict(set)
         for at, match in enumerate(run.table.rows):
             rule = match.rule or ""
-            if match.counts_as in _COUNTED:  # a repeat would take its case if it came first
+            if match.counts_as in COUNTED:  # a repeat would take its case if it came first
                 for case in match.cases or match.candidates[:1]:
                     on_case[case].add(rule)
             if match.counts_as == "stray":
@@ -105,10 +104,9 @@ def _stray_groups(strays: list[_Row], scored: ScoredScans, group: Ints | None) -
 
 def without_rules(scan: ScoredScan, scored: ScoredScans, off: RulesOff) -> ScanSetting:
     """Return what a scanner would flag if these rules were switched off."""
-    runs, kept = _runs(scan), {match.rule for match in scan.table.rows} - set(off.rules)
+    runs, kept = scan.each_run, {match.rule for match in scan.table.rows} - set(off.rules)
     how_many = POLICIES[scored.key.policy].how_many
-    counted = ([m for m in run.table.rows if m.counts_as in _COUNTED] for run in runs)
-    by_run = [how_many.outcomes(rows, by=attrgetter("rule"))(kept) for rows in counted]
+    by_run = [how_many.outcomes(run.table.counted(), by=attrgetter("rule"))(kept) for run in runs]
     share, strays = mean_of_runs(runs, by_run, len(scored.rows))
 
     def find_unjudged() -> frozenset[Hashable]:
@@ -123,10 +121,6 @@ def without_rules(scan: ScoredScan, scored: ScoredScans, off: RulesOff) -> ScanS
         by_run=by_run,
         find_unjudged=find_unjudged,
     )
-
-
-def _runs(scan: ScoredScan) -> list[ScanRun]:
-    return list(scan.runs) or [ScanRun("", (), scan.table)]
 
 
 def _place(match: Match) -> _Place:

@@ -53,8 +53,8 @@ def settings_of(
     scan: ScoredScan, how_many: HowMany, cases: int, to_mark: RowsToMark
 ) -> list[ScanSetting]:
     """Return "all findings", then each stricter floor that flags something else, loosest first."""
-    runs = scan.runs or [ScanRun("", (), scan.table)]
-    counted = [[m for m in run.table.rows if m.counts_as in {"flag", "stray"}] for run in runs]
+    runs = scan.each_run
+    counted = [run.table.counted() for run in runs]
     grades = {match.grade for rows in counted for match in rows}
     outcomes_of = [how_many.outcomes(rows, by=attrgetter("grade")) for rows in counted]
     severities = _floors("severity", (severity for severity, _ in grades))

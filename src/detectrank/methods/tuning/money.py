@@ -42,9 +42,10 @@ def break_even(
     own, ends = tool.counts[tool.best], tool.objective.without_tool(tool.counts[0])
     free = [each for each in tools if each is not tool and not each.price]
     options = Confusion.joined([ends, *(each.counts[[each.best]] for each in free)])
-    cheapest = int(costs.of(options).argmin()) - len(ends.tp)
+    totals = costs.of(options)
+    cheapest = int(totals.argmin()) - len(ends.tp)
     rival = free[cheapest].evidence.name if cheapest >= 0 else None
-    price = float(costs.of(options).min() - costs.of(own)) * period
+    price = float(totals.min() - costs.of(own)) * period
     interval = None
     ours, theirs = (resampled.get(name) for name in (tool.evidence.name, rival or ""))
     if ours and ours.on_new_data and (rival is None or (theirs and theirs.on_new_data)):

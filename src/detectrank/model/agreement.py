@@ -17,6 +17,12 @@ class PairAgreement(Value, frozen=True):
     first_only: int
     second_only: int
 
+    @property
+    def in_common(self) -> float | None:
+        """The share of their findings that both have."""
+        either = self.both + self.first_only + self.second_only
+        return self.both / either if either else None
+
 
 class Agreement(Value, frozen=True):
     by_all: int

@@ -37,6 +37,12 @@ class Counts(Value, frozen=True):
         """The attacks or vulnerabilities that were counted."""
         return (self.tp or 0) + (self.fn or 0)
 
+    def at_rates(self, fpr: float, recall: float) -> tuple[float, float, float, float]:
+        """Return the tp, fp, fn and tn that other rates would give on these cases."""
+        benign = (self.fp or 0) + (self.tn or 0)
+        tp, fp = recall * self.positives, fpr * benign
+        return tp, fp, self.positives - tp, benign - fp
+
 
 class Breakdown(Value, frozen=True):
     """A tool on some of the cases, or at one of its settings."""

@@ -56,6 +56,10 @@ class IncidentFigures(Value, frozen=True, kw_only=True):
     delays_seconds: list[float | None] = field(default_factory=list)  # of each incident
     alert_bins: list[list[int]] = field(default_factory=list)  # of each lane: those with an alert
 
+    @property
+    def recall(self) -> float:
+        return self.caught / self.total
+
 
 class NoisyRule(Value, frozen=True):
     rule: str

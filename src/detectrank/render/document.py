@@ -5,12 +5,11 @@ Every string here is plain text. Each writer escapes it for its own format.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from math import floor, log10
 from typing import Any, Literal, Self
 
 DASH = "-"
-_SMALLEST_SHARE = 1e-10  # that is written out in full
 
+Mood = Literal["good", "unsure", "bad"]
 Record = dict[str, str | float | bool | None]
 
 
@@ -31,7 +30,7 @@ class Answer:
     setting: str = ""
     meaning: str = ""
     standing: str = ""  # in a few words, such as "Clear winner"
-    mood: Literal["good", "unsure", "bad"] = "unsure"
+    mood: Mood = "unsure"
     evidence: str = ""  # for the standing
     reasons: str = ""
     runner_up: str = ""
@@ -44,7 +43,7 @@ class Answer:
         yield Text(f"{self.situation}: {self.choice}{setting}{standing}", "lead")
         doubts = list(self.caveats)
         if self.evidence and self.mood != "good":
-            doubts.insert(0, f"{self.evidence[0].upper()}{self.evidence[1:]}.")
+            doubts.insert(0, f"{capitalised(self.evidence)}.")
         for line in filter(None, (self.reasons, self.runner_up, " ".join(doubts))):
             yield Text(line, "under-lead")
 
@@ -120,7 +119,7 @@ Block = Text | Answer | Legend | Table | Chart | Control
 class Section:
     """Blocks under a heading.
 
-    A page folds a `detail` section away. The terminal shows it only with --detail, and so too one
+    A page collapses a `detail` section. The terminal shows it only with --detail, and so too one
     that is `for_page`.
     """
 
@@ -152,34 +151,11 @@ class Document:
     one_screen: bool = False  # the terminal leaves to --detail the sections that do not fit on one
 
 
-def percent(share: float | None, places: int = 1) -> str:
-    """Return a share as a percentage, never rounded to all or nothing when it is not.
-
-    Unless it is to have no `places`, a small share keeps two significant digits.
-    """
-    if share is None:
-        return DASH
-    if places and _SMALLEST_SHARE <= share < 0.01:
-        return f"{share:.{max(places, -floor(log10(float(f'{share:.2g}'))) - 1)}%}"
-    text = f"{share:z.{places}%}"
-    if float(text[:-1]) == 0 < share:
-        return f"{100 * share:.2g}%" if places else "<1%"
-    if float(text[:-1]) == 100 and share < 1:
-        return f">{100 - 10**-places:.{places}f}%"
-    return text
-
-
-def decimal(value: float | None, places: int = 3) -> str:
-    return DASH if value is None else f"{value:z.{places}f}"
-
-
-def amount(value: float | None) -> str:
-    """Return a count or a sum of money: whole numbers in full, others to about four figures."""
-    if value is None:
-        return DASH
-    return f"{value:,.0f}" if value % 1 == 0 or abs(value) >= 1000 else f"{value:z.4g}"
-
-
 def series(words: Sequence[str], word: str = "and") -> str:
     """Return "a", "a and b" or "a, b and c"."""
     return f" {word} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def capitalised(text: str) -> str:
+    """Return text with its first letter in upper case, and the others as they are."""
+    return text[:1].upper() + text[1:]

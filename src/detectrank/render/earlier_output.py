@@ -14,6 +14,7 @@ from detectrank.errors import InputError
 from detectrank.files import Target, is_replaced, writing
 
 RULES_HEADING = "# Rules to switch off, chosen by detectrank"
+_REMEDY = "Name a new file for the output, or delete this one first"
 _ENDS = 1 << 16  # bytes that are looked at, at each end of a file
 _OWN_SUFFIXES = {"html": (".html", ".htm"), "markdown": (".md", ".markdown"), "latex": (".tex",)}
 # The start of the main table of each command, in every release.
@@ -43,8 +44,7 @@ def check_replaceable(form: str, target: Target, input_hashes: Collection[str | 
     own = {"csv": _OWN_TABLE.match, "json": _OWN_RESULT.match}.get(form)
     if not (own(start.removeprefix(b"\xef\xbb\xbf")) if own else _OWN_DOCUMENT.search(start + end)):
         cause = f"the {form} output would overwrite data that detectrank did not write"
-        remedy = "Name a new file for the output, or delete this one first"
-        raise InputError(cause, remedy, file=os.fspath(target))
+        raise InputError(cause, _REMEDY, file=os.fspath(target))
 
 
 def check_list_replaceable(target: Target) -> None:
@@ -57,8 +57,7 @@ def check_list_replaceable(target: Target) -> None:
             start = stream.read(len(RULES_HEADING))
     if start not in (b"", RULES_HEADING.encode()):
         cause = "the list of rules would overwrite data that detectrank did not write"
-        remedy = "Name a new file for the output, or delete this one first"
-        raise InputError(cause, remedy, file=os.fspath(target))
+        raise InputError(cause, _REMEDY, file=os.fspath(target))
 
 
 def _is_data(start: bytes) -> bool:

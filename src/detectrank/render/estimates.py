@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from detectrank.model.gate import Gate
 from detectrank.model.scan import KeySummary
 from detectrank.model.verdict import CLEAR_SHARE, Verdict
-from detectrank.render.document import Text, amount
+from detectrank.render.document import Text
+from detectrank.render.numbers import amount
 from detectrank.render.words import tally
 
 
@@ -51,3 +52,8 @@ def marks_to_settle(key: KeySummary | None, verdict: Verdict, p_best: float | No
 def count_in(key: KeySummary | None, count: float | None) -> str:
     """Return a count for a sentence. An estimate's fractions would only pretend to be exact."""
     return tally(round(count) if count is not None and is_estimated(key) else count)
+
+
+def false_alarms_in(key: KeySummary | None, count: float | None) -> str:
+    shown = count_in(key, count)
+    return f"{shown} false alarm" if shown == "1" else f"{shown} false alarms"

@@ -1,5 +1,6 @@
 """What each fate of a finding means, and each reason for a miss."""
 
+from detectrank.errors import counted
 from detectrank.model.scan import Case
 
 FATES = {
@@ -52,5 +53,5 @@ def reason_words(reason: str, case: Case | None, lines_apart: int | None = None)
         words = words.replace("right CWE", "right file").replace(" and CWE", "")
     if lines_apart is None:
         return words
-    lines = "1 line" if lines_apart == 1 else f"{lines_apart} lines"
+    lines = counted(lines_apart, "line")
     return words.replace("out of range", f"{lines} out of range")

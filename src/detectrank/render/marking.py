@@ -7,8 +7,8 @@ from detectrank import limits
 from detectrank.errors import listed
 from detectrank.model.key_sheet import KeySheet
 from detectrank.model.marking import Agreement, Review, ReviewPage, Unread
-from detectrank.render.document import amount, percent
 from detectrank.render.key_sheet import sheet_csv
+from detectrank.render.numbers import amount, percent
 
 UNREAD: dict[Unread, str] = {
     "missing": "is not in the source folder, or cannot be read",

@@ -13,7 +13,7 @@ from detectrank.model.panel_notes import (
 from detectrank.model.scenario import study_heading
 
 
-def in_words(a: str, b: str, ratio: float) -> str:
+def judgment_words(a: str, b: str, ratio: float) -> str:
     """Return a judgment as "Recall 3x Precision" or "Recall = Precision"."""
     if ratio < 1:
         a, b, ratio = b, a, 1 / ratio
@@ -51,6 +51,8 @@ def refusal(failure: NobodyAccepted) -> InputError:
     )
     revisit = "the answers"
     if hint := failure.reconsider:
-        given, suggested = (in_words(hint.a, hint.b, each) for each in (hint.given, hint.suggested))
+        given, suggested = (
+            judgment_words(hint.a, hint.b, each) for each in (hint.given, hint.suggested)
+        )
         revisit = f"{given} ({suggested} would give {hint.cr:.3f})"
     return InputError(cause, f"Reconsider {revisit}, or raise --cr-limit")

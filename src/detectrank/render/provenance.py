@@ -1,5 +1,6 @@
 """Where a result came from."""
 
+from detectrank.errors import counted
 from detectrank.model.result import Result
 from detectrank.model.scan import KeySummary
 from detectrank.render.document import DASH, Block, Section, Table, Text
@@ -16,7 +17,7 @@ def provenance(result: Result) -> Section:
 
 
 def _matching(key: KeySummary) -> str:
-    near = f", within {key.line_tolerance} lines" if key.line_tolerance else ""
+    near = f", within {counted(key.line_tolerance, 'line')}" if key.line_tolerance else ""
     strays = " The key is complete: a finding at no case is a false alarm." if key.complete else ""
     dismissed = " Dismissed findings count as raised." if key.counts_dismissed else ""
     return (

@@ -5,9 +5,8 @@ from pathlib import Path
 from detectrank.files import Target
 from detectrank.model.panel import Panel
 from detectrank.model.scenario import study_heading, study_title
+from detectrank.render.document import Record
 from detectrank.render.spreadsheet import to_csv
-
-Records = list[dict[str, str | float | bool | None]]
 
 
 def study_tables(panel: Panel, out: Target) -> list[tuple[Path, str]]:
@@ -19,7 +18,7 @@ def study_tables(panel: Panel, out: Target) -> list[tuple[Path, str]]:
     return [(Path(out, name), to_csv(records)) for name, records in tables.items()]
 
 
-def consensus_records(panel: Panel) -> Records:
+def consensus_records(panel: Panel) -> list[Record]:
     """Return a row for each scenario. A criterion that it did not ask about weighs 0."""
     criteria = dict.fromkeys(name for scenario in panel.scenarios for name in scenario.weights)
     return [
@@ -32,9 +31,9 @@ def consensus_records(panel: Panel) -> Records:
     ]
 
 
-def _by_expert(panel: Panel, figure: str) -> Records:
+def _by_expert(panel: Panel, figure: str) -> list[Record]:
     """Return a row for each expert, with an empty cell for a scenario that they left out."""
-    rows: dict[str, dict[str, str | float | bool | None]] = {}
+    rows: dict[str, Record] = {}
     for scenario in panel.scenarios:
         for expert in scenario.experts:
             row = rows.setdefault(str(expert.id).casefold(), {"Expert": expert.id})

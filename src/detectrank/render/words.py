@@ -5,13 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from detectrank.methods.metrics import METRICS
-from detectrank.model.evaluation import Counts
-from detectrank.model.result import Result
-from detectrank.render.document import DASH, Section, Text, amount, decimal, percent, series
+from detectrank.model.evaluation import Counts, Intervals
+from detectrank.render.document import DASH, Record, capitalised, series
+from detectrank.render.numbers import amount, decimal, percent
 
-INCOMPLETE = " (incomplete)"
-_MOST_WARNINGS = 4
-_PROBLEMS = "Problems with the reports"
 CELLS = ("Caught", "Missed", "False alarms", "Quiet")
 OUTCOMES = {  # by whether a case is an attack, and whether it is flagged
     (True, True): "caught",
@@ -21,7 +18,7 @@ OUTCOMES = {  # by whether a case is an attack, and whether it is flagged
 }
 
 
-class Named(Protocol):
+class ShownTool(Protocol):
     @property
     def name(self) -> str: ...
     @property
@@ -39,8 +36,7 @@ def metric_label(metric: str) -> str:
 
 
 def heading(metric: str) -> str:
-    label = "FPR" if metric == "fpr" else metric_label(metric)
-    return label[:1].upper() + label[1:]
+    return "FPR" if metric == "fpr" else capitalised(metric_label(metric))
 
 
 def figure(metric: str, value: float | None) -> str:
@@ -78,9 +74,31 @@ def setting_words(setting: str | None, threshold: float | None, lower_is_suspici
     return f"score {'<=' if lower_is_suspicious else '>='} {threshold!r}".removesuffix(".0")
 
 
-def shown_names(tools: Iterable[Named]) -> dict[str, str]:
-    """Return each tool's name as it is shown: an incomplete scan is marked wherever it appears."""
-    return {tool.name: tool.name + INCOMPLETE * tool.incomplete for tool in tools}
+def shown_name(tool: ShownTool) -> str:
+    """Return a tool's name as it is shown: an incomplete scan is marked wherever it appears."""
+    return f"{tool.name} (incomplete)" if tool.incomplete else tool.name
+
+
+def shown_names(tools: Iterable[ShownTool]) -> dict[str, str]:
+    return {tool.name: shown_name(tool) for tool in tools}
+
+
+def with_setting(name: str, setting: str) -> str:
+    return f"{name} with {setting}" if setting else name
+
+
+def as_subject(name: str, setting: str) -> str:
+    """Return a tool with its setting, as the subject of a sentence."""
+    return f"{name}, with {setting}," if setting else name
+
+
+def interval_columns(intervals: Intervals) -> Record:
+    """Return the ends of some intervals as columns of a CSV."""
+    return {
+        f"{name}_{side}": end
+        for name, ends in intervals.items()
+        for side, end in zip(("low", "high"), ends, strict=True)
+    }
 
 
 def some(names: Sequence[str], most: int = 3, word: str = "and") -> str:
@@ -89,7 +107,7 @@ def some(names: Sequence[str], most: int = 3, word: str = "and") -> str:
     return series([*names[:most], f"{rest} others"] if rest > 1 else names, word)
 
 
-def roll_call(tools: Sequence[Named]) -> str:
+def names_or_number(tools: Sequence[ShownTool]) -> str:
     """Return the tools' names or, of many, their number."""
     return series(list(shown_names(tools).values())) if len(tools) < 5 else f"{len(tools)} tools"
 
@@ -102,36 +120,3 @@ def only_first(most: int, tools: int) -> str:
 def file_stem(kind: str, place: int, name: str) -> str:
     """Return a chart's name that is safe for a file, whatever a user's `name` holds."""
     return "-".join([kind, str(place), *re.findall("[a-z0-9]+", name.lower()[:40])])
-
-
-def incomplete_scans(tools: Sequence[Named]) -> list[Text]:
-    names = [tool.name for tool in tools if tool.incomplete]
-    text = f"Incomplete scan by {some(names)}: what was not scanned counts as not flagged."
-    return [Text(text, "warning")] if names else []
-
-
-def warnings(tools: Sequence[Named]) -> list[Text]:
-    """Return the tools' problems, one that several have said once."""
-    having: dict[str, list[str]] = {}
-    for tool, name in zip(tools, shown_names(tools).values(), strict=True):
-        for problem in tool.problems:
-            having.setdefault(problem, []).append(name)
-    return [Text(f"{', '.join(names)}: {problem}", "warning") for problem, names in having.items()]
-
-
-def warnings_in_brief(tools: Sequence[Named]) -> list[Text]:
-    """Return the warnings for a first screen, on which many would bury the answer."""
-    if len(found := warnings(tools)) <= _MOST_WARNINGS:
-        return found
-    having = some([tool.name for tool in tools if tool.problems])
-    return [Text(f"The reports of {having} have problems: see {_PROBLEMS}, below.", "warning")]
-
-
-def problems_section(tools: Sequence[Named]) -> Section:
-    """Return the warnings for which the first screen has no room."""
-    found = warnings(tools)
-    return Section(_PROBLEMS, found if len(found) > _MOST_WARNINGS else [])
-
-
-def notes_section(result: Result, *first: str, title: str = "Notes") -> Section:
-    return Section(title, [Text(note, "note") for note in (*first, *result.notes) if note])

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from detectrank.methods.roc.precision import benign_per_attack, precision_at
 from detectrank.render.charts.parts import WIDTH, Row, Spec, labels, layer, number, room
 from detectrank.render.charts.theme import BLUE, COLOURS, INK, LINE, PAPER
-from detectrank.render.document import amount, percent
+from detectrank.render.numbers import amount, percent
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ _LONG_STEP, _ALONG = 0.05, (0.001, 0.003, 0.01, 0.03, *(n / 10 for n in range(1,
 _probit = NormalDist().inv_cdf
 
 
-class Spot(NamedTuple):
+class RocPoint(NamedTuple):
     fpr: float
     tpr: float
     precision: float | None = None
@@ -36,14 +36,14 @@ class Trace:
     """A tool: the point chosen for it, its curve, and settings that no curve passes through."""
 
     name: str
-    chosen: Spot | None
-    curve: Sequence[Spot] = ()
-    others: Sequence[Spot] = ()
+    chosen: RocPoint | None
+    curve: Sequence[RocPoint] = ()
+    others: Sequence[RocPoint] = ()
     intervals: tuple[tuple[float, float], tuple[float, float]] | None = None  # of FPR and recall
     marks: Sequence[str] = ()  # what to write beside each of `others`
 
 
-Place = Callable[[Spot], tuple[float, float | None]]
+Coordinates = Callable[[RocPoint], tuple[float, float | None]]
 
 
 def thinned(points: Sequence[T], kept: Collection[int]) -> list[T]:
@@ -52,25 +52,25 @@ def thinned(points: Sequence[T], kept: Collection[int]) -> list[T]:
     return [points[at] for at in sorted({*even, *kept, len(points) - 1})]
 
 
-def line_through(spot: Spot, slope: float) -> list[Spot]:
+def line_through(point: RocPoint, slope: float) -> list[RocPoint]:
     """Return the ends of a line across ROC space."""
     if slope > 1:
-        return [Spot(spot.fpr + (tpr - spot.tpr) / slope, tpr) for tpr in (0, 1)]
-    return [Spot(fpr, spot.tpr + slope * (fpr - spot.fpr)) for fpr in (0, 1)]
+        return [RocPoint(point.fpr + (tpr - point.tpr) / slope, tpr) for tpr in (0, 1)]
+    return [RocPoint(fpr, point.tpr + slope * (fpr - point.fpr)) for fpr in (0, 1)]
 
 
-def roc(traces: Sequence[Trace], guide: Sequence[Spot] = ()) -> Spec:
+def roc(traces: Sequence[Trace], guide: Sequence[RocPoint] = ()) -> Spec:
     """Return recall against false-positive rate, with the diagonal of guessing and a `guide`."""
     guides = [
         _guide([(0, 0), (1, 1)], LINE, (2, 3)),
-        _guide([spot[:2] for spot in guide], INK, (1, 0)),
+        _guide([point[:2] for point in guide], INK, (1, 0)),
     ]
     axes = _shares("x", "False-positive rate"), _shares("y", "Recall")
-    plane = _plane(traces, lambda spot: (spot.fpr, spot.tpr), *axes, guides)
+    plane = _plane(traces, lambda point: (point.fpr, point.tpr), *axes, guides)
     marks = [
-        {"x": spot.fpr, "y": spot.tpr, "text": mark}
+        {"x": point.fpr, "y": point.tpr, "text": mark}
         for trace in traces
-        for spot, mark in zip(trace.others, trace.marks, strict=False)
+        for point, mark in zip(trace.others, trace.marks, strict=False)
     ]
     if marks:
         beside = {"type": "text", "align": "left", "dx": 7, "dy": 9}
@@ -80,7 +80,7 @@ def roc(traces: Sequence[Trace], guide: Sequence[Spot] = ()) -> Spec:
 
 def precision_recall(traces: Sequence[Trace]) -> Spec:
     axes = _shares("x", "Recall"), _shares("y", "Precision")
-    return _plane(traces, lambda spot: (spot.tpr, spot.precision), *axes, [])
+    return _plane(traces, lambda point: (point.tpr, point.precision), *axes, [])
 
 
 def det(traces: Sequence[Trace]) -> Spec:
@@ -88,8 +88,8 @@ def det(traces: Sequence[Trace]) -> Spec:
     ticks = [_probit(tick) for tick in _DET_TICKS]
     least, most = _DET_TICKS[0], 0.9
 
-    def place(spot: Spot) -> tuple[float, float]:
-        across, up = (min(max(rate, least), most) for rate in (spot.fpr, 1 - spot.tpr))
+    def place(point: RocPoint) -> tuple[float, float]:
+        across, up = (min(max(rate, least), most) for rate in (point.fpr, 1 - point.tpr))
         return _probit(across), _probit(up)
 
     scale = {"domain": [_probit(least), _probit(most)], "nice": False}
@@ -121,11 +121,13 @@ def cost_curve(
     }
 
 
-def _plane(traces: Sequence[Trace], place: Place, x: Spec, y: Spec, guides: list[Spec]) -> Spec:
+def _plane(
+    traces: Sequence[Trace], place: Coordinates, x: Spec, y: Spec, guides: list[Spec]
+) -> Spec:
     short = labels(trace.name for trace in traces)
 
-    def rows(trace: Trace, spots: Sequence[Spot]) -> list[Row]:
-        placed = enumerate(map(place, spots))
+    def rows(trace: Trace, points: Sequence[RocPoint]) -> list[Row]:
+        placed = enumerate(map(place, points))
         tool = short[trace.name]
         return [{"tool": tool, "x": a, "y": b, "at": at} for at, (a, b) in placed if b is not None]
 
@@ -142,10 +144,10 @@ def _plane(traces: Sequence[Trace], place: Place, x: Spec, y: Spec, guides: list
     others = [row for trace in traces for row in rows(trace, trace.others)]
     crosses = [row for trace in traces for row in _cross(trace, short[trace.name])]
     chosen = [
-        row | {"tip": f"{trace.name}: recall {percent(spot.tpr)}, FPR {percent(spot.fpr, 2)}"}
+        row | {"tip": f"{trace.name}: recall {percent(point.tpr)}, FPR {percent(point.fpr, 2)}"}
         for trace in traces
-        if (spot := trace.chosen)
-        for row in rows(trace, [spot])
+        if (point := trace.chosen)
+        for row in rows(trace, [point])
     ]
     dash, ends = by_tool(_DASHES, legend=None), {end: {"field": end} for end in ("x2", "y2")}
     layers = [
@@ -159,7 +161,7 @@ def _plane(traces: Sequence[Trace], place: Place, x: Spec, y: Spec, guides: list
     return {**_SIZE, "encoding": {"x": x, "y": y}, "layer": drawn or layers}
 
 
-def _filled(curve: Sequence[Spot]) -> list[Spot]:
+def _filled(curve: Sequence[RocPoint]) -> list[RocPoint]:
     """Return a curve with points along its long steps, which are straight only in ROC space.
 
     A straight line would flatter the tool in the other charts (Davis and Goadrich, 2006).
@@ -170,7 +172,7 @@ def _filled(curve: Sequence[Spot]) -> list[Spot]:
         across, up = end.fpr - start.fpr, end.tpr - start.tpr
         for share in _ALONG if min(across, up) > 0 and across + up > _LONG_STEP else ():
             fpr, tpr = start.fpr + share * across, start.tpr + share * up
-            filled.append(Spot(fpr, tpr, odds and precision_at(fpr, tpr, odds)))
+            filled.append(RocPoint(fpr, tpr, odds and precision_at(fpr, tpr, odds)))
         filled.append(end)
     return filled
 

@@ -29,10 +29,10 @@ def to_svg(chart: Chart, alone: bool = False) -> str:
     """Return a chart for a page or, with a title and on white, to stand `alone`."""
     import vl_convert
 
-    dress = {"background": "transparent"}
+    look = {"background": "transparent"}
     if alone:
-        dress = {"background": PAPER, "title": one_line(chart.title)}
-    svg = vl_convert.vegalite_to_svg(specification(chart) | dress, allowed_base_urls=[])
+        look = {"background": PAPER, "title": one_line(chart.title)}
+    svg = vl_convert.vegalite_to_svg(specification(chart) | look, allowed_base_urls=[])
     # Vega's ids depend on what it has drawn before, and the same result must give the same bytes.
     ids: dict[str, int] = {}
     return _ID.sub(lambda at: f"{at[1]}{chart.name}-{ids.setdefault(at[2], len(ids))}", svg)

@@ -8,14 +8,14 @@ from detectrank.methods.dea.summary import frontier_corners, relative_change
 from detectrank.model.efficiency import Efficiency, Unit
 from detectrank.render.charts.parts import WIDTH, Row, Spec, label, layer, name, number, row_height
 from detectrank.render.charts.theme import BLUE
-from detectrank.render.document import amount
+from detectrank.render.numbers import amount
 from detectrank.render.views.efficiency_tables import marked_new, score_text
 
 T = TypeVar("T")
 
 _WIDTH = WIDTH - 65
 _MOST_POINTS, _MOST_TIERS, _MOST_TARGETS, _MOST_LABELLED_COLUMNS = 1500, 20, 15, 9
-_CROWD = 300  # points, from which they are small
+_MANY_POINTS = 300  # points, from which they are small
 # Colours from Okabe and Ito's palette, and a shape for each so that none depends on colour.
 _KINDS = {
     "Tier 1": (BLUE, "circle"),
@@ -127,7 +127,7 @@ def _marks(result: Efficiency, points: list[Row], **axes: Spec) -> Spec:
     by_kind = {"field": "kind", "type": "nominal", "legend": {"title": title, "orient": "bottom"}}
     return layer(
         points,
-        {"type": "point", "filled": True, "size": 70 if len(points) < _CROWD else 16},
+        {"type": "point", "filled": True, "size": 70 if len(points) < _MANY_POINTS else 16},
         color={**by_kind, "scale": {"domain": kinds, "range": colours}},
         shape={**by_kind, "scale": {"domain": kinds, "range": shapes}},
         **axes,

@@ -16,12 +16,14 @@ from detectrank.render.charts.parts import (
     row_height,
 )
 from detectrank.render.charts.theme import BLUE, ORANGE, PAPER
-from detectrank.render.document import amount, decimal, percent
+from detectrank.render.numbers import amount, decimal, percent
 from detectrank.render.words import CELLS, figure, metric_label
 
 MOST_CATEGORIES = 20
-# Shades are washes of one colour, so that the page's own ink reads on them in light and dark.
-_WASH = number("shade", scale={"domain": [0, 1], "range": [0.05, 0.6], "clamp": True}, legend=None)
+# A shade is the opacity of one colour, so that the page's own ink reads on them in light and dark.
+_OPACITY = number(
+    "shade", scale={"domain": [0, 1], "range": [0.05, 0.6], "clamp": True}, legend=None
+)
 _CELL = {"type": "rect", "stroke": PAPER, "strokeWidth": 2, "cornerRadius": 3}
 
 
@@ -99,7 +101,7 @@ def confusion(matrices: Mapping[str, Counts]) -> Spec:
         "height": max(row["y2"] for row in rows),
         "encoding": at_pixels,
         "layer": [
-            layer(rows, _CELL, **ends, color=ROW_COLOUR, fillOpacity=_WASH),
+            layer(rows, _CELL, **ends, color=ROW_COLOUR, fillOpacity=_OPACITY),
             layer(rows, inside | {"dy": 15}, text={"field": "cell"}),
             layer(rows, inside | {"dy": 33, "fontSize": 14, "fontWeight": "bold"}, text=text),
             layer(
@@ -122,7 +124,7 @@ def _grid(rows: list[Row], columns: int, width: int) -> Spec:
         "height": {"step": row_height((row["y"] for row in rows), least)},
         "encoding": {"x": name("x", **slant), "y": name("y")},
         "layer": [
-            layer(rows, _CELL, color=ROW_COLOUR, fillOpacity=_WASH),
+            layer(rows, _CELL, color=ROW_COLOUR, fillOpacity=_OPACITY),
             layer(figures, {"type": "text"}, text={"field": "text"}),
         ],
     }

@@ -5,12 +5,12 @@ from math import ceil
 from detectrank.model.panel import Consensus, Expert, Panel
 from detectrank.model.scenario import study_heading
 from detectrank.render.charts.parts import Row, Spec, number
-from detectrank.render.document import decimal, percent
+from detectrank.render.numbers import decimal, percent
 
 _WIDTH = 285
 _ROOM_FOR_FIGURES, _ROOM_PAST_LIMIT = 1.14, 1.25  # times the longest bar, and the limit
 _GOLDEN = 0.6180339887  # its multiples spread dots evenly, and the same way every time
-_CROWD = 100  # experts, past which dots are small
+_MANY_POINTS = 100  # experts, past which dots are small
 _TIP = {"field": "tip"}
 
 
@@ -50,7 +50,7 @@ def consistency_chart(panel: Panel, most: int) -> Spec:
         for scenario in panel.scenarios
         for place, expert in enumerate(_thinned(scenario, most))
     ]
-    crowded = max(len(scenario.experts) for scenario in panel.scenarios) > _CROWD
+    crowded = max(len(scenario.experts) for scenario in panel.scenarios) > _MANY_POINTS
     limit = panel.procedure.cr_limit
     end = max(_ROOM_PAST_LIMIT * limit, *(row["cr"] for row in rows))
     verdict, verdicts = {"field": "verdict", "type": "nominal"}, ["accepted", "rejected"]

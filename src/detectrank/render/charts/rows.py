@@ -19,7 +19,7 @@ from detectrank.render.charts.parts import (
     row_height,
 )
 from detectrank.render.charts.theme import BLUE, INK, LINE, MUTED, ORANGE, PAPER
-from detectrank.render.document import amount, decimal
+from detectrank.render.numbers import amount, decimal
 from detectrank.render.words import figure, heading, span
 
 _DOT = {"type": "point", "filled": True, "size": 110, "opacity": 1, "stroke": PAPER}

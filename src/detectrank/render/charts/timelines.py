@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from math import ceil
 
 from detectrank.model.evaluation import Period
 from detectrank.model.incidents import TIMELINE_BINS, IncidentFigures, Timeline
@@ -32,7 +33,7 @@ def timeline(whole: Timeline, place: int, tools: Mapping[str, IncidentFigures]) 
     start, end = _milliseconds(lane.start), _milliseconds(lane.end)
     width = _WIDE - room(short.values())
     own = [(at, i) for at, i in enumerate(whole.incidents) if lane.stream in (None, i.stream)]
-    own = own[:: -(-len(own) // _MOST_INCIDENTS)]
+    own = own[:: ceil(len(own) / _MOST_INCIDENTS)]
     bands = [
         {
             "time": (begin := _milliseconds(each.start)),
@@ -75,7 +76,7 @@ def delays(tools: Mapping[str, IncidentFigures]) -> Spec:
     dots = [
         {"label": short[tool], "delay": delay}
         for tool, figures in tools.items()
-        for delay in figures.delays_seconds[:: -(-figures.total // _MOST_INCIDENTS)]
+        for delay in figures.delays_seconds[:: ceil(figures.total / _MOST_INCIDENTS)]
         if delay is not None
     ]
     medians = [

@@ -17,7 +17,7 @@ from detectrank.render.html.templating import assets, fill
 _MOST_ROWS = 1000
 _SIZE = re.compile(r'width="([\d.]+)"')
 _NARROW = 450  # pixels: two such charts fit side by side
-_MOST_ROWS_PRINTED = 45  # of a folded section: about one sheet
+_MOST_ROWS_PRINTED = 45  # of a collapsed section: about one sheet
 
 
 def to_html(document: Document) -> str:

@@ -58,7 +58,7 @@ def _row(review: Review, each: RowToMark, in_table: int) -> dict[str, Any]:
     return {
         "at": in_table,
         "id": one_line(case.id),
-        "place": one_line(f"{case.project}: " * bool(case.project) + place(case)),
+        "place": one_line(f"{case.project}: {place(case)}" if case.project else place(case)),
         "cwes": case.cwes,
         "category": one_line(_subject(review.key, each.row)),
         "mark": "" if mark is None else str(mark).lower(),

@@ -2,6 +2,7 @@
 
 from detectrank.errors import listed
 from detectrank.model.notes import Note, Problem
+from detectrank.render.document import capitalised
 from detectrank.render.notes import alerts, empty_files, incidents, rankings, scans, scores, topics
 
 WORDS = alerts.WORDS | incidents.WORDS | rankings.WORDS | scans.WORDS | topics.WORDS | scores.WORDS
@@ -24,5 +25,4 @@ def remedy(problem: Problem) -> str:
 
 
 def sentence(problem: Problem) -> str:
-    clause = cause(problem)
-    return f"{clause[0].upper()}{clause[1:]}."
+    return f"{capitalised(cause(problem))}."

@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 
+_TAKEN = "the file was empty and was taken as a clean scan, but a crashed run leaves the same file"
+
 WORDS: dict[str, Callable[..., str]] = {
-    "empty-file": lambda: (
-        "the file was empty and was taken as a clean scan, but a crashed run leaves the same file"
-    ),
-    "taken-as-clean": lambda name: (
-        f"{name}: the file was empty and was taken as a clean scan, but a crashed run leaves the "
-        "same file."
-    ),
+    "empty-file": lambda: _TAKEN,
+    "taken-as-clean": lambda name: f"{name}: {_TAKEN}.",
 }
 REMEDIES = {"empty-file": "Check that the tool ran"}

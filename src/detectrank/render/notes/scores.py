@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from detectrank.errors import listed, quoted
+from detectrank.errors import counted, listed, quoted
 
 _LEFT_OUT = {
     "truth": "the truth again",
@@ -54,11 +54,10 @@ WORDS: dict[str, Callable[..., str]] = {
         f"{quoted(column)} is confidence in {quoted(predicted)}, so 1 minus it scores a non-alarm."
     ),
     "unknown-labels": lambda labels, rows: (
-        f"Left out: {rows:,} {'row' if rows == 1 else 'rows'} labelled {listed(labels)}."
+        f"Left out: {counted(rows, 'row')} labelled {listed(labels)}."
     ),
     "no-answer": lambda events: (
-        f"it gave no answer on {events:,} {'event' if events == 1 else 'events'}, "
-        "counted as no alarm"
+        f"it gave no answer on {counted(events, 'event')}, counted as no alarm"
     ),
     "equals-the-label": lambda: (
         "it equals the label in every row. If it is the truth, pick the detectors with --score"

@@ -26,8 +26,15 @@ from detectrank.render.views.comparison.settings import (
 )
 from detectrank.render.views.incidents import comparison as incidents
 from detectrank.render.views.periods import by_period
+from detectrank.render.views.problems import problems_section
 from detectrank.render.views.rules import by_rule
-from detectrank.render.words import exact_percent, problems_section, roll_call, shown_names
+from detectrank.render.words import (
+    exact_percent,
+    interval_columns,
+    names_or_number,
+    shown_name,
+    shown_names,
+)
 
 _METHODS = {
     "wsm": "the weighted sum",
@@ -63,7 +70,7 @@ def document(result: Evaluation) -> Document:
         rankings.in_full(result),
         rankings.sensitivity(result),
         *tools.breakdowns(result),
-        by_rule({shown_names([tool])[tool.name]: tool.rules for tool in result.tools}),
+        by_rule({shown_name(tool): tool.rules for tool in result.tools}),
         runs.each_run(result),
         runs.voting(result),
         pairs.together(result),
@@ -84,14 +91,14 @@ def document(result: Evaluation) -> Document:
 
 def _subtitle(result: Evaluation) -> str:
     if result.timeline:
-        return f"{roll_call(result.tools)}, on {len(result.timeline.incidents):,} incidents"
+        return f"{names_or_number(result.tools)}, on {len(result.timeline.incidents):,} incidents"
     if not result.key:
-        return roll_call(result.tools)
+        return names_or_number(result.tools)
     cases = len(result.cases) + result.key.estimated_rows
     scanners = [tool for tool in result.tools if tool.lists_cases]
     others = [tool for tool in result.tools if not tool.lists_cases]
-    on_key = f"{roll_call(scanners)}, on the {cases:,} cases of {result.key.name}"
-    return f"{on_key}; {roll_call(others)}, from other data" if others else on_key
+    on_key = f"{names_or_number(scanners)}, on the {cases:,} cases of {result.key.name}"
+    return f"{on_key}; {names_or_number(others)}, from other data" if others else on_key
 
 
 def _method(result: Evaluation) -> Section:
@@ -127,8 +134,7 @@ def _record(result: Evaluation, tool: Tool) -> Record:
     if tool.unjudged is not None:
         record["unjudged"] = tool.unjudged
     record |= incidents.incident_columns(tool.incidents) | tool.metrics
-    for metric, (low, high) in tool.intervals.items():
-        record |= {f"{metric}_low": low, f"{metric}_high": high}
+    record |= interval_columns(tool.intervals)
     for ranking in result.rankings:
         placing = next(each for each in ranking.order if each.tool == tool.name)
         setting = placing.setting if placing.threshold is None else placing.threshold

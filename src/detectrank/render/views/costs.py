@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 
 from detectrank.render.document import Control
 
-Option = tuple[str, float | None, float | None]  # a setting, its false-positive rate and its recall
+SettingRates = tuple[
+    str, float | None, float | None
+]  # a setting, its false-positive rate and its recall
 
 
 def costs_control(
-    options: Callable[[], Mapping[str, list[Option]]],
+    options: Callable[[], Mapping[str, list[SettingRates]]],
     base_rate: float | None,
     miss: float | None = None,
     false_alarm: float | None = None,

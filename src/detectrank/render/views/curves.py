@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from detectrank.render.charts import curves
-from detectrank.render.charts.curves import Spot, Trace
+from detectrank.render.charts.curves import RocPoint, Trace
 from detectrank.render.document import Chart
 
 
 def curve_charts(
-    traces: Callable[[], list[Trace]], guide: Sequence[Spot], guide_words: str, left_out: str
+    traces: Callable[[], list[Trace]], guide: Sequence[RocPoint], guide_words: str, left_out: str
 ) -> Iterator[Chart]:
     """Return the ROC chart, with a line through the points of `guide`, then the other two."""
     yield Chart(

@@ -10,6 +10,7 @@ from detectrank.render.document import (
     Block,
     Chart,
     Document,
+    Record,
     Section,
     Text,
     series,
@@ -74,7 +75,11 @@ def _answer(result: Efficiency, ranked: Sequence[Unit]) -> Iterator[Block]:
     models = [f"{name} (a peer of {times:,})" for name, times in copied]
     yield Text(f"{lead}. Most worth copying: {series(models)}." if models else f"{lead}.", "lead")
     if (worst := min(ranked, key=lambda unit: unit.score)).score < 1:
-        rest = ", of which the last holds all the rest" * (len(result.tiers) == result.max_tiers)
+        rest = (
+            ", of which the last holds all the rest"
+            if len(result.tiers) == result.max_tiers
+            else ""
+        )
         yield Text(
             f"The units form {len(result.tiers):,} tiers{rest}. "
             f"{worst.name} scores lowest, at {tables.score_text(worst.score)}."
@@ -90,7 +95,7 @@ def _answer(result: Efficiency, ranked: Sequence[Unit]) -> Iterator[Block]:
     yield from (Text(warning, "warning") for warning in result.warnings)
 
 
-def _record(result: Efficiency, unit: Unit, new: bool) -> dict[str, str | float | bool | None]:
+def _record(result: Efficiency, unit: Unit, new: bool) -> Record:
     step = unit.next_tier
     figures = {
         "value": unit.values,

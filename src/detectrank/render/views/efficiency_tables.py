@@ -6,16 +6,8 @@ from msgspec.structs import replace
 
 from detectrank.methods.dea import summary
 from detectrank.model.efficiency import Classifier, Efficiency, Unit
-from detectrank.render.document import (
-    DASH,
-    Block,
-    Control,
-    Table,
-    Text,
-    amount,
-    decimal,
-    percent,
-)
+from detectrank.render.document import DASH, Block, Control, Table, Text
+from detectrank.render.numbers import amount, decimal, percent
 
 
 def marked_new(result: Efficiency) -> list[Unit]:

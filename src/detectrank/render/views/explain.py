@@ -12,11 +12,22 @@ from detectrank.model.explanation import (
 )
 from detectrank.model.scan import Case, LedgerEntry
 from detectrank.render.case_words import location_of, topic_of
-from detectrank.render.document import DASH, Block, Document, Section, Table, Text, amount, series
+from detectrank.render.document import (
+    DASH,
+    Block,
+    Document,
+    Record,
+    Section,
+    Table,
+    Text,
+    capitalised,
+    series,
+)
 from detectrank.render.fates import FATES, reason_words
+from detectrank.render.numbers import amount
 from detectrank.render.views import explain_logs, explain_rules
 from detectrank.render.views.incidents import explanation as incidents
-from detectrank.render.words import OUTCOMES
+from detectrank.render.words import OUTCOMES, shown_name
 
 
 def document(result: Explanation) -> Document:
@@ -28,11 +39,11 @@ def document(result: Explanation) -> Document:
         return incidents.document(result)
     if result.asked:
         sections = [
-            Section(f"{_name(tool)} on {series(result.asked)}", list(_answer(tool)))
+            Section(f"{shown_name(tool)} on {series(result.asked)}", list(_answer(tool)))
             for tool in result.tools
         ]
     else:
-        sections = [Section(_name(tool), list(_summary(tool))) for tool in result.tools]
+        sections = [Section(shown_name(tool), list(_summary(tool))) for tool in result.tools]
         sections += [section for tool in result.tools for section in _lists(tool)]
     key = result.key
     policy = (
@@ -73,10 +84,7 @@ def _summary(tool: ToolAccount) -> Iterator[Block]:
     yield from (Text(problem, "warning") for problem in tool.problems)
     reasons = Counter(reason_words(each.reason, each.case) for each in missed)
     fates = Counter(FATES[each.finding.fate] for each in tool.findings)
-    rows = [
-        ("Missed case", f"{why[0].upper()}{why[1:]}.", amount(n))
-        for why, n in reasons.most_common()
-    ]
+    rows = [("Missed case", f"{capitalised(why)}.", amount(n)) for why, n in reasons.most_common()]
     rows += [("Unmatched finding", why, amount(n)) for why, n in fates.most_common()]
     if rows:
         yield Table(("What", "Why", "Number"), rows, left=(0, 1))
@@ -125,9 +133,7 @@ def _findings_table(findings: list[FindingAccount]) -> Table:
     return Table(("Finding", "Fate", "Closest case", "Why"), rows, left=range(4))
 
 
-def _record(
-    tool: ToolAccount, each: CaseAccount | FindingAccount
-) -> dict[str, str | float | bool | None]:
+def _record(tool: ToolAccount, each: CaseAccount | FindingAccount) -> Record:
     finding = each.finding or LedgerEntry("")
     return {
         "tool": tool.name,
@@ -143,10 +149,6 @@ def _record(
         "line": finding.line,
         "lines_apart": each.lines_apart,
     }
-
-
-def _name(tool: ToolAccount) -> str:
-    return f"{tool.name} (incomplete)" if tool.incomplete else tool.name
 
 
 def _outcome(each: CaseAccount) -> str:

@@ -21,9 +21,10 @@ from detectrank.render.document import (
     Section,
     Table,
     Text,
-    amount,
 )
 from detectrank.render.estimates import gate_estimates
+from detectrank.render.numbers import amount
+from detectrank.render.views.problems import notes_section, warnings
 from detectrank.render.words import (
     CELLS,
     cells,
@@ -31,10 +32,8 @@ from detectrank.render.words import (
     figure,
     heading,
     metric_label,
-    notes_section,
     shown_names,
     some,
-    warnings,
 )
 
 _MOST_LISTED = 50  # of each kind, so that the Markdown fits in a comment on a pull request
@@ -104,8 +103,9 @@ def _tolerance(result: Gate) -> Iterator[Text]:
         text = (
             f"With --tolerance {result.tolerance:g}, a metric may fall that far below its baseline"
         )
-        rise = f", and false alarms may rise by {exact_percent(result.tolerance)}"
-        yield Text(f"{text}{rise * any(map(_is_amount, checks))}.", "note")
+        if any(map(_is_amount, checks)):
+            text += f", and false alarms may rise by {exact_percent(result.tolerance)}"
+        yield Text(f"{text}.", "note")
 
 
 def _verdict(tool: GatedTool) -> str:

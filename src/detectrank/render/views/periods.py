@@ -6,7 +6,8 @@ from functools import partial
 from detectrank.model.evaluation import Period
 from detectrank.render.charts import timelines
 from detectrank.render.charts.curves import MOST_CURVES
-from detectrank.render.document import DASH, Block, Chart, Section, Table, amount, percent
+from detectrank.render.document import DASH, Block, Chart, Section, Table
+from detectrank.render.numbers import amount, percent
 from detectrank.render.views.incidents.words import moment, rounded
 from detectrank.render.words import only_first
 

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
-from detectrank.model.tuning import Point, TunedTool, Tuning
-from detectrank.render.document import DASH, Document, Record, Section, Table, Text, amount, percent
+from detectrank.model.tuning import TunedTool, Tuning
+from detectrank.render.document import DASH, Document, Record, Section, Table, Text
+from detectrank.render.numbers import amount, percent
 from detectrank.render.views.incidents.comparison import incident_columns
-from detectrank.render.views.incidents.words import rounded
 from detectrank.render.views.periods import by_period
+from detectrank.render.views.problems import notes_section, problems_section
 from detectrank.render.views.tuning import figures, later, listed, money, rules
 from detectrank.render.views.tuning.decision import decision
-from detectrank.render.views.tuning.sentences import interval, terms, with_interval
+from detectrank.render.views.tuning.sentences import figure_of, interval, terms, with_interval
 from detectrank.render.views.tuning.settings import (
     best_first,
     goal_of,
@@ -23,16 +24,20 @@ from detectrank.render.views.tuning.settings import (
 from detectrank.render.words import (
     CELLS,
     cells,
-    figure,
     heading,
-    notes_section,
-    problems_section,
-    roll_call,
+    interval_columns,
+    names_or_number,
     shown_names,
 )
 
 _FEW_STRETCHES = 12
 _TOOLS_IN_DECISION = 2
+_NESTED = (
+    "counts",
+    "workload",
+    "intervals",
+    "incidents",
+)  # the fields of a point that are no cells
 
 
 def document(result: Tuning) -> Document:
@@ -63,7 +68,7 @@ def document(result: Tuning) -> Document:
         notes_section(result),
     ]
     records = [_record(result, tool) for tool in result.tools]
-    return Document("Tuning", sections, records, roll_call(result.tools))
+    return Document("Tuning", sections, records, names_or_number(result.tools))
 
 
 def _method(result: Tuning) -> Iterator[str]:
@@ -93,15 +98,6 @@ def _heading(name: str) -> str:
     return heading("recall" if name == "tpr" else name)
 
 
-def _shown(point: Point | None, name: str) -> str:
-    value = getattr(point, name) if point else None
-    if name == "false_alarms_per_day":
-        return rounded(value)
-    if name in ("cost", "fpr"):
-        return amount(value) if name == "cost" else percent(value, 2)
-    return figure("recall" if name == "tpr" else name, value)
-
-
 def _figures(result: Tuning, *more: str) -> list[str]:
     """Return the names of the figures to tabulate: both rates, and what the objective judges."""
     names = ["tpr", "fpr", *more, goal_of(result)]
@@ -115,12 +111,12 @@ def _best(result: Tuning) -> Iterator[Table]:
     names, shown = shown_names(result.tools), _figures(result, "precision")
     points = [(names[tool.name], tool, tool.best) for tool in best_first(result) if tool.best]
     rows = [
-        [name, setting_of(tool, best) or DASH, *(_shown(best, each) for each in shown)]
+        [name, setting_of(tool, best) or DASH, *(figure_of(best, each) for each in shown)]
         for name, tool, best in points
     ]
     if result.objective.name == "cost":
         rows += [
-            ["(no tool)", setting_of(None, end), *(_shown(end, each) for each in shown)]
+            ["(no tool)", setting_of(None, end), *(figure_of(end, each) for each in shown)]
             for end in without_tool(result)
         ]
     if rows:
@@ -136,7 +132,7 @@ def _counts_and_intervals(result: Tuning) -> Iterator[Table]:
     ]:
         yield Table(["Tool", *CELLS], rows, "Counts in these data")
     if rows := [
-        [names[t.name], *(_shown(t.held_out, n) for n in shown)] for t in tools if t.held_out
+        [names[t.name], *(figure_of(t.held_out, n) for n in shown)] for t in tools if t.held_out
     ]:
         yield Table(columns, rows, "Held out: on cases that did not choose the setting")
     rows = [
@@ -147,7 +143,7 @@ def _counts_and_intervals(result: Tuning) -> Iterator[Table]:
     if rows:
         yield Table(columns, rows, "95% intervals")
     rows = [
-        [names[tool.name], setting_of(tool, point) or DASH, *(_shown(point, n) for n in shown)]
+        [names[tool.name], setting_of(tool, point) or DASH, *(figure_of(point, n) for n in shown)]
         for tool in tools
         if (point := tool.face_value)
     ]
@@ -213,22 +209,12 @@ def _record(result: Tuning, tool: TunedTool) -> Record:
         "incomplete": tool.incomplete,
     }
     if best := tool.best:
-        record |= {
-            name: value
-            for name, value in asdict(best).items()
-            if name
-            not in (
-                "counts",
-                "workload",
-                "intervals",
-                "incidents",
-                *(["false_alarms_per_day"] * (not result.timeline)),
-            )
-        }
+        record |= {name: value for name, value in asdict(best).items() if name not in _NESTED}
+        if not result.timeline:
+            del record["false_alarms_per_day"]
         record |= asdict(best.counts) if best.counts else {}
         record |= incident_columns(best.incidents) | later.record(tool) | money.record(tool)
-        for name, (low, high) in best.intervals.items():
-            record |= {f"{name}_low": low, f"{name}_high": high}
+        record |= interval_columns(best.intervals)
         if best.workload:
             work = asdict(best.workload)
             record |= {f"{name}_per_events": work[name] for name in work if name != "intervals"}

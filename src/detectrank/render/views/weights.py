@@ -6,19 +6,9 @@ from detectrank.methods import panel_summary
 from detectrank.model.panel import Consensus, Expert, Panel
 from detectrank.model.scenario import study_heading
 from detectrank.render.charts import panel as charts
-from detectrank.render.document import (
-    DASH,
-    Block,
-    Chart,
-    Document,
-    Section,
-    Table,
-    Text,
-    decimal,
-    percent,
-    series,
-)
-from detectrank.render.panel_words import in_words
+from detectrank.render.document import DASH, Block, Chart, Document, Section, Table, Text, series
+from detectrank.render.numbers import decimal, percent
+from detectrank.render.panel_words import judgment_words
 from detectrank.render.study_tables import consensus_records
 
 _SIDE_BY_SIDE = 4
@@ -169,7 +159,7 @@ def _reconsider(panel: Panel) -> Iterator[Block]:
 def _advice(expert: Expert) -> list[str]:
     if (hint := expert.reconsider) is None:
         return ["no one change helps", DASH, DASH]
-    said, fits = (in_words(hint.a, hint.b, ratio) for ratio in (hint.given, hint.suggested))
+    said, fits = (judgment_words(hint.a, hint.b, ratio) for ratio in (hint.given, hint.suggested))
     return [said, fits, decimal(hint.cr)]
 
 

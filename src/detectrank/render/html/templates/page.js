@@ -24,10 +24,10 @@ const saveSections = remembered(
 );
 sections.forEach((section) => section.addEventListener("toggle", saveSections));
 
-// Folded sections, but for the long ones, are opened for printing and folded again afterwards.
+// Collapsed sections, but for the long ones, are opened for printing and closed afterwards.
 addEventListener("beforeprint", () => {
-  const folded = [...document.querySelectorAll("details:not([open], .lengthy)")];
-  const setOpen = (open) => folded.forEach((section) => (section.open = open));
+  const collapsed = [...document.querySelectorAll("details:not([open], .lengthy)")];
+  const setOpen = (open) => collapsed.forEach((section) => (section.open = open));
   setOpen(true);
   addEventListener("afterprint", () => setOpen(false), { once: true });
 });

@@ -5,7 +5,8 @@ from msgspec import structs
 from detectrank.model.agreement import Agreement
 from detectrank.model.evaluation import Evaluation
 from detectrank.model.scan import DraftRow
-from detectrank.render.document import DASH, Document, Section, Table, Text, amount, percent, series
+from detectrank.render.document import Document, Section, Table, Text, series
+from detectrank.render.numbers import amount, percent
 
 _MOST_LISTED = 1000
 _NO_WINNER = (
@@ -29,8 +30,8 @@ def document(result: Evaluation, found: Agreement) -> Document:
         (
             pair.first,
             pair.second,
-            *map(amount, counts := (pair.both, pair.first_only, pair.second_only)),
-            percent(pair.both / sum(counts), 0) if any(counts) else DASH,
+            *map(amount, (pair.both, pair.first_only, pair.second_only)),
+            percent(pair.in_common, 0),
         )
         for pair in found.pairs
     ]

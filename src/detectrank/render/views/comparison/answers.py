@@ -1,19 +1,17 @@
 """Which tool to use in each scenario, at what setting, and how sure that is, in a buyer's words."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 from detectrank.model.evaluation import Counts, Evaluation, Metrics, Placing, Ranking
-from detectrank.model.verdict import CLEAR_SHARE, Verdict
-from detectrank.render.document import Answer, amount, percent, series
-from detectrank.render.estimates import count_in, is_estimated, marks_to_settle
+from detectrank.render.document import Answer, Mood, capitalised, series
+from detectrank.render.estimates import count_in, false_alarms_in, is_estimated
+from detectrank.render.numbers import amount, percent
+from detectrank.render.views.certainty import AS_GOOD, places_for, to_settle
 from detectrank.render.views.comparison.settings import on_unseen_cases, setting_of
 from detectrank.render.views.incidents.words import achieved, per_day
-from detectrank.render.words import shown_names, some
+from detectrank.render.words import shown_name, shown_names, some, with_setting
 
-AS_GOOD = "as good as each other; choose on price"
-
-_STANDINGS: dict[str, tuple[str, Literal["good", "unsure", "bad"]]] = {
+_STANDINGS: dict[str, tuple[str, Mood]] = {
     "clear": ("Clear winner", "good"),
     "close": ("Too close to call", "unsure"),
     "tied": ("A tie", "unsure"),
@@ -57,8 +55,7 @@ def achievement(result: Evaluation, counts: Counts, metrics: Metrics, in_full: b
         caught += f" ({percent(metrics['recall'])})" if metrics["recall"] is not None else ""
     if known_false_alarms(counts, metrics) is None:
         return f"{caught}; its false alarms are unknown" if in_full else caught
-    alarms = count_in(result.key, counts.fp)
-    alarms += " false alarm" if alarms == "1" else " false alarms"
+    alarms = false_alarms_in(result.key, counts.fp)
     if by_rate and metrics["fpr"] == 0:  # that is no ground for promising that every alarm is real
         return f"{caught}, with no false alarm in {amount(counts.tn)} benign cases"
     if by_rate and metrics["fpr"] is not None:
@@ -88,7 +85,7 @@ def _answer(result: Evaluation, rankings: Sequence[Ranking]) -> Answer:
     choice, setting = names[winner.tool], setting_of(result, winner)
     standing, mood = _STANDINGS.get(outcome_of(ranking) or "", ("", "unsure"))
     figures = _figures(result, winner)
-    reasons = f"{figures[0].upper()}{figures[1:]}."
+    reasons = f"{capitalised(figures)}."
     if outcome_of(ranking) == "unjudged":
         reasons = f"So far {_use(result, winner)} {figures}."
         choice, setting, second = "no winner yet", "", _runner_up(ranking, after=[winner])
@@ -125,9 +122,7 @@ def _runner_up(ranking: Ranking, after: Sequence[Placing] = ()) -> Placing | Non
 
 
 def _use(result: Evaluation, placing: Placing) -> str:
-    setting = setting_of(result, placing)
-    name = shown_names([result.tool(placing.tool)])[placing.tool]
-    return f"{name} with {setting}" if setting else name
+    return with_setting(shown_name(result.tool(placing.tool)), setting_of(result, placing))
 
 
 def _figures(result: Evaluation, placing: Placing, in_full: bool = True) -> str:
@@ -149,23 +144,14 @@ def _evidence(result: Evaluation, rankings: Sequence[Ranking]) -> str:
         return f"they are {AS_GOOD}"
     if verdict.negligible_lead:
         return f"on these cases the first two are {AS_GOOD}"
-    # Just short of a clear win must not be rounded up to one.
-    is_near = verdict.outcome == "close" and percent(share, 0) == percent(CLEAR_SHARE, 0)
-    shares = {percent(each.order[0].p_best, int(is_near)) for each in rankings}
+    places = places_for(verdict, share)
+    shares = {percent(each.order[0].p_best, places) for each in rankings}
     least = "at least " if len(shares) > 1 else ""
-    first = f"first in {least}{percent(share, int(is_near))} of resamples"
+    first = f"first in {least}{percent(share, places)} of resamples"
     second = _runner_up(ranking)
     if verdict.outcome == "close" and second and verdict.rival not in (None, second.tool):
         first += f", pressed most by {shown_names(result.tools)[verdict.rival or '']}"
-    group = "incident" if result.timeline else "project" if result.group == "project" else "group"
-    return first + _to_settle(verdict, group) + marks_to_settle(result.key, verdict, share)
-
-
-def _to_settle(verdict: Verdict, group: str) -> str:
-    if more := verdict.more_groups or verdict.more_cases:
-        unit = group if verdict.more_groups else "case"
-        return f"; about {amount(more)} more {unit if more == 1 else f'{unit}s'} would settle it"
-    return ""
+    return first + to_settle(result, verdict, share)
 
 
 def _on_new_cases(rankings: Sequence[Ranking]) -> Iterator[str]:

@@ -5,25 +5,16 @@ from collections.abc import Iterator
 
 from detectrank.model.evaluation import Evaluation
 from detectrank.model.verdict import NEGLIGIBLE_LEAD
-from detectrank.render.document import Block, Legend, Section, Text, amount, percent, series
+from detectrank.render.document import Block, Legend, Section, Text, series
 from detectrank.render.estimates import estimates
+from detectrank.render.numbers import amount, percent
+from detectrank.render.views.certainty import AS_GOOD
 from detectrank.render.views.comparison import recalls
-from detectrank.render.views.comparison.answers import (
-    AS_GOOD,
-    achievement,
-    answers,
-    leaders,
-    outcome_of,
-)
+from detectrank.render.views.comparison.answers import achievement, answers, leaders, outcome_of
 from detectrank.render.views.comparison.settings import best_first, with_own_setting
 from detectrank.render.views.incidents.words import how_counted
-from detectrank.render.words import (
-    exact_percent,
-    incomplete_scans,
-    shown_names,
-    some,
-    warnings_in_brief,
-)
+from detectrank.render.views.problems import incomplete_scans, warnings_in_brief
+from detectrank.render.words import exact_percent, shown_names, some
 
 _MOST_LISTED = 6
 

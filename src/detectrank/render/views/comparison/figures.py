@@ -5,12 +5,12 @@ from functools import partial
 
 from detectrank.model.evaluation import Evaluation, Tool
 from detectrank.render.charts import curves, grids, rows
-from detectrank.render.charts.curves import MOST_CURVES, Spot, Trace
+from detectrank.render.charts.curves import MOST_CURVES, RocPoint, Trace
 from detectrank.render.charts.parts import MOST_TOOLS
 from detectrank.render.document import Chart
 from detectrank.render.views.comparison.settings import best_first
 from detectrank.render.views.curves import curve_charts
-from detectrank.render.words import file_stem, only_first, shown_names
+from detectrank.render.words import file_stem, only_first, shown_name, shown_names
 
 LOWEST_IS_BEST = "VIKOR's Q (lowest is best)"
 
@@ -20,7 +20,7 @@ def rankings(result: Evaluation) -> Iterator[Chart]:
     title = LOWEST_IS_BEST if result.method == "vikor" else "Score"
     for place, ranking in enumerate(result.rankings, 1):
         has_intervals = any(placing.score_interval for placing in ranking.order)
-        caption = "Best first" + ", with 95% intervals" * has_intervals + "."
+        caption = "Best first, with 95% intervals." if has_intervals else "Best first."
         yield Chart(
             file_stem("ranking", place, ranking.scenario),
             ranking.scenario,
@@ -30,21 +30,22 @@ def rankings(result: Evaluation) -> Iterator[Chart]:
 
 
 def operating_points(result: Evaluation) -> Iterator[Chart]:
-    tools = [tool for tool in best_first(result) if _spot(tool)]
+    tools = [tool for tool in best_first(result) if _roc_point(tool)]
     detectors = [tool for tool in tools if tool.curve]
     if len(tools) > len(detectors[:MOST_CURVES]):
-        crosses = " Crosses are 95% intervals." * any("fpr" in tool.intervals for tool in tools)
+        has_intervals = any("fpr" in tool.intervals for tool in tools)
+        crosses = " Crosses are 95% intervals." if has_intervals else ""
         yield Chart(
             "recall-against-fpr",
             "Recall against false alarms",
             f"Nearer the top left is better; the dotted diagonal is guessing.{crosses}"
             + only_first(MOST_TOOLS, len(tools)),
-            lambda: curves.roc([_point(tool) for tool in tools[:MOST_TOOLS]]),
+            lambda: curves.roc([_without_curve(tool) for tool in tools[:MOST_TOOLS]]),
         )
     if detectors:
         drawn = detectors[:MOST_CURVES]
-        chosen = [spot for tool in drawn if tool.threshold_chosen and (spot := _spot(tool))]
-        best = max(chosen, key=lambda spot: spot.tpr - spot.fpr, default=None)
+        chosen = [point for tool in drawn if tool.threshold_chosen and (point := _roc_point(tool))]
+        best = max(chosen, key=lambda point: point.tpr - point.fpr, default=None)
         yield from curve_charts(
             lambda: [_curve(tool) for tool in drawn],
             curves.line_through(best, 1) if best else [],
@@ -93,7 +94,7 @@ def overlaps(result: Evaluation) -> Iterator[Chart]:
     names = shown_names(best_first(result))
     for place, overlap in enumerate(result.overlaps, 1):
         yield Chart(
-            "overlap" + f"-{place}" * (place > 1),
+            f"overlap-{place}" if place > 1 else "overlap",
             "Caught by both",
             "The stronger a cell's shade, the more of what its row's tool catches is also "
             "caught by its column's." + only_first(MOST_TOOLS, len(overlap.tools)),
@@ -101,21 +102,19 @@ def overlaps(result: Evaluation) -> Iterator[Chart]:
         )
 
 
-def _spot(tool: Tool) -> Spot | None:
+def _roc_point(tool: Tool) -> RocPoint | None:
     fpr, recall, precision = (tool.metrics[name] for name in ("fpr", "recall", "precision"))
-    return None if fpr is None or recall is None else Spot(fpr, recall, precision)
+    return None if fpr is None or recall is None else RocPoint(fpr, recall, precision)
 
 
-def _point(tool: Tool) -> Trace:
+def _without_curve(tool: Tool) -> Trace:
     across, up = tool.intervals.get("fpr"), tool.intervals.get("recall")
-    return Trace(
-        shown_names([tool])[tool.name], _spot(tool), intervals=across and up and (across, up)
-    )
+    return Trace(shown_name(tool), _roc_point(tool), intervals=across and up and (across, up))
 
 
 def _curve(tool: Tool) -> Trace:
     assert tool.curve
-    spots = list(map(Spot, tool.curve.fpr, tool.curve.tpr, tool.curve.precision))
+    points = list(map(RocPoint, tool.curve.fpr, tool.curve.tpr, tool.curve.precision))
     chosen = [at for at, each in enumerate(tool.curve.threshold) if each == tool.threshold]
-    kept = curves.thinned(spots, [*tool.curve.hull, *chosen])
-    return Trace(shown_names([tool])[tool.name], _spot(tool), kept)
+    kept = curves.thinned(points, [*tool.curve.hull, *chosen])
+    return Trace(shown_name(tool), _roc_point(tool), kept)

@@ -1,7 +1,8 @@
 """Tools against each other, and together."""
 
 from detectrank.model.evaluation import Combination, Evaluation, Overlap
-from detectrank.render.document import Block, Section, Table, amount, decimal, series
+from detectrank.render.document import Block, Section, Table, series
+from detectrank.render.numbers import amount, decimal
 from detectrank.render.views.comparison import figures
 from detectrank.render.views.comparison.cases import linked
 from detectrank.render.views.comparison.settings import with_own_setting
@@ -36,12 +37,12 @@ def together(result: Evaluation) -> Section:
     rows = [
         [
             ranking.scenario,
-            f"{_quorum(team)} of {series([members[tool] for tool in team.tools])}",
-            decimal(team.score),
-            *(figure(metric, team.metrics[metric]) for metric in _SHOWN),
+            f"{_quorum(combination)} of {series([members[tool] for tool in combination.tools])}",
+            decimal(combination.score),
+            *(figure(metric, combination.metrics[metric]) for metric in _SHOWN),
         ]
         for ranking in result.rankings
-        for team in ranking.best_combinations
+        for combination in ranking.best_combinations
     ]
     if rows:
         columns = ["Scenario", "Flag what is flagged by", "Score", *map(heading, _SHOWN)]
@@ -63,8 +64,12 @@ def _overlap(result: Evaluation, overlap: Overlap) -> list[Table]:
     ]
     alone.append(["No tool", count(overlap.missed_by_all, "", "none")])
     votes = [
-        [_quorum(team), *cells(team.counts), *(figure(m, team.metrics[m]) for m in _SHOWN)]
-        for team in overlap.votes
+        [
+            _quorum(combination),
+            *cells(combination.counts),
+            *(figure(m, combination.metrics[m]) for m in _SHOWN),
+        ]
+        for combination in overlap.votes
     ]
     return [
         Table(["Caught by", "Cases"], alone),
@@ -72,5 +77,7 @@ def _overlap(result: Evaluation, overlap: Overlap) -> list[Table]:
     ]
 
 
-def _quorum(team: Combination) -> str:
-    return {1: "any", len(team.tools): "all"}.get(team.needed, f"at least {team.needed}")
+def _quorum(combination: Combination) -> str:
+    return {1: "any", len(combination.tools): "all"}.get(
+        combination.needed, f"at least {combination.needed}"
+    )

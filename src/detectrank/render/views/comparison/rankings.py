@@ -1,7 +1,8 @@
 """The rankings in full, and what would change them."""
 
 from detectrank.model.evaluation import Evaluation, Placing, Ranking
-from detectrank.render.document import DASH, Section, Table, Text, decimal, percent, series
+from detectrank.render.document import DASH, Section, Table, Text, series
+from detectrank.render.numbers import decimal, percent
 from detectrank.render.views.comparison import figures
 from detectrank.render.views.comparison.settings import best_first, setting_of
 from detectrank.render.words import exact_percent, figure, metric_label, shown_names, span

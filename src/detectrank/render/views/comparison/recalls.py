@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from detectrank.model.evaluation import Evaluation
-from detectrank.render.document import Block, Section, Table, Text, amount, percent, series
+from detectrank.render.document import Block, Section, Table, Text, series
 from detectrank.render.estimates import count_in
+from detectrank.render.numbers import amount, percent
 from detectrank.render.views.comparison.settings import best_first, with_own_setting
 from detectrank.render.words import shown_names, span
 

@@ -1,7 +1,8 @@
 """How the runs of each tool that ran several times differ."""
 
 from detectrank.model.evaluation import Evaluation
-from detectrank.render.document import DASH, Section, Table, Text, amount
+from detectrank.render.document import DASH, Section, Table, Text
+from detectrank.render.numbers import amount
 from detectrank.render.views.comparison.settings import best_first
 from detectrank.render.words import CELLS, cells, figure, heading, shown_names
 

@@ -1,9 +1,21 @@
 """The tools in order, and each at the settings that the rankings chose for it."""
 
+from collections.abc import Iterator
+
 from detectrank.model.evaluation import Evaluation, Placing, Tool
-from detectrank.render.document import DASH, Section, Table, amount, series
+from detectrank.render.document import DASH, Section, Table, series
+from detectrank.render.numbers import amount
 from detectrank.render.views.comparison.cases import linked_cells
-from detectrank.render.words import CELLS, cells, figure, heading, setting_words, shown_names
+from detectrank.render.words import (
+    CELLS,
+    cells,
+    figure,
+    heading,
+    setting_words,
+    shown_name,
+    shown_names,
+    with_setting,
+)
 
 _SHOWN = ("recall", "fpr", "precision")
 
@@ -33,8 +45,7 @@ def own_setting(tool: Tool) -> str:
 
 
 def with_own_setting(tool: Tool) -> str:
-    name, setting = shown_names([tool])[tool.name], own_setting(tool)
-    return f"{name} with {setting}" if setting else name
+    return with_setting(shown_name(tool), own_setting(tool))
 
 
 def is_ranked_otherwise(result: Evaluation) -> bool:
@@ -51,26 +62,32 @@ def on_unseen_cases(placing: Placing) -> bool:
     return placing.cross_fitted and placing.held_out is None
 
 
-def at_their_settings(result: Evaluation) -> Section:
-    """Return the counts behind the decision, with a row for each setting that a scenario chose."""
+def chosen_settings(result: Evaluation) -> Iterator[tuple[Placing, dict[str, str]]]:
+    """Yield each tool at each setting that a scenario chose, with the first cells of its row."""
     names = shown_names(best_first(result))
     uses: dict[str, dict[object, tuple[Placing, list[str]]]] = {name: {} for name in names}
     for ranking in result.rankings:
         for each in ranking.order:
             alike = setting_of(result, each), each.counts
             uses[each.tool].setdefault(alike, (each, []))[1].append(ranking.scenario)
+    for name, own in uses.items():
+        for placing, scenarios in own.values():
+            setting = setting_of(result, placing) or DASH
+            used_for = DASH if len(own) == 1 else series(scenarios)
+            yield placing, {"Tool": names[name], "Setting": setting, "For": used_for}
+
+
+def at_their_settings(result: Evaluation) -> Section:
+    """Return the counts behind the decision, with a row for each setting that a scenario chose."""
     has_unjudged = any(tool.unjudged for tool in result.tools)
     rows = [
         {
-            "Tool": names[name],
-            "Setting": setting_of(result, placing) or DASH,
-            "For": DASH if len(own) == 1 else series(scenarios),
-            **dict(zip(CELLS, _cells(result.tool(name), placing), strict=True)),
-            "Unjudged": amount(result.tool(name).unjudged) if has_unjudged else DASH,
+            **first_cells,
+            **dict(zip(CELLS, _cells(result.tool(placing.tool), placing), strict=True)),
+            "Unjudged": amount(result.tool(placing.tool).unjudged) if has_unjudged else DASH,
             **{heading(metric): figure(metric, placing.metrics[metric]) for metric in _SHOWN},
         }
-        for name, own in uses.items()
-        for placing, scenarios in own.values()
+        for placing, first_cells in chosen_settings(result)
     ]
     unseen = any(on_unseen_cases(p) for ranking in result.rankings for p in ranking.order)
     title = "Counts at those settings" if is_ranked_otherwise(result) else "Counts"

@@ -18,7 +18,7 @@ from detectrank.render.words import CELLS, cells, figure, heading, shown_names, 
 
 _HEADLINE = ("recall", "fpr", "precision", "f1", "informedness", "markedness", "owasp_score")
 _OF_CURVES = ("average_precision", "eer", "partial_auc", "partial_auc_mcclish")
-_MOST_ROWS_UNFOLDED = 30
+_MOST_ROWS_IN_VIEW = 30
 
 
 def overview(result: Evaluation) -> Section:
@@ -76,7 +76,7 @@ def every_metric(result: Evaluation) -> Section:
 
 def by_project(result: Evaluation) -> Section:
     rows = sum(len(tool.projects) for tool in result.tools)
-    return _parts(result, "project", lambda tool: tool.projects, detail=rows > _MOST_ROWS_UNFOLDED)
+    return _parts(result, "project", lambda tool: tool.projects, detail=rows > _MOST_ROWS_IN_VIEW)
 
 
 def breakdowns(result: Evaluation) -> Iterator[Section]:

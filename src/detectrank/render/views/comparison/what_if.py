@@ -11,13 +11,15 @@ from detectrank.model.scenario import PANEL_METRICS
 from detectrank.render.document import Control, Section
 from detectrank.render.views.comparison.answers import known_false_alarms
 from detectrank.render.views.comparison.settings import setting_of
-from detectrank.render.views.costs import Option, costs_control
+from detectrank.render.views.costs import SettingRates, costs_control
 from detectrank.render.words import heading, setting_words, shown_names
 
 _MOST_INPUTS_NAMED = 6
 _FLAGS = {"key": "--truth", "criteria": "--criteria", "rule map": "--rule-map"}
 
-Cells = tuple[float | None, ...]  # tp, fp, fn and tn; against incidents, alarms and timeliness too
+_CountsRow = tuple[
+    float | None, ...
+]  # tp, fp, fn and tn; against incidents, alarms and timeliness too
 
 
 def other_weights(result: Evaluation) -> Section:
@@ -80,16 +82,14 @@ def _scenario(result: Evaluation, ranking: Ranking) -> dict[str, Any]:
     }
 
 
-def _choices(result: Evaluation, tool: Tool) -> Iterator[tuple[str, Cells, Cells]]:
+def _choices(result: Evaluation, tool: Tool) -> Iterator[tuple[str, _CountsRow, _CountsRow]]:
     """Yield the settings that the command chooses from, with the counts to choose and score by."""
     placings = [p for ranking in result.rankings for p in ranking.order if p.tool == tool.name]
     if not any(placing.cross_fitted for placing in placings):
         return
     if tool.curve and not tool.incidents:
-        attacks, benign = tool.counts.positives, (tool.counts.fp or 0) + (tool.counts.tn or 0)
         for setting, fpr, recall in _options(tool):
-            tp, fp = (recall or 0) * attacks, (fpr or 0) * benign
-            seen = tp, fp, attacks - tp, benign - fp
+            seen = tool.counts.at_rates(fpr or 0, recall or 0)
             yield setting, seen, unseen_at_corner(*seen)
     elif tool.settings:
         yield from ((part.name, _cells(part), _cells(part)) for part in tool.settings)
@@ -112,7 +112,7 @@ def _command(result: Evaluation) -> Iterator[str]:
         yield f"--seed {result.seed}"
 
 
-def _cells(scored: Placing | Breakdown) -> Cells:
+def _cells(scored: Placing | Breakdown) -> _CountsRow:
     counts, metrics = scored.counts, scored.metrics
     if not counts.are_known:  # the page applies a base rate, so shares of each class will do
         recall, fpr = metrics["recall"] or 0, metrics["fpr"] or 0
@@ -122,7 +122,7 @@ def _cells(scored: Placing | Breakdown) -> Cells:
     return counts.tp, known_false_alarms(counts, metrics), counts.fn, quiet, *sums
 
 
-def _options(tool: Tool) -> list[Option]:
+def _options(tool: Tool) -> list[SettingRates]:
     if (curve := tool.curve) and not tool.yes_or_no:
         return [
             (setting_words(None, threshold, tool.lower_is_suspicious), curve.fpr[at], curve.tpr[at])

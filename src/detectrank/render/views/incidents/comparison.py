@@ -5,50 +5,35 @@ from functools import partial
 
 from msgspec.structs import asdict
 
-from detectrank.model.evaluation import Evaluation, Placing, Tool
+from detectrank.model.evaluation import Evaluation, Tool
 from detectrank.model.incidents import IncidentFigures, Timeline
 from detectrank.render.charts import timelines
 from detectrank.render.charts.parts import MOST_TOOLS
-from detectrank.render.document import (
-    DASH,
-    Chart,
-    Record,
-    Section,
-    Table,
-    Text,
-    amount,
-    decimal,
-    percent,
-    series,
+from detectrank.render.document import DASH, Chart, Record, Section, Table, Text
+from detectrank.render.numbers import amount, decimal, percent
+from detectrank.render.views.comparison.settings import (
+    best_first,
+    chosen_settings,
+    own_setting,
 )
-from detectrank.render.views.comparison.settings import best_first, own_setting, setting_of
 from detectrank.render.views.incidents.words import duration, moment, rounded
-from detectrank.render.words import file_stem, heading, only_first, shown_names
+from detectrank.render.words import file_stem, heading, only_first
 
 _MOST_COLUMNS = 8  # of tools, in the table of delays
 
 
 def at_their_settings(result: Evaluation) -> Section:
     """Return the figures behind the decision, with a row for each setting that a scenario chose."""
-    names = shown_names(best_first(result))
-    uses: dict[str, dict[str, tuple[Placing, list[str]]]] = {name: {} for name in names}
-    for ranking in result.rankings:
-        for each in ranking.order:
-            own = uses[each.tool].setdefault(setting_of(result, each), (each, []))
-            own[1].append(ranking.scenario)
     rows = [
         {
-            "Tool": names[name],
-            "Setting": setting or DASH,
-            "For": DASH if len(own) == 1 else series(scenarios),
+            **first_cells,
             "Caught": f"{figures.caught:,} of {figures.total:,}",
             "Median delay": duration(figures.median_delay_seconds),
             "False alarms a day": rounded(figures.false_alarms_per_day),
             "False alarms": amount(figures.false_alarms),
             "From alerts": amount(figures.alerts_outside),
         }
-        for name, own in uses.items()
-        for setting, (placing, scenarios) in own.items()
+        for placing, first_cells in chosen_settings(result)
         if (figures := placing.incidents)
     ]
     table = Table.of(rows, words=("Tool", "Setting", "For"))
@@ -85,7 +70,7 @@ def _with_intervals(tool: Tool, figures: IncidentFigures) -> dict[str, str]:
     return {
         "Tool": tool.name,
         "Setting": own_setting(tool) or DASH,
-        "Caught": cell("recall", figures.caught / figures.total, partial(percent, places=0)),
+        "Caught": cell("recall", figures.recall, partial(percent, places=0)),
         "Median delay": cell("median_delay_seconds", figures.median_delay_seconds, duration),
         "False alarms a day": cell("false_alarms_per_day", figures.false_alarms_per_day, rounded),
     }
@@ -145,5 +130,5 @@ def _each_incident(timeline: Timeline, figures: dict[str, IncidentFigures]) -> T
         ]
         for at, incident in enumerate(timeline.incidents)
     ]
-    title = "Delay" + f", for the best {len(shown)} tools" * (len(shown) < len(figures))
+    title = f"Delay, for the best {len(shown)} tools" if len(shown) < len(figures) else "Delay"
     return Table(["Incident", "Start", *shown], rows, title, left=(0, 1))

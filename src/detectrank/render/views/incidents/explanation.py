@@ -5,9 +5,11 @@ from msgspec.structs import asdict
 from detectrank.errors import counted
 from detectrank.model.explanation import Explanation
 from detectrank.model.incidents import IncidentAccount, ToolIncidents
-from detectrank.render.document import DASH, Block, Document, Record, Section, Table, Text, amount
+from detectrank.render.document import DASH, Block, Document, Record, Section, Table, Text
+from detectrank.render.numbers import amount
 from detectrank.render.views.incidents.words import achieved, duration, moment
-from detectrank.render.words import notes_section, setting_words
+from detectrank.render.views.problems import notes_section
+from detectrank.render.words import as_subject, setting_words
 
 
 def document(result: Explanation) -> Document:
@@ -18,7 +20,7 @@ def document(result: Explanation) -> Document:
 
 def _section(tool: ToolIncidents) -> Section:
     setting = setting_words(None, tool.threshold, tool.lower_is_suspicious)
-    subject = f"{tool.name}, with {setting}," if setting else tool.name
+    subject = as_subject(tool.name, setting)
     blocks: list[Block] = [Text(f"{subject} {achieved(tool.figures)}.", "lead")]
     rows = [
         {

@@ -2,7 +2,8 @@
 
 from detectrank.errors import counted
 from detectrank.model.incidents import IncidentFigures, Timeline
-from detectrank.render.document import DASH, amount, percent
+from detectrank.render.document import DASH
+from detectrank.render.numbers import amount, percent
 
 _UNITS = ((172_800, 86_400, "days"), (7200, 3600, "h"), (120, 60, "min"), (0, 1, "s"))
 
@@ -36,7 +37,7 @@ def achieved(figures: IncidentFigures, in_full: bool = True) -> str:
     """Return what a tool catches, how soon and for how much work, as the rest of a sentence."""
     said = f"catches {figures.caught:,}"
     if in_full:
-        said += f" of {figures.total:,} incidents ({percent(figures.caught / figures.total, 0)})"
+        said += f" of {figures.total:,} incidents ({percent(figures.recall, 0)})"
     if figures.caught:
         said += f" after a median delay of {duration(figures.median_delay_seconds)}"
     if not figures.false_alarms:
@@ -53,9 +54,9 @@ def how_counted(timeline: Timeline) -> str:
     shortest, median, longest = map(duration, timeline.stretch_seconds)
     length = median
     if not timeline.stretch_was_set:
-        spread = f", from {shortest} to {longest}" * (shortest != longest)
+        spread = f", from {shortest} to {longest}" if shortest != longest else ""
         length = f"the incidents' lengths (typically {median}{spread}; --stretch sets one)"
-    streams = f", over all {timeline.streams:,} streams," * (timeline.streams > 1)
+    streams = f", over all {timeline.streams:,} streams," if timeline.streams > 1 else ""
     return (
         f"False alarms are the alerts outside incidents{streams} in "
         f"{duration(timeline.days * 86_400)}; those within {duration(timeline.merge_seconds)} of "

@@ -1,39 +1,32 @@
 """The first screen of a tuning: what to use, what it does there, and how sure that is."""
 
 from collections.abc import Iterator
-from typing import Literal
 
 from detectrank.model.tuning import Point, TunedTool, Tuning
-from detectrank.model.verdict import CLEAR_SHARE, NEGLIGIBLE_LEAD
-from detectrank.render.document import Answer, Section, Text, amount, percent, series
-from detectrank.render.estimates import estimates, marks_to_settle
+from detectrank.model.verdict import NEGLIGIBLE_LEAD
+from detectrank.render.document import Answer, Mood, Section, Text, series
+from detectrank.render.estimates import estimates
+from detectrank.render.numbers import amount, percent
+from detectrank.render.views.certainty import AS_GOOD, places_for, to_settle
 from detectrank.render.views.incidents.words import how_counted
+from detectrank.render.views.problems import incomplete_scans, warnings_in_brief
 from detectrank.render.views.tuning import later, money, targets
 from detectrank.render.views.tuning.sentences import (
+    achievement,
     cost_of,
     on_new_data,
-    outcome_of,
     terms,
     used,
     workload,
 )
 from detectrank.render.views.tuning.settings import (
     best_first,
+    cheapest_without_tool,
     is_as_counted,
     is_worth_using,
     setting_of,
-    without_tool,
 )
-from detectrank.render.words import (
-    exact_percent,
-    incomplete_scans,
-    metric_label,
-    shown_names,
-    some,
-    warnings_in_brief,
-)
-
-Mood = Literal["good", "unsure", "bad"]
+from detectrank.render.words import exact_percent, metric_label, shown_name, shown_names, some
 
 _MOST_NAMED = 4
 
@@ -53,11 +46,11 @@ def decision(result: Tuning) -> Section:
 
 def _situation(result: Tuning) -> str:
     objective, target = result.objective, exact_percent(result.objective.target or 0)
+    alarms = "alarm" if objective.target == 1 else "alarms"
     return {
         "cost": "For the least cost" if is_as_counted(result) else "For the least expected cost",
         "max-fpr": f"For the most recall with a false-positive rate of at most {target}",
-        "max-false-alarms": f"For at most {amount(objective.target)} false "
-        f"alarm{'s' * (objective.target != 1)} a day",
+        "max-false-alarms": f"For at most {amount(objective.target)} false {alarms} a day",
         "min-recall": f"For the fewest false alarms with a recall of at least {target}",
     }.get(objective.name, f"For the greatest {metric_label(objective.name)}")
 
@@ -75,7 +68,7 @@ def _answers(result: Tuning) -> Iterator[Answer | Text]:
 
 
 def _no_tool(result: Tuning) -> Answer:
-    cheapest = min(without_tool(result), key=lambda end: end.cost or 0)
+    cheapest = cheapest_without_tool(result)
     return Answer(
         situation=_situation(result),
         meaning=terms(result),
@@ -110,9 +103,9 @@ def _recommendation(
     yield Answer(
         situation=_situation(result),
         meaning=terms(result),
-        choice=shown_names(result.tools)[tool.name],
+        choice=shown_name(tool),
         setting=setting_of(tool, best),
-        reasons=f"It {outcome_of(result, best)}.",
+        reasons=f"It {achievement(result, best)}.",
         runner_up=" ".join(rivals),
         standing=standing,
         evidence=evidence,
@@ -128,8 +121,8 @@ def _recommendation(
 
 def _in_brief(result: Tuning, tool: TunedTool, best: Point) -> str:
     if not is_worth_using(best):
-        return f"{shown_names(result.tools)[tool.name]} is no cheaper than no tool, at any setting."
-    return f"{used(result, tool, best)} {outcome_of(result, best)}."
+        return f"{shown_name(tool)} is no cheaper than no tool, at any setting."
+    return f"{used(tool, best)} {achievement(result, best)}."
 
 
 def _how_sure(result: Tuning, winner: TunedTool) -> tuple[str, str, Mood]:
@@ -147,10 +140,8 @@ def _how_sure(result: Tuning, winner: TunedTool) -> tuple[str, str, Mood]:
         return "Not settled", f"with more cases, {rival} could meet the target and win", "unsure"
     if verdict.outcome == "tied":
         tied = some([names[name] for name in (winner.name, *verdict.tied_with)])
-        return "A tie", f"{tied} are as good as each other; choose on price", "unsure"
-    # Just short of a clear win must not be rounded up to one.
-    is_near = verdict.outcome == "close" and percent(winner.p_best, 0) == percent(CLEAR_SHARE, 0)
-    first = f"first in {percent(winner.p_best, int(is_near))} of resamples"
+        return "A tie", f"{tied} are {AS_GOOD}", "unsure"
+    first = f"first in {percent(winner.p_best, places_for(verdict, winner.p_best))} of resamples"
     if verdict.outcome == "clear":
         return "Clear winner", first, "good"
     if len(result.winners) > 1:
@@ -159,16 +150,12 @@ def _how_sure(result: Tuning, winner: TunedTool) -> tuple[str, str, Mood]:
         lead = f"its lead over {rival} is under {percent(NEGLIGIBLE_LEAD, 0)}, no reason to choose"
         return "Too close to call", lead, "unsure"
     first += f", pressed most by {rival}" if len(result.tools) > 2 else ""
-    if more := verdict.more_groups or verdict.more_cases:
-        unit = "incidents" if result.timeline else "groups" if verdict.more_groups else "cases"
-        unit = "projects" if unit == "groups" and result.group == "project" else unit
-        first += f"; about {amount(more)} more {unit} would settle it"
-    first += marks_to_settle(result.key, verdict, winner.p_best)
+    first += to_settle(result, verdict, winner.p_best)
     return "Too close to call", first, "unsure"
 
 
 def _caveats(result: Tuning, best: Point) -> Iterator[str]:
-    cheapest = min(without_tool(result), key=lambda end: end.cost or 0)
+    cheapest = cheapest_without_tool(result)
     costs = best.intervals.get("cost")
     if best.informedness is not None and (
         best.intervals.get("informedness", [best.informedness])[0] <= 0

@@ -7,9 +7,10 @@ from itertools import accumulate
 
 from detectrank.model.tuning import Point, TunedTool, Tuning
 from detectrank.render.charts import curves, rows, timelines
-from detectrank.render.charts.curves import MOST_CURVES, Spot, Trace
+from detectrank.render.charts.curves import MOST_CURVES, RocPoint, Trace
 from detectrank.render.charts.parts import MOST_TOOLS, Spec
-from detectrank.render.document import Chart, amount
+from detectrank.render.document import Chart
+from detectrank.render.numbers import amount
 from detectrank.render.views.curves import curve_charts
 from detectrank.render.views.tuning.listed import listed, marks, rising
 from detectrank.render.views.tuning.settings import (
@@ -53,7 +54,9 @@ def _workload(result: Tuning) -> Chart:
         for tool in best_first(result)[:MOST_CURVES]
     }
     most = result.objective.target if result.objective.name == "max-false-alarms" else None
-    caption = "Each point is a setting." + " The dashed line is the budget." * (most is not None)
+    caption = "Each point is a setting."
+    if most is not None:
+        caption += " The dashed line is the budget."
     return Chart(
         "recall-against-false-alarms",
         "Incidents caught against false alarms",
@@ -76,7 +79,7 @@ def costs(result: Tuning) -> Iterator[Chart]:
         "costs",
         "Cost of each choice",
         "Cheapest first. A detector is at its best threshold."
-        + f" The cheapest {MOST_TOOLS} are drawn." * (len(options + ends) > MOST_TOOLS),
+        + (f" The cheapest {MOST_TOOLS} are drawn." if len(options + ends) > MOST_TOOLS else ""),
         partial(
             rows.costs,
             options + ends,
@@ -108,32 +111,34 @@ def _thinned(tool: TunedTool) -> list[Point]:
     return curves.thinned(points, [at for at, p in enumerate(points) if p.threshold in corners])
 
 
-def _spot(point: Point) -> Spot:
-    return Spot(point.fpr or 0, point.tpr, point.precision)
+def _roc_point(point: Point) -> RocPoint:
+    return RocPoint(point.fpr or 0, point.tpr, point.precision)
 
 
 def _trace(tool: TunedTool, name: str, is_marked: bool) -> Trace:
-    chosen = _spot(tool.best) if tool.best else None
+    chosen = _roc_point(tool.best) if tool.best else None
     if _thresholds(tool):
-        return Trace(name, chosen, [Spot(0, 0), *map(_spot, _thinned(tool)), Spot(1, 1)])
+        return Trace(
+            name, chosen, [RocPoint(0, 0), *map(_roc_point, _thinned(tool)), RocPoint(1, 1)]
+        )
     points = listed(tool)
     return Trace(
         name,
         chosen,
-        list(map(_spot, rising(points))),
-        list(map(_spot, points or _own(tool))),
+        list(map(_roc_point, rising(points))),
+        list(map(_roc_point, points or _own(tool))),
         marks=marks(tool) if is_marked else (),
     )
 
 
-def _guide(result: Tuning, best: Point | None) -> tuple[list[Spot], str]:
+def _guide(result: Tuning, best: Point | None) -> tuple[list[RocPoint], str]:
     objective, target = result.objective.name, result.objective.target or 0
     if objective == "max-fpr":
-        return [Spot(target, 0), Spot(target, 1)], "The upright line is the limit."
+        return [RocPoint(target, 0), RocPoint(target, 1)], "The upright line is the limit."
     if objective == "min-recall":
-        return [Spot(0, target), Spot(1, target)], "The level line is the target."
+        return [RocPoint(0, target), RocPoint(1, target)], "The level line is the target."
     slope = 1 if objective == "informedness" else result.slope
-    line = curves.line_through(_spot(best), slope) if best and slope is not None else []
+    line = curves.line_through(_roc_point(best), slope) if best and slope is not None else []
     return line, "Every point on the straight indifference line is as good as the winner."
 
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from detectrank.model.tuning import LaterCheck, Point, TunedTool, Tuning
-from detectrank.render.document import DASH, Record, Section, Table, Text, percent, series
-from detectrank.render.views.incidents.words import moment, per_day, rounded
+from detectrank.render.document import DASH, Record, Section, Table, Text, series
+from detectrank.render.numbers import percent
+from detectrank.render.views.incidents.words import moment, per_day
+from detectrank.render.views.tuning.sentences import figure_of
 from detectrank.render.views.tuning.settings import best_first, setting_of
-from detectrank.render.words import shown_names
+from detectrank.render.words import shown_name, shown_names
 
 _FIGURES = {
     "tpr": "recall",
@@ -20,7 +22,7 @@ _OUTCOMES = {"held": "held", "unsure": "missed, within luck", "broke": "did not 
 def checked(result: Tuning, tool: TunedTool) -> Iterator[Text]:
     """Yield what became of a tool's setting on the data of --check-on."""
     if check := tool.check:
-        said = f"On the later data, the promise of {shown_names(result.tools)[tool.name]} "
+        said = f"On the later data, the promise of {shown_name(tool)} "
         said += "was narrowly missed" if check.outcome == "unsure" else _OUTCOMES[check.outcome]
         yield Text(f"{said}: it {_did(check.later)}. {_why(check)}", "lead")
 
@@ -31,7 +33,7 @@ def held_out(result: Tuning, tool: TunedTool) -> Iterator[Text]:
     if check and not (tool.check and check.outcome == "held"):  # the user's later data say more
         setting = setting_of(tool, check.later)
         how = f"With {setting}, chosen on the data before" if setting else "From"
-        name = shown_names(result.tools)[tool.name]
+        name = shown_name(tool)
         said = f"{how} {moment(check.since or '')}, {name} {_did(check.later)}"
         said += " after that." if setting else "."
         yield Text(f"{said} {_why(check)}", "plain" if check.outcome == "held" else "warning")
@@ -49,8 +51,8 @@ def on_later_data(result: Tuning) -> Section:
             "Tool": names[tool.name],
             "Setting": setting_of(tool, check.later) or DASH,
             **{
-                _FIGURES[name].capitalize(): f"{_shown(check.earlier, name)} to "
-                + _shown(check.later, name)
+                _FIGURES[name].capitalize(): f"{figure_of(check.earlier, name)} to "
+                + figure_of(check.later, name)
                 for name in ("tpr", _of_alarms(checks[0][1].later))
             },
             "Promise": _OUTCOMES[check.outcome],
@@ -75,11 +77,6 @@ def _of_alarms(point: Point) -> str:
     )
 
 
-def _shown(point: Point, name: str) -> str:
-    value = getattr(point, name)
-    return rounded(value) if name == "false_alarms_per_day" else percent(value, 1 + (name == "fpr"))
-
-
 def _did(point: Point) -> str:
     ends = point.intervals.get("tpr")
     said = f"catches {percent(point.tpr)}" + (
@@ -88,7 +85,7 @@ def _did(point: Point) -> str:
     if point.false_alarms_per_day is not None:
         return f"{said} of incidents, with {per_day(point.false_alarms_per_day)}"
     name = _of_alarms(point)
-    return f"{said}, at a {_FIGURES[name]} of {_shown(point, name)}"
+    return f"{said}, at a {_FIGURES[name]} of {figure_of(point, name)}"
 
 
 def _why(check: LaterCheck) -> str:
@@ -99,8 +96,8 @@ def _why(check: LaterCheck) -> str:
         None: "",
     }[check.target_met]
     changes = [
-        f"its {_FIGURES[name]} went from {_shown(check.earlier, name)} "
-        f"to {_shown(check.later, name)}"
+        f"its {_FIGURES[name]} went from {figure_of(check.earlier, name)} "
+        f"to {figure_of(check.later, name)}"
         for name in check.worse
     ]
     change = f"Beyond what luck explains, {series(changes)}." if changes else ""

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 from detectrank.model.tuning import Point, TunedTool, Tuning
-from detectrank.render.document import DASH, Section, Table, amount, percent
+from detectrank.render.document import DASH, Section, Table
+from detectrank.render.numbers import amount, percent
 from detectrank.render.views.tuning.settings import best_first, is_worth_using
 from detectrank.render.words import shown_names
 
 _LONGEST_MARK = 8  # letters
-_MOST_ROWS_UNFOLDED = 8
+_MOST_ROWS_IN_VIEW = 8
 
 
 def listed(tool: TunedTool) -> list[Point]:
@@ -39,7 +40,7 @@ def every_setting(result: Tuning) -> Section:
     rows = [
         {
             "Tool": names[tool.name],
-            "Setting": (point.setting or "") + " (best)" * _is_best(tool, point),
+            "Setting": (point.setting or "") + (" (best)" if _is_best(tool, point) else ""),
             "Number": DASH if mark == point.setting else mark,
             "Recall": percent(point.tpr),
             "FPR": percent(point.fpr, 2),
@@ -50,7 +51,7 @@ def every_setting(result: Tuning) -> Section:
         for point, mark in zip(listed(tool), marks(tool), strict=True)
     ]
     table = [Table.of(rows, words=("Tool", "Setting"))] if rows else []
-    is_brief = result.objective.name == "cost" and len(rows) <= _MOST_ROWS_UNFOLDED
+    is_brief = result.objective.name == "cost" and len(rows) <= _MOST_ROWS_IN_VIEW
     return Section("Every listed setting", table, detail=not is_brief)
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from detectrank.model.tuning import Combination, Point, TunedTool, Tuning
-from detectrank.render.document import DASH, Record, Section, Table, Text, amount, series
-from detectrank.render.views.tuning.sentences import outcome_of, with_interval
+from detectrank.render.document import DASH, Record, Section, Table, Text, series
+from detectrank.render.numbers import amount
+from detectrank.render.views.tuning.sentences import achievement, with_interval
 from detectrank.render.views.tuning.settings import best_first, setting_of, without_tool
-from detectrank.render.words import setting_words, shown_names
+from detectrank.render.words import setting_words, shown_names, with_setting
 
 
 def in_money(result: Tuning) -> Section:
@@ -16,10 +17,10 @@ def in_money(result: Tuning) -> Section:
         [names[t.name], setting_of(t, best) or DASH, amount(t.price), _total(best), _break_even(t)]
         for t, best in priced
     ]
-    if rows and (team := result.combination):
-        price = sum(_tool(result, member.tool).price or 0 for member in team.members)
-        together = " + ".join(member.tool for member in team.members)
-        rows.append([together, "best combination", amount(price), _total(team.point), DASH])
+    if rows and (combination := result.combination):
+        price = sum(_tool(result, member.tool).price or 0 for member in combination.members)
+        together = " + ".join(member.tool for member in combination.members)
+        rows.append([together, "best combination", amount(price), _total(combination.point), DASH])
     rows += [
         ["(no tool)", end.setting or "", "0", _total(end), DASH] for end in without_tool(result)
     ]
@@ -34,7 +35,7 @@ def worth_it(result: Tuning) -> Iterator[Text]:
     """Yield any cheaper set of tools, and whether the best that is sold is worth its price."""
     together = list(_together(result, result.combination)) if result.combination else []
     yield from together
-    alone = "On its own, " * bool(together)
+    alone = "On its own, " if together else ""
     sold = [tool for tool in best_first(result) if tool.price]
     if sold and (even := (tool := sold[0]).break_even):
         against = even.against or "using no tool"
@@ -58,20 +59,21 @@ def record(tool: TunedTool) -> Record:
     return own
 
 
-def _together(result: Tuning, team: Combination) -> Iterator[Text]:
+def _together(result: Tuning, combination: Combination) -> Iterator[Text]:
     """Yield a combination that costs less than any one option, also on unseen cases."""
     alone = [*(tool.best for tool in result.tools if tool.best), *without_tool(result)]
     least = min(point.total_cost or 0 for point in alone)
-    if max(point.total_cost or 0 for point in (team.point, team.held_out) if point) >= least:
+    if (
+        max(point.total_cost or 0 for point in (combination.point, combination.held_out) if point)
+        >= least
+    ):
         return
     members = []
-    for member in team.members:
+    for member in combination.members:
         tool = _tool(result, member.tool)
         setting = setting_words(member.setting, member.threshold, tool.lower_is_suspicious)
-        members.append(
-            f"{tool.name} with {setting}" if setting and not tool.yes_or_no else tool.name
-        )
-    said = f"Cheaper still: running {series(members)} {outcome_of(result, team.point)}."
+        members.append(with_setting(tool.name, "" if tool.yes_or_no else setting))
+    said = f"Cheaper still: running {series(members)} {achievement(result, combination.point)}."
     yield Text(said, "lead")
 
 

@@ -6,7 +6,7 @@ from detectrank.model.tuning import TunedTool, Tuning
 from detectrank.render.document import Section, Table, Text
 from detectrank.render.earlier_output import RULES_HEADING
 from detectrank.render.views.rules import RULE_TERMS, rules_table
-from detectrank.render.views.tuning.sentences import outcome_of
+from detectrank.render.views.tuning.sentences import achievement
 from detectrank.render.views.tuning.settings import best_first
 
 
@@ -23,16 +23,16 @@ def _switched_off(result: Tuning, tool: TunedTool) -> Iterator[Text | Table]:
     elif not (off := set(tool.rules_off or ())):
         yield Text(f"{tool.name}: none. Switching rules off gains too little on unseen cases.")
     else:
-        yield Text(f"With all its rules, {tool.name} {outcome_of(result, tool.points[0])}.")
+        yield Text(f"With all its rules, {tool.name} {achievement(result, tool.points[0])}.")
         yield rules_table([rule for rule in tool.rules if rule.rule in off], tool.name)
 
 
 def rules_to_switch_off(result: Tuning) -> str:
     """Return a rule on each line. Where there are several tools, a comment names each."""
     tools = [tool for tool in best_first(result) if tool.rules_off is not None]
-    lines = [
-        line
-        for tool in tools
-        for line in (*[f"# {tool.name}"] * (len(tools) > 1), *(tool.rules_off or ()))
-    ]
-    return "".join(f"{' '.join(line.splitlines())}\n" for line in (RULES_HEADING, *lines))
+    lines = [RULES_HEADING]
+    for tool in tools:
+        if len(tools) > 1:
+            lines.append(f"# {tool.name}")
+        lines += tool.rules_off or ()
+    return "".join(f"{' '.join(line.splitlines())}\n" for line in lines)

@@ -3,11 +3,18 @@
 from collections.abc import Iterator
 
 from detectrank.model.tuning import Point, TunedTool, Tuning
-from detectrank.render.document import amount, percent
-from detectrank.render.estimates import count_in, is_estimated
+from detectrank.render.estimates import count_in, false_alarms_in, is_estimated
+from detectrank.render.numbers import amount, percent
 from detectrank.render.views.incidents.words import achieved, per_day, rounded
 from detectrank.render.views.tuning.settings import goal_of, is_as_counted, setting_of
-from detectrank.render.words import exact_percent, figure, metric_label, shown_names, span
+from detectrank.render.words import (
+    as_subject,
+    exact_percent,
+    figure,
+    metric_label,
+    shown_name,
+    span,
+)
 
 
 def classes(result: Tuning) -> tuple[str, str]:
@@ -25,7 +32,7 @@ def terms(result: Tuning) -> str:
     if objective.name == "cost":
         miss, false_alarm = amount(objective.miss_cost), amount(objective.false_alarm_cost)
         if objective.alarm_cost:
-            more = f", and a false one {false_alarm} more" * bool(objective.false_alarm_cost)
+            more = f", and a false one {false_alarm} more" if objective.false_alarm_cost else ""
             said.append(f"A miss costs {miss} and each alarm {amount(objective.alarm_cost)}{more}.")
         else:
             said.append(f"A miss costs {miss} and a false alarm {false_alarm}.")
@@ -38,29 +45,26 @@ def terms(result: Tuning) -> str:
     return " ".join(said)
 
 
-def used(result: Tuning, tool: TunedTool, point: Point) -> str:
-    """Return a tool with its setting, as the subject of a sentence."""
-    name, setting = shown_names(result.tools)[tool.name], setting_of(tool, point)
-    return f"{name}, with {setting}," if setting else name
+def used(tool: TunedTool, point: Point) -> str:
+    return as_subject(shown_name(tool), setting_of(tool, point))
 
 
-def outcome_of(result: Tuning, point: Point) -> str:
+def achievement(result: Tuning, point: Point) -> str:
     """Return what a point catches, raises and costs, as the rest of a sentence."""
     (attacks, benign), goal = classes(result), goal_of(result)
     recall, fpr = percent(point.tpr), percent(point.fpr, 2)
     said = f"catches {recall} of {attacks} and flags {fpr} of {benign}"
     if counts := point.counts:
-        caught, in_all, alarms = (
-            count_in(result.key, each) for each in (counts.tp, counts.positives, counts.fp)
-        )
-        alarms += " false alarm" if alarms == "1" else " false alarms"
-        said = f"catches {'about ' * is_estimated(result.key)}{caught} of {in_all} {attacks} "
-        said += f"({recall}) and raises {alarms}"
+        caught, in_all = (count_in(result.key, each) for each in (counts.tp, counts.positives))
+        about = "about " if is_estimated(result.key) else ""
+        said = f"catches {about}{caught} of {in_all} {attacks} "
+        said += f"({recall}) and raises {false_alarms_in(result.key, counts.fp)}"
         said += "" if point.fpr is None else f" ({fpr} of {benign})"
     if (rate := point.false_alarms_per_day) is not None:
         said = f"catches {recall} of incidents, with {per_day(rate)}"
         said = achieved(point.incidents) if point.incidents else said
-        said += f", and flags {fpr} of {benign}" * (result.objective.name == "max-fpr")
+        if result.objective.name == "max-fpr":
+            said += f", and flags {fpr} of {benign}"
     if goal == "cost":
         return f"{said}, at a cost of {cost_of(result, point)}"
     if goal in ("tpr", "fpr", "false_alarms_per_day"):
@@ -96,7 +100,7 @@ def on_new_data(result: Tuning, tool: TunedTool, best: Point) -> Iterator[str]:
         said += f", with {expected('precision', percent(point.precision))} of its alarms real"
     if point.cost is not None:
         said += f", at a cost of {expected('cost', amount(point.cost))}"
-    yield f"On unseen cases expect {shown_names(result.tools)[tool.name]} to {said}."
+    yield f"On unseen cases expect {shown_name(tool)} to {said}."
 
 
 def workload(result: Tuning, best: Point) -> Iterator[str]:
@@ -128,3 +132,13 @@ def with_interval(value: float | None, ends: tuple[float, float] | None) -> str:
 
 def _between(ends: tuple[float, float]) -> str:
     return " to ".join(amount(float(f"{end:.3g}")) for end in ends)
+
+
+def figure_of(point: Point | None, name: str) -> str:
+    """Return one of a point's figures as text."""
+    value = getattr(point, name) if point else None
+    if name == "false_alarms_per_day":
+        return rounded(value)
+    if name in ("cost", "fpr"):
+        return amount(value) if name == "cost" else percent(value, 2)
+    return figure("recall" if name == "tpr" else name, value)

@@ -5,7 +5,7 @@ from math import inf
 from detectrank.model.points import FLAG_EVERYTHING, FLAG_NOTHING
 from detectrank.model.tuning import Point, SlopeRange, TunedTool, Tuning
 from detectrank.render.document import Section
-from detectrank.render.views.costs import Option, costs_control
+from detectrank.render.views.costs import SettingRates, costs_control
 from detectrank.render.words import setting_words, shown_names
 
 
@@ -62,7 +62,7 @@ def other_costs(result: Tuning) -> Section:
     is_per_event = not (is_as_counted(result) or objective.alarm_cost)
     tools = [tool for tool in result.tools if tool.hull and is_per_event and tool.price is None]
 
-    def options() -> dict[str, list[Option]]:
+    def options() -> dict[str, list[SettingRates]]:
         return {
             names[tool.name]: [(setting_of(tool, s), s.fpr, s.tpr) for s in tool.hull if s.tool]
             for tool in tools
@@ -72,3 +72,7 @@ def other_costs(result: Tuning) -> Section:
         options, result.base_rate, objective.miss_cost, objective.false_alarm_cost
     )
     return Section("Try your own costs", [control] if tools else [])
+
+
+def cheapest_without_tool(result: Tuning) -> Point:
+    return min(without_tool(result), key=lambda end: end.cost or 0)

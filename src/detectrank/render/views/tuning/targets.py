@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from math import floor, inf
 
 from detectrank.model.tuning import Point, TunedTool, Tuning
-from detectrank.render.document import Answer, Text, amount
+from detectrank.render.document import Answer, Text
+from detectrank.render.numbers import amount
 from detectrank.render.views.tuning.later import has_broken
-from detectrank.render.views.tuning.sentences import classes, outcome_of, used
+from detectrank.render.views.tuning.sentences import achievement, classes, used
 from detectrank.render.views.tuning.settings import merit_of
 from detectrank.render.words import exact_percent, shown_names, some
 
@@ -72,9 +73,7 @@ def _confidence(result: Tuning) -> str:
 
 
 def _at_face_value(result: Tuning, tool: TunedTool, point: Point) -> str:
-    return (
-        f"At face value, with no promise: {used(result, tool, point)} {outcome_of(result, point)}."
-    )
+    return f"At face value, with no promise: {used(tool, point)} {achievement(result, point)}."
 
 
 def _shortfall(result: Tuning, tool: TunedTool) -> str:

@@ -13,8 +13,8 @@ from detectrank.evidence.inputs import LoadedInputs, Request
 from detectrank.evidence.options import InputOptions
 from detectrank.methods import mcdm
 from detectrank.methods.comparison.compare import RankingOptions, compare_datasets
+from detectrank.methods.comparison.scenarios import with_criteria
 from detectrank.methods.metric_options import MetricOptions
-from detectrank.methods.ranking import with_criteria
 from detectrank.model.agreement import Agreement
 from detectrank.model.arguments import TableInput
 from detectrank.model.evaluation import Evaluation

@@ -1,6 +1,6 @@
 """Ranking tools for a scenario. Tools are the last axis of the counts; other axes are kept."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from detectrank.methods import mcdm
 from detectrank.methods.metrics import METRICS, Confusion, ratio
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.points import FLAG_EVERYTHING, FLAG_NOTHING
-from detectrank.model.scenario import STAND_INS, Criterion, Scenario
+from detectrank.model.scenario import Criterion, Scenario
 from detectrank.model.totals import Totals
 
 _ROUNDING = 1e-12
@@ -133,33 +133,6 @@ def criterion_scale(criterion: Criterion, tools: Iterable[str]) -> Floats:
     return share if criterion.maximize else 1 - share
 
 
-def only_criteria(scenario: Scenario, kept: Iterable[str]) -> Scenario | None:
-    """Return the scenario with just these criteria sharing all the weight, if any has some."""
-    weights = {name: scenario.weights[name] for name in kept}
-    if not (total := sum(weights.values())):
-        return None
-    if len(weights) == len(scenario.weights):
-        return scenario
-    weights = {name: weight / total for name, weight in weights.items()}
-    return Scenario(scenario.name, weights, scenario.tie_break, scenario.meaning)
-
-
-def without_true_negatives(scenario: Scenario) -> Scenario:
-    """Return the scenario with F-measures standing in for the metrics that need true negatives."""
-    weights: dict[str, float] = {}
-    for name, weight in scenario.weights.items():
-        stand_in = STAND_INS.get(name, name)
-        weights[stand_in] = weights.get(stand_in, 0) + weight
-    return Scenario(scenario.name, weights, scenario.tie_break, scenario.meaning)
-
-
-def by_recall_alone(scenario: Scenario, criteria: Container[str]) -> Scenario:
-    """Return the scenario with all its metrics' weight on recall, and its further criteria kept."""
-    kept = {name: weight for name, weight in scenario.weights.items() if name in criteria}
-    weights = {"recall": max(1 - sum(kept.values()), 0.0)} | kept
-    return Scenario(scenario.name, weights, scenario.tie_break, scenario.meaning)
-
-
 def common_base_rate(classes: Iterable[Totals]) -> float | None:
     """Return the share of attacks over all these sets of cases, if theirs differ."""
     sizes = np.array(
@@ -169,11 +142,3 @@ def common_base_rate(classes: Iterable[Totals]) -> float | None:
     if not len(sizes) or np.ptp(sizes[:, 0] / sizes.sum(1)) < _ROUNDING:
         return None
     return float(f"{sizes[:, 0].sum() / sizes.sum():.12g}")
-
-
-def with_criteria(scenario: Scenario, criteria: Iterable[Criterion]) -> Scenario:
-    """Return the scenario with further criteria, whose weights are shares of the new whole."""
-    added = {each.name: each.weight for each in criteria if each.name not in scenario.weights}
-    rest = max(1 - sum(added.values()), 0.0)  # rounding can take a sum of 1 past it
-    weights = {name: weight * rest for name, weight in scenario.weights.items()} | added
-    return Scenario(scenario.name, weights, scenario.tie_break, scenario.meaning)

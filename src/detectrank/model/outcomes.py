@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from detectrank.model.arrays import Floats, Ints
 
 # A stray is a false alarm on no listed case: where it is not raised, no true negative is earned.
-ATTACK, BENIGN, STRAY = range(3)
+KINDS = ATTACK, BENIGN, STRAY = range(3)
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,7 @@ class Member(Value, frozen=True):
     setting: str | None
 
 
-class Combination(Value, frozen=True):
+class PricedCombination(Value, frozen=True):
     """Tools that are all bought and run. A case that several flag is looked at once."""
 
     members: list[Member]
@@ -145,7 +145,7 @@ class Tuning(Result, frozen=True, kw_only=True, tag="tune"):
     winners: list[str]
     verdict: Verdict | None = None
     tools: list[TunedTool]
-    combination: Combination | None = None  # the cheapest, where tools have prices
+    combination: PricedCombination | None = None  # the cheapest, where tools have prices
     flag_nothing: Point
     flag_everything: Point | None  # no option where true negatives mean nothing
     envelope: list[SlopeRange] = field(default_factory=list)

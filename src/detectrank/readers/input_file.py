@@ -111,6 +111,12 @@ class InputFile:
         with self.parsing():
             return msgspec.json.decode(self.content, type=shape, strict=False)
 
+    def json_objects(self, shape: type[T]) -> list[T]:
+        """Return the objects in a JSON list, or the one object that the file is."""
+        if self.opening == "[":
+            return self.json(list[shape])  # type: ignore[valid-type]
+        return [self.json(shape)]
+
     def json_lines(self, shape: type[T]) -> list[T]:
         with self.parsing():
             return msgspec.json.Decoder(shape, strict=False).decode_lines(self.content)

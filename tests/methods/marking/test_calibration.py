@@ -10,7 +10,7 @@ from detectrank.methods.counting import count
 from detectrank.methods.inference import bootstrap
 from detectrank.methods.inference.estimated import MarkingDoubt, OnceMarked
 from detectrank.methods.inference.intervals import percentile
-from detectrank.methods.inference.verdict import Contest, decide
+from detectrank.methods.inference.verdict import ResampledScores, decide
 from detectrank.methods.marking.allocation import marking_order
 from detectrank.methods.marking.estimate import DraftEstimate
 from detectrank.methods.marking.sample import DraftSample
@@ -77,7 +77,7 @@ def test_stopping_at_the_first_clear_verdict_seldom_names_one_of_two_equal_tools
             counts, draws = count(outcomes), bootstrap.resample(outcomes, plan).f1
             marked = bootstrap.as_if_all_marked(counts, outcomes, plan)
             tools = [OnceMarked(marked[tool], outcomes.estimated) for tool in (0, 1)]
-            contest = Contest(
+            contest = ResampledScores(
                 order=(-counts.f1).argsort().tolist(),
                 scores=counts.f1,
                 draws=draws,

@@ -10,13 +10,14 @@ from detectrank.methods.ensembles import most_tools
 from detectrank.methods.inference.bootstrap import (
     has_enough_cases,
     has_enough_groups,
+    is_enough,
     largest_group,
 )
 from detectrank.model.evaluation import Ranking
 from detectrank.model.notes import Note
 from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.scenario import STAND_INS, Criterion
-from detectrank.model.verdict import FEWEST_CASES, FEWEST_GROUPS
+from detectrank.model.verdict import FEWEST_GROUPS
 
 
 def caveats(
@@ -93,4 +94,4 @@ def _shortage(outcomes: OutcomeCounts) -> Note:
         sizes = {"groups": outcomes.group_total, "largest": largest_group(outcomes)}
         return Note("uneven-groups", sizes)
     attacks, _ = totals(outcomes)
-    return Note("few-attacks" if 0 < attacks.size < FEWEST_CASES - 1e-9 else "few-safe-cases")
+    return Note("few-attacks" if attacks.size and not is_enough(attacks.size) else "few-safe-cases")

@@ -15,7 +15,7 @@ from detectrank.methods.inference.bootstrap import has_enough_cases
 from detectrank.methods.inference.estimated import MarkingDoubt
 from detectrank.methods.inference.intervals import percentile
 from detectrank.methods.inference.unjudged import could_overtake
-from detectrank.methods.inference.verdict import Contest, Decision, decide, more_needed
+from detectrank.methods.inference.verdict import Decision, ResampledScores, as_verdict, decide
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.ranking import ScenarioScorer
 from detectrank.model.evaluation import (
@@ -55,7 +55,7 @@ def with_certainty(
         for at, placing in enumerate(placings)
     ]
     fixed = scorer.on_fixed_scale
-    contest = Contest(
+    scored = ResampledScores(
         order=order,
         scores=fixed.scores(Confusion.stack(estimate.scored for estimate in estimates)),
         draws=scores if fixed is scorer else fixed.scores(draws),
@@ -64,7 +64,7 @@ def with_certainty(
         merit=merit,
         marking=MarkingDoubt.of([each.once_marked for each in estimates], fixed.scores),
     )
-    return placings, decide(contest)
+    return placings, decide(scored)
 
 
 def verdict_of(decision: Decision, tools: Sequence[ResampledTool], leader: int) -> Verdict:
@@ -73,15 +73,7 @@ def verdict_of(decision: Decision, tools: Sequence[ResampledTool], leader: int) 
     pair = [tools[at].outcomes for at in (leader, decision.rival)]
     groups = min(each.group_total for each in pair)
     cases = min(sum(total.size for total in totals(each)) for each in pair)
-    return Verdict(
-        decision.outcome,
-        tools[decision.rival].name,
-        more_cases=None if groups else more_needed(decision.growth, cases),
-        more_groups=more_needed(decision.growth, groups) if groups else None,
-        tied_with=[tools[at].name for at in decision.equals],
-        negligible_lead=decision.is_negligible,
-        more_marks=decision.more_marks,
-    )
+    return as_verdict(decision, [tool.name for tool in tools], cases, groups)
 
 
 def unjudged_rival(
@@ -101,8 +93,8 @@ def unjudged_rival(
         if estimate.held_out:
             settings, counts = evidence.operating_points()
         extra = {name: values[[leader, rival]] for name, values in scorer.extra.items()}
-        duel = replace(scorer, extra=extra, standings=None)
+        of_pair = replace(scorer, extra=extra, standings=None)
         to_mark = list(map(evidence.to_mark, settings))
-        if could_overtake(estimates[leader].counts, own, counts, to_mark, duel.merit):
+        if could_overtake(estimates[leader].counts, own, counts, to_mark, of_pair.merit):
             return rival
     return None

@@ -19,6 +19,7 @@ from detectrank.model.outcomes import ATTACK, BENIGN, STRAY, OutcomeCounts, RunN
 from detectrank.model.verdict import FEWEST_CASES, FEWEST_EVEN_GROUPS, FEWEST_GROUPS
 
 _BATCH = 40
+_ROUNDING = 1e-9  # in an effective number of cases or groups
 _MOST_DRAWN_ROWS = 3000
 _ROWS, _PRIOR, _GROUPS, _WIDENING, _STRAYS, _RUNS, _MARKS = range(7)
 
@@ -153,7 +154,12 @@ def has_enough_cases(outcomes: OutcomeCounts) -> bool:
     if not has_enough_groups(outcomes):
         return False
     sizes = (totals(outcomes)[kind].size for kind in sampled_classes(outcomes))
-    return all(size >= FEWEST_CASES - 1e-9 for size in sizes)
+    return all(map(is_enough, sizes))
+
+
+def is_enough(size: float) -> bool:
+    """Tell whether so many cases of one class are enough to resample."""
+    return size >= FEWEST_CASES - _ROUNDING
 
 
 def has_enough_groups(outcomes: OutcomeCounts) -> bool:
@@ -161,7 +167,7 @@ def has_enough_groups(outcomes: OutcomeCounts) -> bool:
     if outcomes.groups is None:
         return True
     groups = min(int(np.count_nonzero(weight_sum)) for weight_sum in _by_group(outcomes))
-    return groups >= FEWEST_GROUPS and group_count(outcomes) >= FEWEST_EVEN_GROUPS - 1e-9
+    return groups >= FEWEST_GROUPS and group_count(outcomes) >= FEWEST_EVEN_GROUPS - _ROUNDING
 
 
 def group_count(outcomes: OutcomeCounts) -> float:

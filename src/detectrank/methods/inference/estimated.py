@@ -2,23 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
+from detectrank.methods.inference.intervals import Z_CLEAR, Z_POWER
 from detectrank.methods.metrics import Confusion
 from detectrank.model.arrays import Floats
 from detectrank.model.outcomes import EstimatedTruth
-from detectrank.model.verdict import CLEAR_SHARE
 
 _DRAWS_AT_ONCE = 1 << 20
 # People look after each batch of marks and stop at a clear verdict, which gives luck many tries.
 # So a lead must be larger by this many times the spread that more marks would remove.
 _LOOKING_AGAIN = 1.2
 _FEWEST_MORE = 10
-_CLEAR = NormalDist().inv_cdf(CLEAR_SHARE)
-_POWER = NormalDist().inv_cdf(0.8)
 
 
 def with_errors(
@@ -81,7 +78,7 @@ class MarkingDoubt:
         marked, unmarked = max(self.marked, 1), self.unmarked
         more = np.arange(min(max(marked // 4, _FEWEST_MORE), unmarked), unmarked + 1)
         left = of_marks * (1 - more / unmarked) * marked / (marked + more)
-        needed = _least_clear(left, of_cases) + _POWER * np.sqrt(left)
+        needed = _least_clear(left, of_cases) + Z_POWER * np.sqrt(left)
         return int(more[needed <= lead.size].min(initial=unmarked))
 
     def _variances(self, lead: Lead) -> tuple[float, float]:
@@ -92,5 +89,5 @@ class MarkingDoubt:
 
 def _least_clear(of_marks: float | Floats, of_cases: float) -> Floats:
     """Return the least lead that is clear, given the two parts of its variance."""
-    least: Floats = _CLEAR * np.sqrt(of_marks + of_cases) + _LOOKING_AGAIN * np.sqrt(of_marks)
+    least: Floats = Z_CLEAR * np.sqrt(of_marks + of_cases) + _LOOKING_AGAIN * np.sqrt(of_marks)
     return least

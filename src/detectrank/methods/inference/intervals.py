@@ -6,11 +6,14 @@ from statistics import NormalDist
 import numpy as np
 
 from detectrank.model.arrays import Floats
+from detectrank.model.verdict import CLEAR_SHARE
 
 Interval = tuple[float, float]
 
 TAIL = 0.025
 Z = NormalDist().inv_cdf(1 - TAIL)
+Z_CLEAR = NormalDist().inv_cdf(CLEAR_SHARE)  # the standard errors that make a lead clear
+Z_POWER = NormalDist().inv_cdf(0.8)  # and those beyond that, for it to show 4 times in 5
 
 
 def wilson(hits: float, cases: float) -> Interval:

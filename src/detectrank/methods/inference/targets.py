@@ -103,8 +103,8 @@ def numbered_sequences(names: Sequence[str], untested: Floats) -> list[list[int]
 def group_sizes(attack: Bools, weights: SampleWeights | None, group: Ints) -> tuple[float, float]:
     """Return how many equally heavy groups the attacks amount to, and the benign cases."""
     weight_sum = 1.0 if weights is None else weights.weight_sum
-    masses = (np.bincount(group, member * weight_sum) for member in (attack, ~attack))
-    attacks, benign = (Total(float(each.sum()), float(each @ each)).size for each in masses)
+    weight_sums = (np.bincount(group, member * weight_sum) for member in (attack, ~attack))
+    attacks, benign = (Total(float(each.sum()), float(each @ each)).size for each in weight_sums)
     return attacks, benign
 
 

@@ -1,4 +1,4 @@
-"""What marking the findings that a key does not scorer could do to two tools' counts."""
+"""What marking the findings that a key does not judge could do to two tools' counts."""
 
 from collections.abc import Hashable, Sequence, Set
 

@@ -5,10 +5,11 @@ from hashlib import blake2b
 
 import numpy as np
 
+from detectrank.methods.comparison.scenarios import without_true_negatives
 from detectrank.methods.marking.sample import DraftSample, crossed
 from detectrank.methods.marking.shares import Shares
 from detectrank.methods.metrics import Confusion
-from detectrank.methods.ranking import ScenarioScorer, without_true_negatives
+from detectrank.methods.ranking import ScenarioScorer
 from detectrank.model.arrays import Floats, Ints
 from detectrank.model.scenario import PRESETS
 

@@ -136,7 +136,7 @@ def _checked(
         _point(setting, *side, objective, plan.branch(at))
         for at, side in enumerate((earlier, later))
     )
-    old, new = _goods(drawn_before, earlier[1]), _goods(drawn_after, later[1])
+    old, new = _higher_is_better(drawn_before, earlier[1]), _higher_is_better(drawn_after, later[1])
     worse = [
         name
         for name in old
@@ -176,7 +176,7 @@ def _point(
     return costs.with_intervals(point, draws) if has_intervals else point, draws
 
 
-def _goods(draws: Confusion, days: float | None) -> dict[str, Floats]:
+def _higher_is_better(draws: Confusion, days: float | None) -> dict[str, Floats]:
     """Return what is caught and what that takes in false alarms, so that more is better."""
     if days:
         return {"tpr": draws.recall, "false_alarms_per_day": -draws.false_alarms / days}

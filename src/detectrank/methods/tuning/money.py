@@ -21,12 +21,13 @@ from detectrank.methods.tuning.points import CostModel
 from detectrank.methods.tuning.resampling import TuningDraws
 from detectrank.model.arrays import Floats
 from detectrank.model.outcomes import OutcomeCounts
-from detectrank.model.tuning import BreakEven, Combination, Member
+from detectrank.model.tuning import BreakEven, Member, PricedCombination
 
 _MOST_TOOLS = 8  # the cheapest alone, among which combinations are tried
 _MOST_SETTINGS = 4
+_CROSS_FITTING = 1  # which of the plan's streams of random numbers that takes
 
-Team = tuple[int, ...]  # columns, each of another tool
+_Members = tuple[int, ...]  # of an ensemble: columns, each of another tool
 
 
 def break_even(
@@ -69,18 +70,18 @@ class _Columns:
     settings: list[int]
     outcomes: OutcomeCounts
 
-    def either(self, teams: Sequence[Team]) -> OutcomeCounts:
-        """Return a column for each team, which flags what any of its members does."""
+    def either(self, ensembles: Sequence[_Members]) -> OutcomeCounts:
+        """Return a column for each ensemble, which flags what any of its members does."""
 
         def joined(flags: Floats) -> Floats:
-            return np.column_stack([1 - (1 - flags[:, team]).prod(1) for team in teams])
+            return np.column_stack([1 - (1 - flags[:, ensemble]).prod(1) for ensemble in ensembles])
 
         own = self.outcomes
         estimated = own.estimated and replace(own.estimated, flags=joined(own.estimated.flags))
         return replace(own, flags=joined(own.flags), estimated=estimated, run_noise=())
 
-    def costs(self, teams: Sequence[Team], costs: Costs) -> Costs:
-        prices = [sum(self.tools[column].price for column in team) for team in teams]
+    def costs(self, ensembles: Sequence[_Members], costs: Costs) -> Costs:
+        prices = [sum(self.tools[column].price for column in ensemble) for ensemble in ensembles]
         return replace(costs, price=np.array(prices))
 
 
@@ -89,7 +90,7 @@ def best_combination(
     tools: Sequence[Candidate],
     cost_model: CostModel,
     plan: ResamplingPlan,
-) -> Combination | None:
+) -> PricedCombination | None:
     """Return the cheapest set of two or more tools, whether or not it beats the best alone."""
     found = []
     for dataset in datasets:
@@ -123,33 +124,33 @@ def _worth_trying(tool: Candidate) -> list[int]:
     return sorted({tool.best or 0, *others.tolist()})
 
 
-def _teams(columns: _Columns, costs: Costs) -> list[Team]:
-    """Return every pair, and then the cheapest team with one more tool for as long as that pays."""
+def _ensembles(columns: _Columns, costs: Costs) -> list[_Members]:
+    """Return every pair, and then the cheapest with one more tool for as long as that pays."""
     owners = [tool.evidence.name for tool in columns.tools]
     pairs = combinations(range(len(owners)), 2)
-    teams: list[Team] = []
-    latest: list[Team] = [(a, b) for a, b in pairs if owners[a] != owners[b]]
+    ensembles: list[_Members] = []
+    latest: list[_Members] = [(a, b) for a, b in pairs if owners[a] != owners[b]]
     least = np.inf
     while latest:
-        teams += latest
+        ensembles += latest
         totals = columns.costs(latest, costs).of(count(columns.either(latest)))
         if totals.min() >= least:
             break
         least, best = totals.min(), latest[int(totals.argmin())]
         taken = {owners[column] for column in best}
         latest = [(*best, at) for at, owner in enumerate(owners) if owner not in taken]
-    return teams
+    return ensembles
 
 
 def _combination(
     columns: _Columns, costs: Costs, cost_model: CostModel, plan: ResamplingPlan
-) -> Combination:
-    teams = _teams(columns, costs)
-    outcomes, priced = columns.either(teams), columns.costs(teams, costs)
+) -> PricedCombination:
+    ensembles = _ensembles(columns, costs)
+    outcomes, priced = columns.either(ensembles), columns.costs(ensembles, costs)
     counts = count(outcomes)
     best = int(priced.of(counts).argmin())
-    team = teams[best]
-    chosen = [(columns.tools[column], columns.settings[column]) for column in team]
+    ensemble = ensembles[best]
+    chosen = [(columns.tools[column], columns.settings[column]) for column in ensemble]
     price = sum(tool.price for tool, _ in chosen)
     own_model = cost_model.priced(price)
     (point,), held_out = own_model.points([""], counts[[best]], True), None
@@ -160,17 +161,19 @@ def _combination(
         noise = [
             replace(each, columns=[0], errors=each.errors[..., [each.columns.index(column)]])
             for each in columns.outcomes.run_noise
-            for column in set(team).intersection(each.columns)
+            for column in set(ensemble).intersection(each.columns)
         ]
-        draws = bootstrap.resample(replace(columns.either([team]), run_noise=noise), plan)[0]
-        draws = costs.as_many_attacks(cross_fitted(draws, choice, plan.generator(1)), counts[best])
+        draws = bootstrap.resample(replace(columns.either([ensemble]), run_noise=noise), plan)[0]
+        draws = costs.as_many_attacks(
+            cross_fitted(draws, choice, plan.generator(_CROSS_FITTING)), counts[best]
+        )
         point = own_model.with_intervals(point, draws)
         (held_out,) = own_model.points([""], choice.unseen[None], True)
     members = [
         Member(tool.evidence.name, threshold_in(tool.settings[at]), name_in(tool.settings[at]))
         for tool, at in chosen
     ]
-    return Combination(members, point, held_out)
+    return PricedCombination(members, point, held_out)
 
 
 def _with_rules_held_out(choice: Choice, members: Sequence[tuple[Candidate, int]]) -> Choice:

@@ -67,7 +67,7 @@ class Objective:
 
     def score(self, counts: Confusion) -> Floats:
         """Return the figure that is to be as high as it can be, whether a target is met or not."""
-        return np.nan_to_num(self._goods(counts)[0])
+        return np.nan_to_num(self._criteria(counts)[0])
 
     def met(self, counts: Confusion) -> Bools:
         """Tell which settings meet the target. One that catches nothing meets none."""
@@ -83,7 +83,7 @@ class Objective:
 
     def merit(self, counts: Confusion) -> Floats:
         """Return numbers that order settings. Of two as good, the one better otherwise wins."""
-        first, second = (np.nan_to_num(each, nan=-1.0) for each in self._goods(counts))
+        first, second = (np.nan_to_num(each, nan=-1.0) for each in self._criteria(counts))
         met = self.met(counts)
         # Short of the target, nearer is better: that decides only in folds where none meets it.
         first = np.where(met, first, second)
@@ -91,7 +91,8 @@ class Objective:
         top = best.max(-1, keepdims=True)
         return np.where(best >= top - _ROUNDING * abs(top), second, -np.inf)
 
-    def _goods(self, counts: Confusion) -> tuple[Floats, Floats]:
+    def _criteria(self, counts: Confusion) -> tuple[Floats, Floats]:
+        """Return what is to be as high as it can be, and what settles a tie."""
         # A rate and a count cannot be compared: where any rate is unknown, all are counted.
         quiet = -np.where(np.isnan(counts.fpr).any(-1, keepdims=True), counts.fp, counts.fpr)
         if counts.alarms is not None:

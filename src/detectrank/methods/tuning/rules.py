@@ -14,7 +14,7 @@ from detectrank.methods.metrics import Confusion
 from detectrank.methods.tuning.choice import Candidate, held_to_target, sample_sizes
 from detectrank.methods.tuning.objectives import Objective
 from detectrank.model.arrays import Bools, Floats, Ints
-from detectrank.model.outcomes import ATTACK, BENIGN, STRAY
+from detectrank.model.outcomes import ATTACK, BENIGN, KINDS, STRAY
 from detectrank.model.rules import RuleHits, RulesOff
 from detectrank.model.verdict import NEGLIGIBLE_LEAD
 
@@ -35,7 +35,7 @@ class _Patterns:
 
     @classmethod
     def of(cls, hits: RuleHits) -> "_Patterns":
-        tokens = np.random.default_rng(0).integers(1 << 62, size=len(hits.names) + 3)
+        tokens = np.random.default_rng(0).integers(1 << 62, size=len(hits.names) + len(KINDS))
         signature = tokens[len(hits.names) + hits.kind]
         np.bitwise_xor.at(signature, hits.row, tokens[hits.rule])
         _, examples, of_row = np.unique(signature, return_index=True, return_inverse=True)
@@ -72,7 +72,7 @@ class _Patterns:
         last = int(steps[steps < _NEVER].max(initial=0))
         gone_at = np.zeros(len(weight), np.int64)
         np.maximum.at(gone_at, self.pattern, steps[self.rule].clip(max=last + 1))
-        sums = [np.bincount(gone_at, weight * (self.kind == k), last + 2) for k in range(3)]
+        sums = [np.bincount(gone_at, weight * (self.kind == k), last + 2) for k in KINDS]
         flagged = [each[::-1].cumsum()[::-1][1:] for each in sums]
         fn, tn = (sums[kind].cumsum()[:-1] for kind in (ATTACK, BENIGN))
         fp = flagged[BENIGN] + flagged[STRAY]
@@ -129,8 +129,8 @@ def with_rules_chosen(
         allowed = float(targets.allowed_rate(size, objective.limit, risk / 2)[0])
         objective = objective.with_limit(allowed)
     search = _Search(hits, all_on[0], plan)
-    aims = [objective.with_limit(m * objective.limit) for m in _MARGINS]
-    for choice in map(search.choose, aims if risk is not None else [objective]):
+    stricter = [objective.with_limit(m * objective.limit) for m in _MARGINS]
+    for choice in map(search.choose, stricter if risk is not None else [objective]):
         if not choice.column:
             continue
         (going,) = (search.steps <= choice.column).nonzero()

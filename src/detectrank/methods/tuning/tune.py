@@ -37,11 +37,11 @@ def with_confidence(
     In the datasets that are `choosing_rules`, a setting is the rules that are off.
     """
     risk = float(targets.risk_of_each(confidence, len(tools))) if confidence else None
-    homes = {tool.name: dataset for dataset in choosing_rules for tool in dataset.tools}
+    datasets = {tool.name: dataset for dataset in choosing_rules for tool in dataset.tools}
 
     def chosen(tool: Candidate) -> Candidate:
-        if (home := homes.get(tool.evidence.name)) and (hits := tool.evidence.rule_hits()):
-            return with_rules_chosen(tool, home, hits, risk, plan)
+        if (dataset := datasets.get(tool.evidence.name)) and (hits := tool.evidence.rule_hits()):
+            return with_rules_chosen(tool, dataset, hits, risk, plan)
         return held_to_target(tool, risk) if risk and tool.evidence.is_counted else tool
 
     return list(map(chosen, tools))

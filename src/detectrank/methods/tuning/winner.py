@@ -7,7 +7,7 @@ import numpy as np
 
 from detectrank.methods.inference.estimated import MarkingDoubt
 from detectrank.methods.inference.unjudged import could_overtake
-from detectrank.methods.inference.verdict import Contest, decide, more_needed
+from detectrank.methods.inference.verdict import ResampledScores, as_verdict, decide
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.ranking import win_shares
 from detectrank.methods.tuning.choice import Candidate
@@ -51,7 +51,7 @@ def winner_of(
         return TuningVerdict(winners, Verdict("few", names[order[1]]))
     draws = [resampled[name] for name in names]
     doubted = (each.as_leader if at == order[0] else each.as_rival for at, each in enumerate(draws))
-    contest = Contest(
+    scored = ResampledScores(
         order=order,
         scores=scores,
         draws=objective.score(Confusion.stack(doubted)),
@@ -59,25 +59,16 @@ def winner_of(
         has_enough_cases=[each.has_enough_cases for each in draws],
         marking=MarkingDoubt.of([each.once_marked for each in draws], objective.score),
     )
-    is_first = contest.draws == contest.draws.max(-1, keepdims=True)
+    is_first = scored.draws == scored.draws.max(-1, keepdims=True)
     shares = dict(zip(names, win_shares(is_first.astype(np.int64)).tolist(), strict=True))
-    return TuningVerdict(winners, _verdict(contest, names, draws), shares)
+    return TuningVerdict(winners, _verdict(scored, names, draws), shares)
 
 
-def _verdict(contest: Contest, names: list[str], draws: list[TuningDraws]) -> Verdict:
-    decision = decide(contest)
-    rival = contest.order[1] if decision.rival is None else decision.rival
-    scarcer = min(draws[contest.order[0]], draws[rival], key=lambda each: each.cases)
-    more = more_needed(decision.growth, scarcer.groups or scarcer.cases)
-    return Verdict(
-        decision.outcome,
-        names[rival],
-        more_cases=None if scarcer.groups else more,
-        more_groups=more if scarcer.groups else None,
-        tied_with=[names[tool] for tool in decision.equals],
-        negligible_lead=decision.is_negligible,
-        more_marks=decision.more_marks,
-    )
+def _verdict(scored: ResampledScores, names: list[str], draws: list[TuningDraws]) -> Verdict:
+    decision = decide(scored)
+    rival = scored.order[1] if decision.rival is None else decision.rival
+    scarcer = min(draws[scored.order[0]], draws[rival], key=lambda each: each.cases)
+    return as_verdict(decision, names, scarcer.cases, scarcer.groups or 0)
 
 
 def _better_if_shown(leader: Candidate, tools: Sequence[Candidate]) -> str | None:

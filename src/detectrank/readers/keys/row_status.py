@@ -44,8 +44,8 @@ def counted_rows(table: InputTable, marks: list[bool | None], cases: list[Case])
 def statuses_of(table: InputTable) -> list[str]:
     """Return what became of each row's code; "" where the row holds as it is."""
     cells = optional_text(table, "row status")
-    folded = {cell: normalise(cell or "") for cell in set(cells)}
-    return [folded[cell] for cell in cells]
+    normalised = {cell: normalise(cell or "") for cell in set(cells)}
+    return [normalised[cell] for cell in cells]
 
 
 def joined_rows(

@@ -53,7 +53,7 @@ def criteria_of(responses: Iterable[Response]) -> set[str]:
 
 
 def _in_order(spellings: Iterable[str], first: Iterable[str]) -> dict[str, str]:
-    """Return one spelling for each folded name: those in `first`, then the rest by the alphabet."""
+    """Return one spelling for each normalised name: those in `first`, then the rest sorted."""
     names = {normalise(name): name for name in sorted(set(spellings), reverse=True)}
     places = {criterion_key(name): place for place, name in enumerate(first)}
     return dict(

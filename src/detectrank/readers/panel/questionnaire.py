@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from detectrank.errors import InputError, quoted
-from detectrank.model.judgments import SCALES, Scale
+from detectrank.model.judgments import SCALES, AskedScale, Scale
 from detectrank.model.names import normalise
 from detectrank.model.scenario import scenario_name
 from detectrank.readers.panel.answers import (
@@ -39,7 +39,7 @@ class _Answer(msgspec.Struct):
 class _Saved(msgspec.Struct):
     detectrank_answers: Literal[1]
     expert: Name
-    scale: Literal["1-5", "1-9"]
+    scale: AskedScale
     familiarity: dict[str, Annotated[int, msgspec.Meta(ge=FAMILIARITY[0], le=FAMILIARITY[1])]]
     answers: Annotated[list[_Answer], msgspec.Meta(min_length=1)]
     cr_limit: Annotated[float, msgspec.Meta(gt=0, le=sys.float_info.max)] | None = None

@@ -43,8 +43,7 @@ class _Framework(JsonObject):
 
 
 def read(input_file: InputFile) -> list[ToolRun]:
-    is_list = input_file.opening == "["
-    parts = input_file.json(list[_Framework]) if is_list else [input_file.json(_Framework)]
+    parts = input_file.json_objects(_Framework)
     findings: list[Finding] = []
     errors: list[str | None] = []
     for part in parts:

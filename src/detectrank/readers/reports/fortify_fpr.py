@@ -19,7 +19,8 @@ from detectrank.readers.source import Source
 
 _ANALYSIS_TAG = "87f2364f-dcd4-49e6-861d-f8d3f351686b"
 _PRIORITIES = (("low", "medium"), ("high", "critical"))  # by impact, and then by likelihood
-_UPPER_HALF = 2.5  # of scales from 0 to 5
+_SCALE = 5  # each figure runs from 0 to this
+_UPPER_HALF = _SCALE / 2
 
 
 def read(input_file: InputFile) -> list[ToolRun]:
@@ -104,7 +105,7 @@ def _graded(finding: Finding, about: dict[str, str]) -> Finding:
         impact, accuracy, confidence, probability = (
             float(about[name]) for name in ("Impact", "Accuracy", "Confidence", "Probability")
         )
-        likelihood = accuracy * confidence * probability / 25
+        likelihood = accuracy * confidence * probability / _SCALE**2
         priority = _PRIORITIES[impact >= _UPPER_HALF][likelihood >= _UPPER_HALF]
     except (KeyError, TypeError, ValueError):
         priority = None

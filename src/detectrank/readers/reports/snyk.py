@@ -34,8 +34,7 @@ class _Project(CamelCaseObject):
 
 
 def read(input_file: InputFile) -> list[ToolRun]:
-    is_list = input_file.opening == "["
-    given = input_file.json(list[_Project]) if is_list else [input_file.json(_Project)]
+    given = input_file.json_objects(_Project)
     projects = [each for project in given for each in (project, *project.applications)]
     findings = [
         _finding(issue, status)

@@ -30,12 +30,8 @@ _NOWHERE = {"": _Place()}
 
 def read(input_file: InputFile) -> list[ToolRun]:
     is_lines = input_file.opening == "{" and input_file.first_line is not None
-    if is_lines:
-        lines = input_file.json_lines(_Line)
-    else:  # as jq leaves it
-        lines = (
-            input_file.json(list[_Line]) if input_file.opening == "[" else [input_file.json(_Line)]
-        )
+    # jq leaves a list, or one object on several lines.
+    lines = input_file.json_lines(_Line) if is_lines else input_file.json_objects(_Line)
     findings = [
         Finding(
             each.detector,

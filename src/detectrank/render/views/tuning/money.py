@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from detectrank.model.tuning import Combination, Point, TunedTool, Tuning
+from detectrank.model.tuning import Point, PricedCombination, TunedTool, Tuning
 from detectrank.render.document import DASH, Record, Section, Table, Text, series
 from detectrank.render.numbers import amount
 from detectrank.render.views.tuning.sentences import achievement, with_interval
@@ -59,7 +59,7 @@ def record(tool: TunedTool) -> Record:
     return own
 
 
-def _together(result: Tuning, combination: Combination) -> Iterator[Text]:
+def _together(result: Tuning, combination: PricedCombination) -> Iterator[Text]:
     """Yield a combination that costs less than any one option, also on unseen cases."""
     alone = [*(tool.best for tool in result.tools if tool.best), *without_tool(result)]
     least = min(point.total_cost or 0 for point in alone)

@@ -43,9 +43,20 @@ def test_any_command_takes_one(cli, study):
     assert (file.parent / "draft.csv").read_text().startswith("id,file")
 
 
+def test_a_command_passes_over_the_shared_keys_of_other_commands(cli, study):
+    others = "base-rate = 0.1\nmiss_cost = 9\ncontext = 3\n[key]\nline-tolerance = 2\n"
+    file = study(INPUTS + others + "[key.update]\nout = 'new.csv'\n[key.next]\ncount = 1")
+    typed = cli("key", "draft", SCANNERS[0], f"new={SCANNERS[1]}", "--line-tolerance", 2)
+    assert cli("key", "draft", "--config", file).out == typed.out
+    assert cli("explain", "--config", file).status == 0
+    assert cli("key", "update", "--config", file).status == 0
+    assert "sessions.settings" in (file.parent / "new.csv").read_text()
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
+        (INPUTS + "[compare]\nmiss-cost = 9", "compare has no option 'miss-cost'"),
         (INPUTS + "bass-rate = 0.1", "compare has no option 'bass-rate'"),
         (INPUTS + "[compair]\nseed = 1", "compare has no option 'compair'"),
         ("inputs = [", "not valid TOML"),

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
@@ -14,6 +14,7 @@ from detectrank.readers.source import open_source, paths_of
 
 FLAG = "--config"
 _INPUTS = "inputs"  # the key for any command's unnamed arguments
+_TRUTH = "truth"  # and for the answer key, where that is an unnamed argument
 
 
 def without_config(arguments: Sequence[str]) -> tuple[list[str], str | None]:
@@ -34,34 +35,47 @@ class Study:
 
     file: str
     commands: Sequence[str]  # all that there are
+    root: App
 
     def __call__(self, app: App, chosen: tuple[str, ...], arguments: ArgumentCollection) -> None:
-        known = {name: argument for argument in arguments for name in _keys(argument)}
-        unnamed = [argument for argument in arguments if argument.field_info.is_positional]
-        if unnamed:
-            known.setdefault(_INPUTS, unnamed[0])
-        for key, value in self._table(chosen).items():
-            if (argument := known.get(key.replace("_", "-"))) is None:
+        known = _by_key(arguments)
+        own, shared = self._tables(chosen)
+        given = {}
+        for key, value in (*shared.items(), *own.items()):
+            if argument := known.get(name := key.replace("_", "-")):
+                given[id(argument)] = argument, key, value
+            elif key in own or not self._is_of_any_command(name, self.root, self.commands):
                 cause = f"{' '.join(chosen)} has no option {quoted(key)}"
                 raise InputError(cause, f"It has {listed(known, len(known))}", file=self.file)
+        for argument, key, value in given.values():
             if not argument.tokens:
                 for index, text in enumerate(self._texts(key, value, _names_files(argument))):
                     argument.append(Token(keyword=key, value=text, source=self.file, index=index))
 
-    def _table(self, chosen: tuple[str, ...]) -> dict[str, Any]:
-        """Return the keys at the top, and over them those of the command's own table."""
+    def _is_of_any_command(self, key: str, group: App, commands: Iterable[str]) -> bool:
+        """Tell a key that is meant for another command from a misspelt one."""
+        return any(
+            key in _by_key(app.assemble_argument_collection())
+            if (app := group[name]).default_command
+            else self._is_of_any_command(key, app, (each for each in app if each[0] != "-"))
+            for name in commands
+        )
+
+    def _tables(self, chosen: tuple[str, ...]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return the keys of the command's own table, and those that it shares with others."""
         source = open_source(self.file)
         try:
             table = tomllib.loads(source.read().decode("utf-8-sig"))
         except (tomllib.TOMLDecodeError, UnicodeError) as error:
             raise source.error(f"not valid TOML ({error})", "Correct it") from error
-        keys: dict[str, Any] = {}
-        for command in (*chosen, ""):
-            is_section = {n for n in table if n in self.commands and isinstance(table[n], dict)}
-            is_section |= {command} if isinstance(table.get(command), dict) else set()
-            keys |= {name: value for name, value in table.items() if name not in is_section}
-            table = table[command] if command in is_section else {}
-        return keys
+        shared: dict[str, Any] = {}
+        group, commands = self.root, self.commands
+        for command in chosen:
+            sections = {n: table.pop(n) for n in commands if isinstance(table.get(n), dict)}
+            shared |= table
+            table, group = sections.get(command, {}), group[command]
+            commands = list(group)
+        return table, shared
 
     def _texts(self, key: str, value: Any, are_files: bool) -> Iterator[str]:
         """Yield a value as it would be typed: a list item by item, and a table as NAME=VALUE."""
@@ -81,6 +95,16 @@ class Study:
             name, equals, path = "", "", text
         is_fixed = path == "-" or path.startswith("~")
         return name + equals + (path if is_fixed else os.fspath(folder / path))
+
+
+def _by_key(arguments: ArgumentCollection) -> dict[str, Argument]:
+    known = {name: argument for argument in arguments for name in _keys(argument)}
+    unnamed = [argument for argument in arguments if argument.field_info.is_positional]
+    if unnamed and unnamed[0].field_info.name == "key":
+        known[_TRUTH] = unnamed.pop(0)
+    if unnamed:
+        known.setdefault(_INPUTS, unnamed[0])
+    return known
 
 
 def _keys(argument: Argument) -> list[str]:

@@ -62,7 +62,7 @@ def main(arguments: Sequence[str]) -> int:
         arguments, study = without_config(arguments)
         app = build(arguments[0] if arguments else None)
         if study:
-            app.config = Study(study, list(COMMANDS))
+            app.config = Study(study, list(COMMANDS), app)
         status = app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except InputError as error:

@@ -189,10 +189,15 @@ def findings(write):
     ("before", "after", "new"),
     [
         ("sql:1 sql:50 raw:60", "sql:1 sql:53 raw:63", {}),
-        ("sql:1 sql:2", "sql:1 sql:52", {}),
+        ("sql:1 sql:50", "sql:1 sql:80", {"sql": 1}),
+        ("sql:20 sql:30 sql:45", "sql:30 sql:45 sql:60", {"sql": 1}),
+        ("sql:20 sql:21 sql:22", "sql:21 sql:22 sql:23", {}),
+        ("sql:20 sql:25 sql:31 raw:47 sql:60", "sql:22 sql:27 raw:44 sql:57", {}),
+        ("sql:20 sql:25 sql:40", "sql:22 sql:27 sql:90", {"sql": 1}),
+        ("sql:20", "sql:20 sql:20", {"sql": 1}),
         ("sql:1 sql:50", "sql:1 sql:2 sql:50", {}),
         ("sql:1 sql:50", "sql:1 raw:50", {"raw": 1}),
-        ("sql:1 sql:50", "sql:1 sql:51 sql:52 raw:60 raw:61", {"raw": 2, "sql": 1}),
+        ("sql:1 sql:50", "sql:1 sql:51 sql:52 raw:60 raw:61", {"raw": 2, "sql": 2}),
         ("sql:1", "sql:1 raw:9", {"raw": 1}),
     ],
 )
@@ -201,6 +206,41 @@ def test_findings_that_only_moved_are_not_new(write, findings, before, after, ne
     baseline = detectrank.compare(findings(before), truth=key)
     (tool,) = detectrank.gate(findings(after), truth=key, baseline=baseline).tools
     assert list(tool.new_unjudged.items()) == list(new.items())
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "passes"),
+    [
+        ("b.py:5 c.py:8", "b.py:7 c.py:10", True),
+        ("b.py:5 c.py:8", "b.py:7 c.py:30", False),
+        ("b.py:5 b.py:8", "c.py:5 c.py:8", True),
+        ("x/b.py:5", "y/b.py:5", True),
+        ("b.py:5", "c.py:5", False),
+    ],
+)
+@pytest.mark.parametrize("complete_key", [False, True])
+def test_strict_tells_a_moved_or_renamed_finding_from_one_in_its_place(
+    write, before, after, passes, complete_key
+):
+    def report(text):
+        rows = (f"Scan,89,sql,{each.replace(':', ',')}\n" for each in ("a.py:1", *text.split()))
+        return write("scan.csv", "tool,cwe,rule,file,line\n" + "".join(rows))
+
+    key = write("key.csv", "file,line,cwe,vulnerable\na.py,1,89,yes\n")
+    given = {"truth": key, "complete_key": complete_key}
+    baseline = detectrank.compare(report(before), **given)
+    assert detectrank.gate(report(after), baseline=baseline, strict=True, **given).passed == passes
+
+
+def test_strict_fails_on_a_finding_at_another_route_of_one_page(write):
+    def report(page):
+        rows = f"Z,89,r,http://shop/a\nZ,89,r,http://shop/index.php?page={page}\n"
+        return write("scan.csv", f"tool,cwe,rule,url\n{rows}")
+
+    key = write("key.csv", "url,cwe,vulnerable\n/a,89,yes\n")
+    given = {"truth": key, "baseline": detectrank.compare(report("login"), truth=key)}
+    passed = [detectrank.gate(report(p), strict=True, **given).passed for p in ("login", "admin")]
+    assert passed == [True, False]
 
 
 def test_what_a_complete_key_counts_as_a_false_alarm_is_not_unjudged(write, findings):

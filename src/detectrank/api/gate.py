@@ -27,7 +27,7 @@ from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import METRICS, metric_name
 from detectrank.model.arguments import FilePath, TableInput
 from detectrank.model.evaluation import Evaluation, Tool
-from detectrank.model.flagged import CaseChanges
+from detectrank.model.flagged import CaseChanges, NewFindings
 from detectrank.model.gate import Check, Gate, GatedTool
 from detectrank.model.names import normalise
 from detectrank.model.notes import Note
@@ -106,11 +106,11 @@ def gate(
         tool = as_counted(figures) if old else figures
         made = checks_against(tool, old, tolerance, base_rate)
         made += _bounded(figures, {"floor": floor, "ceiling": ceiling})
-        unjudged = evidence[tool.name].newly_unjudged(old) if old else {}
+        new = evidence[tool.name].new_findings(old) if old else NewFindings({}, 0)
         unlisted = _unlisted_changes(evidence[tool.name], old, file) if old else None
         if old and timeline and before and before.timeline:
             tool, old = with_caught(tool, timeline, cases), with_caught(old, before.timeline, cases)
-        tools.append(gated(tool, old, vulnerable, made, unjudged, unlisted, strict))
+        tools.append(gated(tool, old, vulnerable, made, new, unlisted, strict))
         changed |= set(tool.flagged) ^ set((old or tool).flagged)
     passed = all(tool.passed for tool in tools)
     if passed and not options.get("accept_unmatched"):

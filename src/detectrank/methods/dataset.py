@@ -12,7 +12,7 @@ from detectrank.methods.metrics import Confusion
 from detectrank.methods.periods import Periods
 from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import Intervals, Metrics, Tool
-from detectrank.model.flagged import CaseChanges
+from detectrank.model.flagged import CaseChanges, NewFindings
 from detectrank.model.incidents import IncidentFigures, Timeline, ToolIncidents
 from detectrank.model.log_accounts import LogAccount
 from detectrank.model.notes import Problem
@@ -88,9 +88,9 @@ class ToolOutcomes(ABC):
         """Return its false alarms in a project that lie on no case."""
         return 0
 
-    def newly_unjudged(self, before: Tool) -> dict[str, int]:
-        """Return, by rule, the unjudged findings that an earlier result of it does not have."""
-        return {}
+    def new_findings(self, before: Tool) -> NewFindings:
+        """Return its findings on no case that an earlier result of it does not have."""
+        return NewFindings({}, 0)
 
     def unlisted_changes(self, before: Tool) -> CaseChanges | None:
         """Return what changed since an earlier result that knows its cases but lists none."""

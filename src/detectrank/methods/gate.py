@@ -9,7 +9,7 @@ from detectrank.methods.metrics import METRICS, Confusion, defined
 from detectrank.methods.runs import noise_allowance
 from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import Counts, Tool
-from detectrank.model.flagged import CaseChanges
+from detectrank.model.flagged import CaseChanges, NewFindings
 from detectrank.model.gate import FALSE_ALARMS, Check, GatedTool
 
 _ROUNDING = 1e-12
@@ -96,7 +96,7 @@ def gated(
     old: Tool | None,
     vulnerable: set[str],
     made: list[Check],
-    unjudged: dict[str, int],
+    new: NewFindings,
     unlisted: CaseChanges | None,
     strict: bool,
 ) -> GatedTool:
@@ -105,14 +105,15 @@ def gated(
     # A case that only some runs flag, then or now, has not changed for certain.
     dropped, added = before - now - _unsteady(old), now - before - _unsteady(tool)
     lost, new_false_alarms = dropped & vulnerable, added - vulnerable
-    # Only a key's cases are listed: of a detector's events, and of strays, there are just counts.
+    # Only a key's cases are listed: of a detector's events there are just counts.
     then = _shown_counts(old or tool)
     alarms, earlier_alarms = _shown_counts(tool).fp, then.fp
     more_alarms = alarms is not None and earlier_alarms is not None and alarms > earlier_alarms
     is_noisy = tool.runs or (old and old.runs)
     counts_slipped = not is_noisy and (more_alarms or (tool.counts.tp or 0) < (then.tp or 0))
     unlisted_slipped = unlisted and (unlisted.lost or unlisted.new_false_alarms)
-    slipped = unlisted_slipped or lost or new_false_alarms or unjudged or counts_slipped
+    outside = new.unjudged or new.false_alarms
+    slipped = unlisted_slipped or lost or new_false_alarms or outside or counts_slipped
     return GatedTool(
         name=tool.name,
         passed=all(check.passed for check in made) and not (strict and slipped),
@@ -125,7 +126,8 @@ def gated(
         new_false_alarms=sorted(new_false_alarms),
         cleared_false_alarms=sorted(dropped - vulnerable),
         unlisted=unlisted,
-        new_unjudged=unjudged,
+        new_unjudged=new.unjudged,
+        new_strays=new.false_alarms,
         problems=tool.problems,
         incomplete=tool.incomplete,
     )

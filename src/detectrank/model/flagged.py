@@ -17,3 +17,10 @@ class CaseChanges(Value, frozen=True):
     gained: int
     new_false_alarms: int
     cleared_false_alarms: int
+
+
+class NewFindings(Value, frozen=True):
+    """What a tool raises on no case, and did not raise before."""
+
+    unjudged: dict[str, int]  # by rule, those with the most first
+    false_alarms: int

@@ -37,14 +37,15 @@ class GatedTool(Value, frozen=True, kw_only=True):
     cleared_false_alarms: list[str] = field(default_factory=list)
     unlisted: CaseChanges | None = None  # in place of those lists, where the cases are flows
     new_unjudged: dict[str, int] = field(default_factory=dict)  # findings, by rule
+    new_strays: int = 0  # new false alarms that lie on no case
     problems: list[str] = field(default_factory=list)
     incomplete: bool = False
 
     @property
     def changes(self) -> CaseChanges:
         """How many cases changed in each way, whether they are listed or not."""
-        lists = self.lost, self.gained, self.new_false_alarms, self.cleared_false_alarms
-        return self.unlisted or CaseChanges(*map(len, lists))
+        alarms = len(self.new_false_alarms) + self.new_strays, len(self.cleared_false_alarms)
+        return self.unlisted or CaseChanges(len(self.lost), len(self.gained), *alarms)
 
 
 class Gate(Result, frozen=True, kw_only=True, tag="gate"):

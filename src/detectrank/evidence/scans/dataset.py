@@ -1,5 +1,6 @@
 """Scanners matched to a key, as a dataset."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,13 +20,14 @@ from detectrank.methods.marking.estimate import DraftEstimate
 from detectrank.methods.matching.fixes import fix_pairs
 from detectrank.methods.matching.how_many import counted_strays
 from detectrank.methods.matching.near_misses import Surroundings, misses
-from detectrank.methods.matching.new_findings import new_unjudged
+from detectrank.methods.matching.new_findings import new_findings, new_strays
 from detectrank.methods.matching.recalls import scored_pairs, severity_recalls
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.plain_values import breakdowns_of, counts_of
 from detectrank.model.arrays import Bools, Ints
 from detectrank.model.evaluation import Counts, Tool
+from detectrank.model.flagged import NewFindings
 from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.points import Setting
 from detectrank.model.rules import RuleHits, RulesOff
@@ -144,9 +146,15 @@ class Scanner(ToolOutcomes):
     def outside_false_alarms(self, project: str) -> float:
         return self.at(self.reported).strays.get(project, 0)
 
-    def newly_unjudged(self, before: Tool) -> dict[str, int]:
-        scan, key = self.scan, self.cases.scored.key
-        return new_unjudged(before.ledger, scan.ledger, scan.unjudged_by_rule, key.complete)
+    def new_findings(self, before: Tool) -> NewFindings:
+        rows, is_steady = self.scan.table.rows, not (self.scan.runs or before.runs)
+        has_routes = before.unjudged is not None  # format 1 has neither
+        new = set(new_findings(before.ledger, self.scan.ledger, is_steady, has_routes))
+        rules = Counter(rows[at].rule or "" for at in new if rows[at].counts_as == "unjudged")
+        return NewFindings(
+            dict(sorted(rules.items(), key=lambda each: (-each[1], each[0]))),
+            new_strays(rows, new) if is_steady else 0,
+        )
 
     def with_details(self, figures: Tool, options: MetricOptions) -> Tool:
         settings = []

@@ -39,7 +39,7 @@ class AnyNumber:
             if m.cases:
                 flagged[by(m)].update(m.cases)
             else:
-                strays[by(m)].add((m.project, _alarm(m)))
+                strays[by(m)].add((m.project, alarm_of(m)))
 
         def outcome(kept: Container[Hashable]) -> Outcome:
             cases = set().union(*(some for group, some in flagged.items() if group in kept))
@@ -98,10 +98,11 @@ def counted_strays(matches: Sequence[Match], counted: float) -> list[int]:
     strays = [at for at, match in enumerate(matches) if match.counts_as == "stray"]
     if len(strays) == counted:
         return strays
-    return list({(matches[at].project, _alarm(matches[at])): at for at in strays}.values())
+    return list({(matches[at].project, alarm_of(matches[at])): at for at in strays}.values())
 
 
-def _alarm(match: Match) -> Hashable:
+def alarm_of(match: Match) -> Hashable:
+    """Return what the copies of one false alarm have in common."""
     return match.location, match.line, match.parameter, match.topic or match.cwes
 
 

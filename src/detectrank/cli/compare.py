@@ -18,9 +18,11 @@ from detectrank.cli.options import (
     Seed,
 )
 from detectrank.cli.output import PRINT, Output
+from detectrank.cli.parameter_help import described_by
 from detectrank.errors import InputError
 
 
+@described_by("compare:compare")
 def compare(
     *inputs: Given,
     weights: File = None,
@@ -51,20 +53,10 @@ def compare(
         Your own scenarios: a table with a Scenario column and one for each metric.
     criteria
         Further criteria, such as price: criterion, direction, weight and a column per tool.
-    method
-        How criteria become one score: wpm is their weighted product, and wsm their weighted sum.
-    beta
-        How many times as much recall matters as precision, in F-beta.
     partial_auc
         Also give the area under the ROC curve up to this false-positive rate.
     partial_auc_from
         The false-positive rate at which that area starts.
-    as_reported
-        Rank each tool as it was run, not at its best setting for the scenario.
-    intervals
-        Say how sure each figure and each ranking is.
-    replicates
-        How many resamples to draw.
     """
     if partial_auc_from and partial_auc is None:
         raise InputError("--partial-auc-from is given alone", "Add --partial-auc, where it ends")

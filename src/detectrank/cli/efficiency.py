@@ -12,12 +12,14 @@ from detectrank.cli.options import (
     Sheet,
 )
 from detectrank.cli.output import PRINT, Output
+from detectrank.cli.parameter_help import described_by
 from detectrank.model.efficiency import Orientation, Returns
 
 # Each may be given more than once, and each time may list several columns.
 Columns = Annotated[tuple[str, ...], Parameter(metavar="COLUMNS")]
 
 
+@described_by("efficiency:efficiency")
 def efficiency(
     units: Annotated[Given, Parameter(allow_leading_hyphen=True)],
     /,
@@ -51,26 +53,6 @@ def efficiency(
         The columns of what a unit spends, separated by commas.
     outputs
         The columns of what a unit achieves, separated by commas.
-    less_is_better
-        Outputs to keep low, such as incidents. They are treated as inputs.
-    returns
-        constant (CCR) compares units of any size; variable (BCC) allows for size.
-    orientation
-        input asks how much less a unit could spend; output, how much more it could achieve.
-    max_tiers
-        Stop at this many tiers. The last holds all the units that are left.
-    new
-        A table of new units to place against the tiers, which they leave unchanged.
-    classify
-        Cross-validate SVMs that guess a unit's tier from its figures.
-    score_as_feature
-        Classify with the score as a feature too. This gives the answer away.
-    name
-        The column that names the units. By default: name, unit, or the first column.
-    new_sheet
-        The sheet with the new units, if it is not the one given by --sheet.
-    seed
-        Seed for the folds of --classify. The same seed gives the same result.
     """
     output.deliver(
         lambda: detectrank.efficiency(

@@ -10,8 +10,10 @@ from detectrank.cli.options import (
     Given,
 )
 from detectrank.cli.output import PRINT, Output
+from detectrank.cli.parameter_help import described_by
 
 
+@described_by("explain:explain")
 def explain(
     *reports: Given,
     case: Annotated[list[str] | None, Parameter(metavar="ID")] = None,

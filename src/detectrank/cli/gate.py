@@ -18,10 +18,12 @@ from detectrank.cli.options import (
     Given,
 )
 from detectrank.cli.output import PRINT, Output
+from detectrank.cli.parameter_help import described_by
 
 Bounds = Annotated[list[str] | None, Parameter(metavar="METRIC=VALUE")]
 
 
+@described_by("gate:gate")
 def gate(
     *inputs: Given,
     baseline: File = None,
@@ -49,10 +51,6 @@ def gate(
         The least that a metric may be, such as recall=0.8.
     ceiling
         The most that a metric may be, such as fpr=0.1.
-    tolerance
-        How far below the baseline a metric may fall.
-    strict
-        Fail on any lost case, new false alarm or new unjudged finding, whatever was gained.
     """
     result = output.deliver(
         lambda: detectrank.gate(

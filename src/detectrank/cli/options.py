@@ -13,6 +13,7 @@ Given = str | Path
 
 File = Annotated[Given | None, Parameter(metavar="FILE")]
 OutFile = Annotated[Path | None, Parameter(metavar="FILE")]
+RequiredOutFile = Annotated[Path, Parameter(metavar="FILE")]
 OutFolder = Annotated[Path | None, Parameter(metavar="FOLDER")]
 ColumnFlag = Annotated[str | None, Parameter(metavar="COLUMN")]
 Sheet = Annotated[

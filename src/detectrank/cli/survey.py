@@ -1,6 +1,5 @@
 """``detectrank survey``"""
 
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -8,9 +7,11 @@ from cyclopts import Parameter
 import detectrank
 from detectrank.cli.options import (
     Given,
+    RequiredOutFile,
     Sheet,
     check_suffix,
 )
+from detectrank.cli.parameter_help import described_by
 from detectrank.errors import one_line
 from detectrank.model.judgments import AskedScale
 from detectrank.model.panel import CR_LIMIT
@@ -18,9 +19,10 @@ from detectrank.model.panel import CR_LIMIT
 Topics = Annotated[Given | None, Parameter(metavar="NAMES|FILE")]
 
 
+@described_by("survey:survey")
 def survey(
     *,
-    out: Annotated[Path, Parameter(metavar="FILE")],
+    out: RequiredOutFile,
     criteria: Topics = None,
     scenarios: Topics = None,
     scale: AskedScale = "1-5",
@@ -35,18 +37,10 @@ def survey(
 
     Parameters
     ----------
-    out
-        The page to write.
     criteria
         Names with commas between, or a table of criterion and meaning. By default, five metrics.
     scenarios
         Names with commas between, or a table of scenario and meaning. By default, the presets.
-    scale
-        How many times as much one criterion may matter as another.
-    cr_limit
-        Ask respondents to look again from this consistency ratio up. Their answers carry it.
-    title
-        The page's heading.
     """
     check_suffix("out", out)
     page = detectrank.survey(

@@ -12,18 +12,20 @@ from detectrank.cli.inputs import (
     files_in,
     with_numbers,
 )
-from detectrank.cli.options import Given, OutFile, Seed, check_suffix
+from detectrank.cli.options import File, Given, OutFile, Seed, check_suffix
 from detectrank.cli.output import PRINT, Output
+from detectrank.cli.parameter_help import described_by
 
 Files = Annotated[list[Given] | None, Parameter(metavar="FILE")]
 
 
+@described_by("tune:tune")
 def tune(
     *inputs: Given,
     miss_cost: float | None = None,
     false_alarm_cost: float | None = None,
     alarm_cost: float | None = None,
-    tool_costs: Annotated[Given | None, Parameter(metavar="FILE")] = None,
+    tool_costs: File = None,
     base_rate: BaseRate = None,
     max_fpr: float | None = None,
     min_recall: float | None = None,
@@ -51,33 +53,15 @@ def tune(
     miss_cost
         What one missed attack costs. With --false-alarm-cost and --base-rate: least cost. A
         drafted or complete key needs no base rate.
-    false_alarm_cost
-        What one false alarm costs.
     alarm_cost
         What it costs to look at one alarm, true or false. Scanners then need no base rate.
     tool_costs
         A table of tool and cost: each one's price for one scan, or for so many --events.
-    max_fpr
-        Catch the most with at most this false-positive rate.
-    min_recall
-        Raise the fewest false alarms with at least this recall.
-    max_false_alarms_per_day
-        Catch the most incidents with at most this many false alarms a day.
     check_on
         Later data from the same tools: say whether the chosen settings' promise holds there. It
         may be repeated.
-    check_truth
-        The truth of that later data, where it is not that in --truth.
-    confidence
-        How sure it must be that a target holds on new data. 0 takes the data at face value.
-    maximize
-        Make this metric as high as it can be.
-    rules
-        Choose the rules to switch off, in place of a least severity.
     rules_out
         Do that, and write those rules to this file, one on a line.
-    events
-        Also give alarms, misses and money per this many events.
     """
     from detectrank.render.earlier_output import check_list_replaceable
     from detectrank.render.views.tuning.rules import rules_to_switch_off

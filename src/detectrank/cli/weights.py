@@ -13,10 +13,12 @@ from detectrank.cli.options import (
     Sheet,
 )
 from detectrank.cli.output import PRINT, Output
+from detectrank.cli.parameter_help import described_by
 from detectrank.model.judgments import Scale
 from detectrank.model.panel import Aggregate, Priorities
 
 
+@described_by("weights:weights")
 def weights(
     *preferences: Given,
     familiarity: Annotated[File, Parameter(allow_leading_hyphen=True)] = None,
@@ -42,26 +44,8 @@ def weights(
     ----------
     preferences
         Saved questionnaire answers, a Google Forms export, a long table or a pairwise matrix.
-    familiarity
-        A table of how well each expert knows the criteria, from 1 to 5.
     out
         Write the consistency, expert-weight and consensus tables to this folder.
-    cr_limit
-        Accept an expert whose consistency ratio is under this: the questionnaire's limit, or 0.2.
-    priorities
-        How one expert's answers become weights.
-    scale
-        A table's intensities: 1-5 (default), Saaty's 1-9, or stretched (1-5 read as 1, 3, 5, 7, 9).
-    equal_experts
-        Give each accepted expert the same say, whatever their familiarity.
-    aggregate
-        Pool the experts' priorities, or their judgments before priorities are found.
-    fill_missing
-        Estimate the pairs that an expert left out from their other answers.
-    intervals
-        Resample the experts for 95% intervals.
-    replicates
-        How many times to resample.
     """
     from detectrank.render.study_tables import study_tables
 

@@ -5,10 +5,12 @@ import sys
 import detectrank
 from detectrank.cli.inputs import NO_FLAGS, FindingFlags
 from detectrank.cli.options import Given, OutFile
+from detectrank.cli.parameter_help import described_by
 from detectrank.cli.progress_bar import progress_bar
 from detectrank.errors import one_line
 
 
+@described_by("draft_key:draft_key")
 def command(
     *reports: Given,
     out: OutFile = None,
@@ -27,8 +29,6 @@ def command(
         Scanner reports. NAME=PATH names a tool, and NAME@PROJECT=PATH its project too.
     out
         Write the table to this new CSV file, not to standard output.
-    line_tolerance
-        Merge findings of one weakness that are up to this many lines apart.
     """
     from detectrank.render.draft import draft_csv
 

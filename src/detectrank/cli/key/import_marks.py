@@ -1,19 +1,16 @@
 """``detectrank key import``"""
 
-from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
-
 import detectrank
 from detectrank.cli.inputs import NO_FLAGS, FindingFlags
-from detectrank.cli.options import File, Given
+from detectrank.cli.options import File, Given, RequiredOutFile
+from detectrank.cli.parameter_help import described_by
 from detectrank.cli.progress_bar import progress_bar
 
 
+@described_by("update_key:import_marks")
 def command(
     *exports: Given,
-    out: Annotated[Path, Parameter(metavar="FILE")],
+    out: RequiredOutFile,
     into: File = None,
     count_fixed: bool = False,
     line_tolerance: int = 0,
@@ -23,19 +20,6 @@ def command(
 
     For example:
       detectrank key import examples/scanners/bandit.sarif --out imported.csv
-
-    Parameters
-    ----------
-    exports
-        Findings from GitHub code scanning, Semgrep's platform, DefectDojo or SonarQube, or SARIF.
-    out
-        A new CSV file for the key.
-    into
-        A key to merge them with. Its marks stand, and its file is left as it is.
-    count_fixed
-        Count fixed findings as flaws, for scans of the code from before they were fixed.
-    line_tolerance
-        Merge findings of one flaw that are up to this many lines apart.
     """
     with progress_bar():
         done = detectrank.import_marks(

@@ -1,21 +1,18 @@
 """``detectrank key merge``"""
 
-from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
-
 import detectrank
-from detectrank.cli.options import File, Given, Sheet
+from detectrank.cli.options import File, Given, RequiredOutFile, Sheet
+from detectrank.cli.parameter_help import described_by
 from detectrank.errors import one_line
 
 
+@described_by("marking:merge_keys")
 def command(
     first: Given,
     second: Given,
     /,
     *,
-    out: Annotated[Path, Parameter(metavar="FILE")],
+    out: RequiredOutFile,
     base: File = None,
     sheet: Sheet = None,
 ) -> None:
@@ -28,12 +25,8 @@ def command(
     ----------
     first
         One person's key.
-    second
-        The other's.
     out
-        Write the merged key to this new CSV file. Disputed rows are left unmarked.
-    base
-        The key that both started from. Its marks are left out of the agreement.
+        A new CSV file for the merged key. Disputed rows are left unmarked.
     """
     from detectrank.render.marking import agreement_lines
 

@@ -3,9 +3,11 @@
 import sys
 
 from detectrank.cli.options import Given, Sheet
+from detectrank.cli.parameter_help import described_by
 from detectrank.errors import one_line
 
 
+@described_by("marking:next_rows")
 def command(key: Given, /, *, count: int = 20, sheet: Sheet = None) -> None:
     """List the unmarked rows whose marks would tell most, as CSV.
 
@@ -17,8 +19,6 @@ def command(key: Given, /, *, count: int = 20, sheet: Sheet = None) -> None:
     ----------
     key
         A draft key, with or without marks.
-    count
-        How many rows to pick.
     """
     from detectrank.api.marking import in_marking_order
     from detectrank.render.marking import next_advice, rows_csv

@@ -6,17 +6,19 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import detectrank
-from detectrank.cli.options import Given, Sheet
+from detectrank.cli.options import Given, RequiredOutFile, Sheet
+from detectrank.cli.parameter_help import described_by
 from detectrank.cli.progress_bar import progress_bar
 from detectrank.errors import one_line
 
 
+@described_by("marking:review_key")
 def command(
     key: Given,
     /,
     *,
     source: Annotated[Path, Parameter(metavar="FOLDER")],
-    out: Annotated[Path, Parameter(metavar="FILE")],
+    out: RequiredOutFile,
     count: int | None = None,
     context: int = 15,
     allow_missing: bool = False,
@@ -34,16 +36,6 @@ def command(
     ----------
     key
         A draft key, with or without marks.
-    source
-        The folder at which the key's paths start. Nothing outside it is read.
-    out
-        The page to write.
-    count
-        Put only this many rows on the page, the most telling ones.
-    context
-        How many lines of code to show on each side of a finding.
-    allow_missing
-        Write the page even if some rows' files are not in the folder.
     """
     from detectrank.render.marking import page_written
 

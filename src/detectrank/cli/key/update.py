@@ -7,18 +7,20 @@ from cyclopts import Parameter
 
 import detectrank
 from detectrank.cli.inputs import NO_FLAGS, FindingFlags
-from detectrank.cli.options import Given
+from detectrank.cli.options import Given, RequiredOutFile
+from detectrank.cli.parameter_help import described_by
 from detectrank.cli.progress_bar import progress_bar
 
 Folder = Annotated[Path | None, Parameter(metavar="FOLDER")]
 Commit = Annotated[str | None, Parameter(metavar="COMMIT")]
 
 
+@described_by("update_key:update_key")
 def command(
     key: Given,
     /,
     *reports: Given,
-    out: Annotated[Path, Parameter(metavar="FILE")],
+    out: RequiredOutFile,
     old: Folder = None,
     new: Folder = None,
     repo: Folder = None,
@@ -36,26 +38,10 @@ def command(
 
     Parameters
     ----------
-    key
-        A key that is a table. It is left as it is.
     reports
         Scans of the newer code. NAME=PATH names a tool, and NAME@PROJECT=PATH its project too.
-    out
-        A new CSV file for the updated key.
-    old
-        The folder with the code that was marked.
-    new
-        The folder with the code as it is now.
     repo
         In place of those two, a git repository. The default is the current folder.
-    since
-        The commit that was marked.
-    until
-        The commit that was scanned, if it is not the files as they are now.
-    project
-        The project whose code this is, where the key has several.
-    line_tolerance
-        Merge findings of one flaw that are up to this many lines apart.
     """
     with progress_bar():
         done = detectrank.update_key(

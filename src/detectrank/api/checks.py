@@ -2,18 +2,17 @@
 
 from collections.abc import Collection
 from math import inf, isfinite
-from numbers import Real
 
 from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
 from detectrank.methods.cost import Costs
 from detectrank.methods.inference.bootstrap import ResamplingPlan
 
+GIVE_BASE_RATE = "Give the share of your events that are attacks"
 _FEWEST_REPLICATES = 100
 
 
 def check_number(option: str, value: float | None, low: float = -inf, high: float = inf) -> None:
-    _check_real(option, value)
     if value is not None and not (isfinite(value) and low <= value <= high):
         floor = f" of {low:g} or more" if low > -inf else ""
         span = f" from {low:g} to {high:g}" if high < inf else floor
@@ -21,7 +20,6 @@ def check_number(option: str, value: float | None, low: float = -inf, high: floa
 
 
 def check_base_rate(base_rate: float | None) -> None:
-    _check_real("--base-rate", base_rate)
     if base_rate is not None and not 0 < base_rate < 1:
         remedy = "Give the share of attacks as a fraction between 0 and 1, such as 0.01"
         raise InputError(f"--base-rate is {base_rate:g}", remedy)
@@ -62,8 +60,6 @@ def check_choice(option: str, value: str | None, choices: Collection[str]) -> No
 
 
 def check_fpr_range(low: float, high: float) -> None:
-    for rate in (low, high):
-        _check_real("--partial-auc", rate)
     if not 0 <= low < high <= 1:
         cause = f"the false-positive rates {low:g} to {high:g} are no range for a partial AUC"
         raise InputError(cause, "Give rising rates from 0 to 1")
@@ -72,8 +68,3 @@ def check_fpr_range(low: float, high: float) -> None:
 def plan_of(replicates: int, seed: int) -> ResamplingPlan:
     check_resampling(replicates, seed)
     return ResamplingPlan(replicates, (seed,))
-
-
-def _check_real(option: str, value: object) -> None:
-    if value is not None and not isinstance(value, Real):
-        raise InputError(f"{option} is {quoted(value)}, which is not a number", "Give a number")

@@ -24,6 +24,8 @@ from detectrank.readers.criteria import read_criteria
 from detectrank.readers.scenarios import read_scenarios
 from detectrank.readers.source import open_source
 
+_GREATEST_BETA = 1000
+
 
 @type_checked
 def compare(
@@ -82,7 +84,7 @@ def compare(
     ('narrow', 'clear')
     """
     checks.check_base_rate(base_rate)
-    checks.check_number("--beta", beta, 0, 1000)
+    checks.check_number("--beta", beta, 0, _GREATEST_BETA)
     fpr_range = None if partial_auc is None else _fpr_range(partial_auc)
     plan = checks.plan_of(replicates, seed)
     metrics = MetricOptions(base_rate=base_rate, beta=beta, fpr_range=fpr_range)
@@ -123,7 +125,7 @@ def compare(
         key=loaded.key,
         cases=loaded.cases,
         inputs=loaded.provenance(),
-        timeline=next((each.timeline for each in loaded.datasets if each.timeline), None),
+        timeline=loaded.timeline,
         caveats=caveats,
         notes=caveats + in_words(found.method_notes),
     )

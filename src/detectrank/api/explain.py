@@ -69,7 +69,7 @@ def explain(
         reading = cast(InputOptions, {**options, "accept_unmatched": accept_unmatched})
         loaded = load_opened(opened, Request(options=reading, metrics=MetricOptions()))
         if not accept_unmatched:
-            refuse_blocking(problem for tool in loaded.tools for problem in tool.problems)
+            refuse_blocking(loaded.problems)
         if rules:
             return explain_rules(loaded)
         return (explain_flows if loaded.has_flows else explain_incidents)(loaded, case, at)

@@ -96,7 +96,7 @@ def gate(
         for tool in figures_as_reported(dataset, metrics)
     ]
     earlier = [_counterpart(tool, before, file) if before else None for tool in now]
-    timeline = next((each.timeline for each in loaded.datasets if each.timeline), None)
+    timeline = loaded.timeline
     cases = incident_cases(timeline) if timeline else loaded.cases
     vulnerable = {case.id for case in cases if case.vulnerable}
     tools: list[GatedTool] = []

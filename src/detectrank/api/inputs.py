@@ -14,7 +14,7 @@ def loaded_inputs(inputs: object, request: Request) -> LoadedInputs:
     """Return the datasets, unless a tool has a problem that stops the work."""
     loaded = load_inputs(inputs, request)
     if not request.options.get("accept_unmatched"):
-        refuse_blocking(problem for tool in loaded.tools for problem in tool.problems)
+        refuse_blocking(loaded.problems)
     return loaded
 
 
@@ -25,8 +25,8 @@ def refuse_blocking(problems: Iterable[Problem]) -> None:
 
 
 def refuse_empty_files(loaded: LoadedInputs) -> None:
-    problems = (problem for tool in loaded.tools for problem in tool.problems)
-    refuse_blocking(replace(each, blocking=True) for each in problems if each.code == EMPTY_FILE)
+    empty = (each for each in loaded.problems if each.code == EMPTY_FILE)
+    refuse_blocking(replace(each, blocking=True) for each in empty)
 
 
 def sentences(problems: Iterable[Problem]) -> list[str]:

@@ -13,7 +13,8 @@ from detectrank.methods.metrics import Confusion
 from detectrank.methods.tuning.choice import Candidate
 from detectrank.methods.tuning.objectives import BUDGET, Objective
 
-_GIVE_BASE_RATE = "Give the share of your events that are attacks"
+_MOST_EVENTS = 1e18
+_MOST_ALARMS_A_DAY = 1e6
 
 
 def objective_of(
@@ -27,7 +28,7 @@ def objective_of(
     checks.check_base_rate(base_rate)
     for option, rate in (("--max-fpr", max_fpr), ("--min-recall", min_recall)):
         checks.check_number(option, rate, 0, 1)
-    checks.check_number("--max-false-alarms-per-day", budget, 0, 1e6)
+    checks.check_number("--max-false-alarms-per-day", budget, 0, _MOST_ALARMS_A_DAY)
     miss_cost, false_alarm_cost, alarm_cost = costs
     has_costs = any(each is not None for each in costs)
     if has_costs + sum(each is not None for each in (max_fpr, min_recall, maximize, budget)) != 1:
@@ -51,7 +52,7 @@ def objective_of(
 
 def check_confidence(confidence: float) -> None:
     checks.check_number("--confidence", confidence)
-    if confidence is None or not 0 <= confidence < 1:
+    if not 0 <= confidence < 1:
         remedy = "Give a fraction below 1, such as 0.95, or 0 to take the data at face value"
         raise InputError(f"--confidence is {confidence}", remedy)
 
@@ -59,9 +60,9 @@ def check_confidence(confidence: float) -> None:
 def events_of(events: float | None, base_rate: float | None) -> float | None:
     if events is None:
         return None
-    checks.check_number("--events", events, 1, 1e18)
+    checks.check_number("--events", events, 1, _MOST_EVENTS)
     if base_rate is None:
-        raise InputError("--events needs --base-rate", _GIVE_BASE_RATE)
+        raise InputError("--events needs --base-rate", checks.GIVE_BASE_RATE)
     return float(events)
 
 
@@ -75,7 +76,7 @@ def as_it_applies(
         objective = _as_counted(objective, every, events)
     elif objective.costs and objective.base_rate is None and not (objective.days or is_one_scan):
         cause = "costs need --base-rate, since a benchmark's share of attacks is not yours"
-        raise InputError(cause, f"{_GIVE_BASE_RATE}, such as 0.001")
+        raise InputError(cause, f"{checks.GIVE_BASE_RATE}, such as 0.001")
     for tool, own in zip(tools, counts, strict=True):
         _check_tunable(tool, own, objective)
     return objective
@@ -120,7 +121,7 @@ def _check_tunable(evidence: ToolOutcomes, counts: Confusion, objective: Objecti
         raise InputError(cause, remedy, file=file)
     if not evidence.is_counted and objective.name in ("cid", "f1") and objective.base_rate is None:
         cause = f"from rates alone, {objective.name} needs --base-rate"
-        raise InputError(cause, _GIVE_BASE_RATE, file=file)
+        raise InputError(cause, checks.GIVE_BASE_RATE, file=file)
 
 
 def unmet(tools: list[Candidate], objective: Objective) -> InputError:

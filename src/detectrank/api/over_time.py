@@ -15,8 +15,7 @@ from detectrank.model.notes import Note
 
 def over_days(objective: Objective, loaded: LoadedInputs, events: float | None) -> Objective:
     """Return the objective as it applies to incidents, which are counted as they came."""
-    timelines = [each.timeline for each in loaded.datasets if each.timeline]
-    if not timelines:
+    if not (timeline := loaded.timeline):
         if objective.name == BUDGET:
             cause = "--max-false-alarms-per-day is for tools that are judged against incidents"
             raise InputError(cause, "Give a table of start and end after --truth, or use --max-fpr")
@@ -27,7 +26,7 @@ def over_days(objective: Objective, loaded: LoadedInputs, events: float | None) 
     if objective.base_rate is not None:
         loaded.notes.append(Note("base-rate-not-by-day"))
     costs = objective.costs and replace(objective.costs, base_rate=None)
-    return replace(objective, base_rate=None, costs=costs, days=timelines[0].days)
+    return replace(objective, base_rate=None, costs=costs, days=timeline.days)
 
 
 def later_inputs(

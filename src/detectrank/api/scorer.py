@@ -70,7 +70,7 @@ def scorer(
         goal = ScenarioScorer(_scenario(scenario), base_rate=base_rate)
     elif base_rate is None:
         cause = "costs need base_rate, since a benchmark's share of attacks is not yours"
-        raise InputError(cause, "Give the share of your events that are attacks, such as 0.001")
+        raise InputError(cause, f"{checks.GIVE_BASE_RATE}, such as 0.001")
     else:
         goal = checks.costs_of(miss_cost, false_alarm_cost, base_rate)
     made: Callable[..., float] = make_scorer(

@@ -30,7 +30,7 @@ def without_config(arguments: Sequence[str]) -> tuple[list[str], str | None]:
 
 
 @dataclass(frozen=True)
-class Study:
+class ConfigFile:
     """The file, as cyclopts calls it once the command line is parsed. The command line wins."""
 
     file: str

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, MissingArgumentError, Parameter, UnusedCliTokensError
 
-from detectrank.cli.config import Study, without_config
+from detectrank.cli.config import ConfigFile, without_config
 from detectrank.cli.process import drop, open_closed_streams, unwind_when_ended
 from detectrank.errors import InputError, listed, one_line
 from detectrank.version import __version__
@@ -29,6 +29,7 @@ COMMANDS = {
     "demo": "Compare two scanners on an embedded example.",
     "example": "Copy sample inputs to a folder.",
 }
+_ENDED_BY_SIGPIPE = 141  # as a shell reports it; Windows has no such signal to name
 _EXAMPLE = """For example:
   detectrank demo
   detectrank example
@@ -59,10 +60,10 @@ def build(chosen: str | None) -> App:
 def main(arguments: Sequence[str]) -> int:
     """Run a command and return its exit status: 0 done, 1 a gate failed, 2 bad input or usage."""
     try:
-        arguments, study = without_config(arguments)
+        arguments, config = without_config(arguments)
         app = build(arguments[0] if arguments else None)
-        if study:
-            app.config = Study(study, list(COMMANDS), app)
+        if config:
+            app.config = ConfigFile(config, list(COMMANDS), app)
         status = app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except InputError as error:
@@ -75,7 +76,7 @@ def main(arguments: Sequence[str]) -> int:
         return 128 + signal.SIGINT
     except BrokenPipeError:
         drop(sys.stdout)
-        return 141  # as if ended by SIGPIPE
+        return _ENDED_BY_SIGPIPE
     except OSError as error:
         drop(sys.stdout)
         return _complain(f"{error.filename or 'standard output'}: {error.strerror or error}.")

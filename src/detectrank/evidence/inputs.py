@@ -10,7 +10,8 @@ from detectrank.methods.dataset import Dataset, ToolOutcomes
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.model.agreement import Agreement
 from detectrank.model.evaluation import Evaluation
-from detectrank.model.notes import Note
+from detectrank.model.incidents import Timeline
+from detectrank.model.notes import Note, Problem
 from detectrank.model.result import Input
 from detectrank.model.scan import Case, KeySummary
 from detectrank.model.signals import Incidents, Signal
@@ -70,6 +71,15 @@ class LoadedInputs:
     @property
     def tools(self) -> list[ToolOutcomes]:
         return [tool for dataset in self.datasets for tool in dataset.tools]
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [problem for tool in self.tools for problem in tool.problems]
+
+    @property
+    def timeline(self) -> Timeline | None:
+        """The incidents and the time around them, where the tools are judged against those."""
+        return next((each.timeline for each in self.datasets if each.timeline), None)
 
     @property
     def has_truth(self) -> bool:

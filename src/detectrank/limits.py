@@ -72,3 +72,9 @@ WEIGHT_RANGE = 1e100  # how far from 1 the greatest row weight may be: squares m
 CELLS_IN_MEMORY = 50_000_000
 SLICE_ROWS = 2_000_000
 GREATEST_COST = 1e18
+
+
+def check_expansion(unpacked: int, packed: int, file: str) -> None:
+    """Refuse compressed data of which so many bytes have come from so few."""
+    if unpacked > FREE_EXPANSION:
+        EXPANSION.check(unpacked / packed, file)

@@ -25,3 +25,8 @@ def test_a_mistyped_weight_is_not_taken_for_a_remark(write, heading, cell, said)
 def test_a_panels_answers_are_sent_to_the_command_that_pools_them(name):
     with pytest.raises(InputError, match="go through detectrank weights first"):
         read_scenarios(EXAMPLES / f"panel/simulated-{name}", ())
+
+
+def test_a_mapping_with_two_names_of_one_metric_is_refused_as_a_table_is():
+    with pytest.raises(InputError, match="names of one metric"):
+        read_scenarios({"recall": 3, "sensitivity": 1, "precision": 1}, ())

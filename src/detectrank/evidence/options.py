@@ -1,13 +1,12 @@
 """How inputs are to be read. Each option is declared here once, for Python and the command line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypedDict, get_args
 
 from detectrank.model.arguments import ColumnName, ColumnNames, FilePath, Labels, TableInput
 
 DEFAULT_LABEL = "label"
-_OVER_TIME = "Alert logs and times"
 
 
 @dataclass(frozen=True)
@@ -21,16 +20,21 @@ class Option:
     typed_as: object = None  # its type on the command line, where that is not Python's
 
 
-def _of_reports(
-    text: str, default: object = None, value: str | None = None, typed_as: object = None
-) -> Option:
-    return Option(text, default, "Scanner reports", value, typed_as)
+def _under(heading: str) -> Callable[..., Option]:
+    """Return what declares the options that --help lists under a heading."""
+
+    def option(
+        text: str, default: object = None, value: str | None = None, typed_as: object = None
+    ) -> Option:
+        return Option(text, default, heading, value, typed_as)
+
+    return option
 
 
-def _of_scores(
-    text: str, default: object = None, value: str | None = None, typed_as: object = None
-) -> Option:
-    return Option(text, default, "Score tables", value, typed_as)
+_of_reports = _under("Scanner reports")
+_of_scores = _under("Score tables")
+_of_times = _under("Alert logs and times")
+_of_incidents = _under("Incidents")
 
 
 class SheetOptions(TypedDict, total=False):
@@ -149,26 +153,17 @@ class TimeOptions(TypedDict, total=False):
 
     zone: Annotated[
         str | Sequence[str] | None,
-        Option(
+        _of_times(
             "The zone of times without an offset. A file may have its own, as FILE=NAME.",
-            heading=_OVER_TIME,
             value="NAME",
             typed_as=list[str],
         ),
     ]
-    year: Annotated[
-        int | None, Option("The year in which a log without years starts.", heading=_OVER_TIME)
-    ]
+    year: Annotated[int | None, _of_times("The year in which a log without years starts.")]
     dates: Annotated[
         Literal["day-first", "month-first"] | None,
-        Option("How to read a date such as 03/04/2025.", heading=_OVER_TIME),
+        _of_times("How to read a date such as 03/04/2025."),
     ]
-
-
-def _of_incidents(
-    text: str, default: object = None, value: str | None = None, typed_as: object = None
-) -> Option:
-    return Option(text, default, "Incidents", value, typed_as)
 
 
 class IncidentOptions(TypedDict, total=False):

@@ -14,6 +14,8 @@ PANEL_METRICS = {
 # What is weighed in a metric's place where true negatives mean nothing.
 STAND_INS = {"informedness": "f2", "markedness": "f0_5"}
 
+UNNAMED_SCENARIO = "custom"
+
 
 class Scenario(Value, frozen=True):
     """What matters in one situation. The weights sum to 1."""

@@ -13,10 +13,10 @@ from detectrank.model.judgments import SCALES, AskedScale, Topic
 from detectrank.model.names import normalise
 from detectrank.model.scenario import study_heading, study_title
 from detectrank.questionnaire.wording import (
-    FAMILIARITY,
+    FAMILIARITY_WORDS,
     FURTHER_METRICS,
-    METRICS,
-    SCENARIOS,
+    METRIC_WORDS,
+    STORIES,
     STRENGTHS,
     Words,
 )
@@ -33,8 +33,8 @@ def questionnaire(
     setup: dict[str, Any] = {
         "criteria": [
             {
-                "name": name if name in METRICS else typed,
-                "label": study_heading(name) if name in METRICS else typed,
+                "name": name if name in METRIC_WORDS else typed,
+                "label": study_heading(name) if name in METRIC_WORDS else typed,
                 **_explained(name, meaning)._asdict(),
             }
             for name, (typed, meaning) in criteria.items()
@@ -43,7 +43,7 @@ def questionnaire(
             {
                 "name": name,
                 "label": study_title(name),
-                "story": story or SCENARIOS.get(name, ""),
+                "story": story or STORIES.get(name, ""),
             }
             for name, (_, story) in scenarios.items()
         ],
@@ -72,12 +72,12 @@ def questionnaire(
         lstrip_blocks=True,
     )
     return templates.get_template("page.html").render(
-        setup=setup, familiarity=FAMILIARITY, strengths=STRENGTHS[scale]
+        setup=setup, familiarity=FAMILIARITY_WORDS, strengths=STRENGTHS[scale]
     )
 
 
 def _explained(name: str, meaning: str) -> Words:
-    return Words(meaning) if meaning else METRICS.get(name, Words(""))
+    return Words(meaning) if meaning else METRIC_WORDS.get(name, Words(""))
 
 
 def _pairs(size: int) -> list[tuple[int, int]]:

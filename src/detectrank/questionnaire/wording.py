@@ -8,7 +8,7 @@ class Words(NamedTuple):
     detail: str = ""
 
 
-METRICS = {
+METRIC_WORDS = {
     "recall": Words(
         "Catches the real problems",
         "Of all the real problems, how many does the tool find? If there are 100 and it finds 80, "
@@ -97,7 +97,7 @@ FURTHER_METRICS = {
     ),
 }
 
-SCENARIOS = {
+STORIES = {
     "business-critical": "One missed problem could do grave harm, as in banking or medical "
     "systems. There are enough people to look into every alarm, false ones too.",
     "heightened-critical": "The system is important, and you want to find as many problems as "
@@ -108,7 +108,7 @@ SCENARIOS = {
     "problems, but every alarm must be worth the time it takes.",
 }
 
-FAMILIARITY = ("New to me", "Heard of it", "Know it a bit", "Have used it", "Use it often")
+FAMILIARITY_WORDS = ("New to me", "Heard of it", "Know it a bit", "Have used it", "Use it often")
 
 STRENGTHS = {
     "1-5": {2: "a little", 3: "clearly", 4: "strongly", 5: "hugely"},

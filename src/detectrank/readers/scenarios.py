@@ -12,13 +12,12 @@ from detectrank.errors import InputError, listed, quoted
 from detectrank.methods.metrics import RANKING_METRICS, metric_name
 from detectrank.model.names import normalise
 from detectrank.model.result import Input, Result
-from detectrank.model.scenario import PRESETS, Scenario, scenario_name
+from detectrank.model.scenario import PRESETS, UNNAMED_SCENARIO, Scenario, scenario_name
 from detectrank.readers.source import Source, open_source
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import find_table, read_table
 
 _NAMED = has("scenario")
-_UNNAMED = "custom"
 _POOL_FIRST = "A panel's answers go through detectrank weights first"
 
 
@@ -30,7 +29,9 @@ def read_scenarios(
         return _from_panel(given, criteria, None), []
     if isinstance(given, Mapping) and not any(isinstance(v, list) for v in given.values()):
         nested = all(isinstance(each, Mapping) for each in given.values())
-        return _from_mapping(given if given and nested else {_UNNAMED: given}, criteria, None), []
+        return _from_mapping(
+            given if given and nested else {UNNAMED_SCENARIO: given}, criteria, None
+        ), []
     source = open_source(given, sheet)
     start = source.head[:200].replace(b"\0", b"")
     if b'"detectrank_answers"' in start:
@@ -54,7 +55,7 @@ def _from_table(source: Source, criteria: Collection[str]) -> list[Scenario]:
     if (naming := table.find("scenario")) is None and len(table) > 1:
         remedy = f"Add one to name each row. {_POOL_FIRST}"
         raise source.error("there is no column 'scenario'", remedy)
-    names = [scenario_name(name) for name in table.names(naming)] if naming else [_UNNAMED]
+    names = [scenario_name(name) for name in table.names(naming)] if naming else [UNNAMED_SCENARIO]
     columns: dict[str, list[float]] = {}
     for column in table.columns:
         if column == naming or column in table.unnamed:
@@ -97,6 +98,9 @@ def _from_mapping(
             cause = "a weight is negative or not a number, or all are 0"
             raise InputError(cause, "Give numbers of 0 or more", file=file, place=place)
         weights = {_criterion(key, criteria, file, place): float(w) for key, w in own.items()}
+        if len(weights) < len(own):
+            cause = f"two of {listed(own, len(own))} are names of one metric"
+            raise InputError(cause, "Keep one", file=file, place=place)
         scenarios.append(_scenario(scenario_name(name), weights))
     return scenarios
 

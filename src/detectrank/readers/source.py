@@ -94,8 +94,8 @@ class Source:
 
     def check_expansion(self, unpacked: int) -> None:
         """Refuse a gzip file of which so many bytes have come."""
-        if self.packed and unpacked > limits.FREE_EXPANSION:
-            limits.EXPANSION.check(unpacked / self.packed.stat().st_size, self.label)
+        if self.packed:
+            limits.check_expansion(unpacked, self.packed.stat().st_size, self.label)
 
     def read(self) -> bytes:
         limits.FILE_SIZE.check(self.size, self.label)
@@ -231,8 +231,8 @@ def _read_within_limit(label: str, stream: IO[bytes] | gzip.GzipFile, packed: in
     while block := stream.read(_BLOCK_BYTES):
         content.write(block)
         limits.FILE_SIZE.check(content.tell(), label)
-        if packed and content.tell() > limits.FREE_EXPANSION:
-            limits.EXPANSION.check(content.tell() / packed, label)
+        if packed:
+            limits.check_expansion(content.tell(), packed, label)
     return content.getvalue()
 
 

@@ -23,7 +23,7 @@ class Version(Protocol):
 
     @property
     def sizes(self) -> Mapping[str, int]:
-        """The bytes in each file, by its tidy path."""
+        """The bytes in each file, by its path in normal form."""
 
     def read(self, paths: Iterable[str]) -> Iterator[bytes]: ...
 
@@ -42,7 +42,9 @@ class Folder:
 def open_folder(given: FilePath, listed: Iterable[str] | None = None) -> Folder:
     """Return a folder with all its files, or with those that are `listed`."""
     root = existing_folder(given)
-    found = {tidy(path): root / path for path in (_walk(root) if listed is None else listed)}
+    found = {
+        in_normal_form(path): root / path for path in (_walk(root) if listed is None else listed)
+    }
     files = {path: file for path, file in found.items() if file.is_file()}
     sizes = {path: file.stat().st_size for path, file in files.items()}
     return Folder(os.fspath(given), root.name, sizes, files)
@@ -55,7 +57,7 @@ def existing_folder(given: FilePath) -> Path:
     return root
 
 
-def tidy(path: str) -> str:
+def in_normal_form(path: str) -> str:
     return unicodedata.normalize("NFC", path)
 
 

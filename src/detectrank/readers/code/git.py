@@ -8,7 +8,7 @@ from pathlib import Path
 
 from detectrank.errors import InputError, quoted
 from detectrank.model.arguments import FilePath
-from detectrank.readers.code.folder import Version, existing_folder, open_folder, tidy
+from detectrank.readers.code.folder import Version, existing_folder, in_normal_form, open_folder
 
 _FILES_AT_ONCE = 200
 _LINK = b"120000"
@@ -43,7 +43,7 @@ class Repository:
             about, _, written = entry.partition(b"\t")
             mode, kind, blob, size = about.split()
             if kind == b"blob" and mode != _LINK:
-                path = tidy(os.fsdecode(written))
+                path = in_normal_form(os.fsdecode(written))
                 sizes[path], blobs[path] = int(size), blob
         return Commit(f"{self.label} at {name}", self.folder.name, sizes, blobs, self)
 

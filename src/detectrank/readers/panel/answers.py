@@ -22,7 +22,6 @@ EXPERT = (
     *("name", "your name", "email address", "email", "username", "id"),
     *("response id", "respondent id"),
 )
-UNNAMED_SCENARIO = "custom"
 _HALF_ANSWER = "Fill it in, or clear the rest of this answer and pass --fill-missing"
 _EQUAL = {"equal", "equally", "equallyimportant", "same", "thesame", "tie", "="}
 _UNNAMED = {"", "anonymous", "anonym", "anonyme", "anónimo"}

@@ -6,10 +6,9 @@ from detectrank import limits
 from detectrank.errors import InputError, quoted
 from detectrank.model.judgments import ExpertId, Scale
 from detectrank.model.names import normalise
-from detectrank.model.scenario import scenario_name
+from detectrank.model.scenario import UNNAMED_SCENARIO, scenario_name
 from detectrank.readers.panel.answers import (
     EXPERT,
-    UNNAMED_SCENARIO,
     AnswerError,
     Answers,
     Pair,

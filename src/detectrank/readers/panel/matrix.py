@@ -12,14 +12,8 @@ import numpy as np
 from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
 from detectrank.model.arrays import Floats
-from detectrank.readers.panel.answers import (
-    UNNAMED_SCENARIO,
-    Answers,
-    Pair,
-    Response,
-    criterion_key,
-    numbered,
-)
+from detectrank.model.scenario import UNNAMED_SCENARIO
+from detectrank.readers.panel.answers import Answers, Pair, Response, criterion_key, numbered
 from detectrank.readers.panel.ratios import CellError, array_ratios, reciprocal
 from detectrank.readers.source import Source
 from detectrank.readers.tables.read import find_table

@@ -58,8 +58,7 @@ def _unpacked(source: Source, archive: zipfile.ZipFile, name: str) -> InputFile 
         return None
     size = archive.getinfo(path).file_size
     limits.FILE_SIZE.check(size, source.label)
-    if size > limits.FREE_EXPANSION:
-        limits.EXPANSION.check(size / source.size, source.label)
+    limits.check_expansion(size, source.size, source.label)
     with archive.open(path) as stream:
         return InputFile(Source(f"{source.label}, {name}", content=stream.read(size)))
 

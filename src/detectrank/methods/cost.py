@@ -41,16 +41,18 @@ class Costs:
 
 
 def without_tool(counts: Confusion) -> Confusion:
-    """Return these cases' counts when nothing is flagged, and when everything is.
+    """Return these cases' counts when nothing is flagged, and when everything is, on a last axis.
 
     Where true negatives are unknown, so is what "everything" would be, and it is left out. So it is
     against incidents, where it would be one alarm that never ends.
     """
-    attacks, benign = float(counts.tp + counts.fn), float(counts.fp + counts.tn)
-    ends = Confusion.of([0, attacks], [0, benign], [attacks, 0], [benign, 0])
+    attacks, benign = counts.tp + counts.fn, counts.fp + counts.tn
+    none = np.zeros(np.shape(attacks))
+    nothing = Confusion.of(none, none, attacks, benign)
     if counts.alarms is not None:
-        return replace(ends[:1], alarms=np.zeros(1), timely=np.zeros(1))
-    return ends[:1] if np.isnan(counts.tn) else ends
+        return Confusion.stack([replace(nothing, alarms=none, timely=none)])
+    everything = [] if np.isnan(counts.tn).any() else [Confusion.of(attacks, benign, none, none)]
+    return Confusion.stack([nothing, *everything])
 
 
 def winning_slopes(fpr: Floats, tpr: Floats) -> dict[int, tuple[float, float]]:

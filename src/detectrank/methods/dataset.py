@@ -108,8 +108,8 @@ class ToolOutcomes(ABC):
         """Return what it made of each incident, if it is judged against incidents."""
         return None
 
-    def independent_days(self) -> Floats | None:
-        """Return, for each operating point, the days of evenly spread alarms that tell as much."""
+    def independent_days(self, settings: Sequence[Setting]) -> Floats | None:
+        """Return, for each setting, the days of evenly spread alarms that tell as much."""
         return None
 
     def rule_hits(self, marked_only: bool = False) -> RuleHits | None:

@@ -5,6 +5,7 @@ import pytest
 
 import detectrank
 from tests.simulated import EXAMPLES
+from tests.simulated_rules import Advice, advice_on_log, advice_on_scan
 
 FLAWS, CASES = 150, 400
 KEY = {
@@ -98,7 +99,8 @@ def test_rules_can_meet_a_target_that_no_severity_does():
     given = report(flagged(0))
     (tool,) = detectrank.tune(given, truth=KEY, rules=True, max_fpr=0.15).tools
     assert {"idle", "noisy"} <= set(tool.rules_off)
-    assert tool.best.fpr < tool.held_out.fpr + 1e-9 <= 0.15
+    assert max(tool.best.fpr, tool.held_out.fpr) < 0.15
+    assert tool.sample_size == pytest.approx((CASES - FLAWS) * 2 / 3, abs=1)
 
 
 def test_the_rules_are_written_as_a_plain_list(cli, write, tmp_path):
@@ -141,3 +143,18 @@ def test_explain_gives_the_rules_that_a_comparison_saves(cli):
     assert f"{rules[0]['rule']} raises the most" in cli("explain", *files, "--rules").out
     table = detectrank.explain(files[0], truth=files[2], rules=True).to_frame()
     assert table["false_alarms"].to_list() == [rule["false_alarms"] for rule in rules]
+
+
+def test_the_luckiest_of_rules_that_all_just_fail_a_target_is_not_advised():
+    # In these samples one rule's luck is enough to pass cross-validation.
+    for seed in (8, 9, 20, 25):
+        assert not advice_on_scan(seed, "borderline", max_fpr=0.1).is_given
+
+
+def test_enough_rare_rules_go_to_meet_a_target_though_each_seems_clean():
+    assert advice_on_scan(0, "rare", max_fpr=0.1) == Advice(is_given=True, misses_target=False)
+
+
+def test_a_budget_allows_for_the_bursts_of_the_rules_that_stay_on():
+    for seed in (10, 15, 22):  # where all rules together seem steady
+        assert not advice_on_log(seed, is_bursty=True).misses_target

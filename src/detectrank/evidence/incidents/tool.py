@@ -1,5 +1,6 @@
 """A tool that is judged by the incidents that it catches and the false alarms between them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -56,8 +57,11 @@ class IncidentDetector(ToolOutcomes):
         cases = self.response.cases
         return independent_incidents(cases), len(cases.cuts) / self._stretches_per_alarm
 
-    def independent_days(self) -> Floats:
-        return independent_days(self.response, list(map(self._level, self.settings)))
+    def independent_days(self, settings: Sequence[Setting]) -> Floats:
+        if not any(isinstance(each, RulesOff) for each in settings):
+            return independent_days(self.response, list(map(self._level, settings)))
+        each = map(self.at, settings)
+        return np.concatenate([independent_days(response, [level]) for response, level in each])
 
     def incidents_at(self, setting: Setting) -> IncidentFigures:
         if isinstance(setting, RulesOff):

@@ -71,6 +71,11 @@ def folds_of(whole: Confusion, held_out: Confusion) -> Folds:
     return Folds(whole, held_out, Confusion(*(cells.clip(0) for cells in training)))
 
 
+def deal(groups: int, generator: np.random.Generator, folds: int = FOLDS) -> Ints:
+    """Return a random fold for each of so many groups, with as many in one fold as in another."""
+    return generator.permutation(groups) % folds
+
+
 def split(outcomes: OutcomeCounts, plan: ResamplingPlan, repeats: int = REPEATS) -> Floats:
     """Return each row's weight in each fold of each repeat. A group stays in one fold."""
     generator = plan.generator()
@@ -86,7 +91,7 @@ def split(outcomes: OutcomeCounts, plan: ResamplingPlan, repeats: int = REPEATS)
     weight_sum: Floats = assigned.swapaxes(1, 2) * (outcomes.weight_sum / cases)
     if outcomes.groups is None:
         return weight_sum
-    turns = np.arange(outcomes.groups.shape[0]) % FOLDS
-    members = [generator.permutation(turns) == np.arange(FOLDS)[:, None] for _ in range(repeats)]
+    groups = outcomes.groups.shape[0]
+    members = [deal(groups, generator) == np.arange(FOLDS)[:, None] for _ in range(repeats)]
     by_group = np.array([member.astype(float) @ outcomes.groups for member in members])
     return np.where(outcomes.is_in_group, by_group, weight_sum)

@@ -95,8 +95,9 @@ def _sequences(tool: Candidate) -> list[list[int]]:
 def sample_sizes(tool: Candidate) -> Floats:
     """Return, for each setting, the independent cases or groups of the class that is tested."""
     counts = tool.counts
-    if tool.objective.chances and (days := tool.evidence.independent_days()) is not None:
-        return days[: len(tool.settings)] * tool.objective.unit
+    days = tool.evidence.independent_days(tool.settings) if tool.objective.chances else None
+    if days is not None:
+        return days * tool.objective.unit
     as_counted = counts.tp + counts.fn, counts.fp + counts.tn
     attacks, benign = tool.evidence.independent_cases() or as_counted
     return np.broadcast_to(attacks if tool.objective.limits_misses else benign, counts.tp.shape)

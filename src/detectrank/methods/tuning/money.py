@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from detectrank.methods.cost import Costs
+from detectrank.methods.cost import Costs, without_tool
 from detectrank.methods.counting import count
 from detectrank.methods.dataset import Dataset
 from detectrank.methods.inference import bootstrap, crossfit
@@ -51,15 +51,9 @@ def break_even(
     ours, theirs = (resampled.get(name) for name in (tool.evidence.name, rival or ""))
     if ours and ours.on_new_data and (rival is None or (theirs and theirs.on_new_data)):
         drawn = theirs.on_new_data if theirs else None
-        drawn = drawn or _without_tool(ours.on_new_data, everything=cheapest + len(ends.tp) > 0)
+        drawn = drawn or without_tool(ours.on_new_data)[cheapest + len(ends.tp)]
         interval = percentile((costs.of(drawn) - costs.of(ours.on_new_data)) * period, price)
     return BreakEven(price, rival, interval)
-
-
-def _without_tool(draws: Confusion, everything: bool) -> Confusion:
-    attacks, benign, none = draws.tp + draws.fn, draws.fp + draws.tn, np.zeros_like(draws.tp)
-    cells = (attacks, benign, none, none) if everything else (none, none, attacks, benign)
-    return Confusion(*cells)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ def in_money(result: Tuning) -> Section:
     ]
     if rows and (combination := result.combination):
         price = sum(_tool(result, member.tool).price or 0 for member in combination.members)
-        together = " + ".join(member.tool for member in combination.members)
+        together = " + ".join(names[member.tool] for member in combination.members)
         rows.append([together, "best combination", amount(price), _total(combination.point), DASH])
     rows += [
         ["(no tool)", end.setting or "", "0", _total(end), DASH] for end in without_tool(result)
@@ -38,16 +38,17 @@ def worth_it(result: Tuning) -> Iterator[Text]:
     alone = "On its own, " if together else ""
     sold = [tool for tool in best_first(result) if tool.price]
     if sold and (even := (tool := sold[0]).break_even):
-        against = even.against or "using no tool"
+        names = shown_names(result.tools)
+        name, against = names[tool.name], names[even.against] if even.against else "using no tool"
         if even.price <= 0:
-            yield Text(f"{alone}{tool.name} would cost no less than {against}, even for free.")
+            yield Text(f"{alone}{name} would cost no less than {against}, even for free.")
         else:
             low, high = even.interval or (even.price, even.price)
             price = tool.price or 0
             verdict = "is worth" if price < even.price else "is not worth"
             verdict = verdict.replace("is", "is probably") if low < price < high else verdict
             yield Text(
-                f"{alone}{tool.name} {verdict} its price of {amount(price)}: it breaks even with "
+                f"{alone}{name} {verdict} its price of {amount(price)}: it breaks even with "
                 f"{against} at {with_interval(even.price, even.interval)}."
             )
 
@@ -63,16 +64,14 @@ def _together(result: Tuning, combination: PricedCombination) -> Iterator[Text]:
     """Yield a combination that costs less than any one option, also on unseen cases."""
     alone = [*(tool.best for tool in result.tools if tool.best), *without_tool(result)]
     least = min(point.total_cost or 0 for point in alone)
-    if (
-        max(point.total_cost or 0 for point in (combination.point, combination.held_out) if point)
-        >= least
-    ):
+    totals = (each.total_cost or 0 for each in (combination.point, combination.held_out) if each)
+    if max(totals) >= least:
         return
-    members = []
+    names, members = shown_names(result.tools), []
     for member in combination.members:
         tool = _tool(result, member.tool)
         setting = setting_words(member.setting, member.threshold, tool.lower_is_suspicious)
-        members.append(with_setting(tool.name, "" if tool.yes_or_no else setting))
+        members.append(with_setting(names[tool.name], "" if tool.yes_or_no else setting))
     said = f"Cheaper still: running {series(members)} {achievement(result, combination.point)}."
     yield Text(said, "lead")
 

@@ -8,6 +8,7 @@ from detectrank.render.earlier_output import RULES_HEADING
 from detectrank.render.views.rules import RULE_TERMS, rules_table
 from detectrank.render.views.tuning.sentences import achievement
 from detectrank.render.views.tuning.settings import best_first
+from detectrank.render.words import shown_names
 
 
 def rules_section(result: Tuning) -> Section:
@@ -18,13 +19,14 @@ def rules_section(result: Tuning) -> Section:
 
 
 def _switched_off(result: Tuning, tool: TunedTool) -> Iterator[Text | Table]:
+    name = shown_names([tool])[tool.name]
     if not tool.best:
-        yield Text(f"{tool.name}: no choice of rules is shown to meet the target.")
+        yield Text(f"{name}: no choice of rules is shown to meet the target.")
     elif not (off := set(tool.rules_off or ())):
-        yield Text(f"{tool.name}: none. Switching rules off gains too little on unseen cases.")
+        yield Text(f"{name}: none. Switching rules off gains too little on unseen cases.")
     else:
-        yield Text(f"With all its rules, {tool.name} {achievement(result, tool.points[0])}.")
-        yield rules_table([rule for rule in tool.rules if rule.rule in off], tool.name)
+        yield Text(f"With all its rules, {name} {achievement(result, tool.points[0])}.")
+        yield rules_table([rule for rule in tool.rules if rule.rule in off], name)
 
 
 def rules_to_switch_off(result: Tuning) -> str:

@@ -6,6 +6,12 @@ import polars as pl
 import detectrank
 
 START, DAYS, DAY = 1_735_689_600, 30, 86_400
+HABITS = {  # whether each number of seconds since the start keeps it
+    "office hours": lambda time: (time % DAY // 3600 - 9) % 24 < 8,
+    "the working week": lambda time: ((time % DAY // 3600 - 22) % 24 < 8) & (time // DAY % 7 < 5),
+    "an hour each night": lambda time: time % DAY // 3600 == 2,
+    "a campaign": lambda time: abs(time - 20 * DAY) < DAY,
+}
 
 
 def incidents(random, count=30, spread=0.0, days=DAYS):
@@ -14,6 +20,19 @@ def incidents(random, count=30, spread=0.0, days=DAYS):
     lengths = (1800 * random.lognormal(0, spread, count)).clip(1, slot / 2).astype(int)
     start = START + slot * np.arange(count) + random.integers(0, slot - lengths)
     return pl.DataFrame({"start": start, "end": start + lengths})
+
+
+def at_set_times(random, count, habit):
+    """Return ten-minute incidents that keep a habit."""
+    keeps = HABITS[habit]
+    slots = START + np.arange(0, DAYS * DAY, 900)
+    start = random.choice(slots[keeps(slots - START)], count, replace=False)
+    start = np.sort(start + random.integers(0, 300, count))
+    return pl.DataFrame({"start": start, "end": start + 599})
+
+
+def keeping(times, habit):
+    return times[HABITS[habit](times - START)]
 
 
 def noise(random, per_day, is_bursty=False, days=DAYS):

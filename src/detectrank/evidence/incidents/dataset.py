@@ -1,6 +1,7 @@
 """Signals and incidents as a dataset."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -13,10 +14,12 @@ from detectrank.methods.dataset import Choices, Dataset, Subset, ToolSetting
 from detectrank.methods.incidents import nab
 from detectrank.methods.incidents.alarms import quiet_rows
 from detectrank.methods.incidents.cases import Timing, cases_of
+from detectrank.methods.incidents.guessing import Controls, controls_of
 from detectrank.methods.incidents.outcomes import outcomes_of, periods_of
 from detectrank.methods.incidents.response import Response
 from detectrank.methods.incidents.thresholds import case_curve, is_worth_trying
 from detectrank.methods.incidents.timeline import timeline_of
+from detectrank.methods.inference.guessing import LEVEL, p_guessing
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.model.evaluation import Metrics
 from detectrank.model.notes import EMPTY_FILE, Problem
@@ -43,11 +46,12 @@ def incidents_dataset(
     quiet = {table: quiet_rows(table, cases) for table in tables}
     rewards = {t: nab.rewards_of(t, cases) for t in tables if with_nab and t.is_scored}
     responses = [Response(signal, cases, quiet[signal.rows]) for signal in signals]
+    controls = controls_of(cases)
     tools: list[IncidentDetector] = []
     for response in progress.track(responses, "Merging alerts"):
         signal = response.signal
         scores = nab.nab_scores(signal, rewards[signal.rows]) if signal.rows in rewards else {}
-        tools.append(_tool(response, options, scores))
+        tools.append(_tool(response, controls, options, scores))
 
     def outcomes_at(columns: Sequence[ToolSetting]) -> OutcomeCounts:
         return outcomes_of(cases, [tools[tool].at(setting) for tool, setting in columns])
@@ -63,7 +67,9 @@ def incidents_dataset(
     )
 
 
-def _tool(response: Response, options: MetricOptions, nab_scores: Metrics) -> IncidentDetector:
+def _tool(
+    response: Response, controls: Controls | None, options: MetricOptions, nab_scores: Metrics
+) -> IncidentDetector:
     signal = response.signal
     curve = None if signal.settings else case_curve(response, options)
     settings: list[Setting] = list(signal.settings or ())
@@ -82,7 +88,7 @@ def _tool(response: Response, options: MetricOptions, nab_scores: Metrics) -> In
     problems = [Problem("auc-below-chance", {"lower": lower})] * is_backwards
     if signal.from_empty_file:
         problems.append(Problem(EMPTY_FILE, file=signal.origin))
-    return IncidentDetector(
+    tool = IncidentDetector(
         name=signal.name,
         origin=signal.origin,
         reported=reported,
@@ -96,4 +102,8 @@ def _tool(response: Response, options: MetricOptions, nab_scores: Metrics) -> In
         counts=counts,
         curve=curve,
         nab=nab_scores,
+        controls=controls,
     )
+    if controls and p_guessing(grid) <= LEVEL < tool.p_guessing(grid):
+        return replace(tool, problems=[*problems, Problem("keeps-the-same-hours")])
+    return tool

@@ -13,11 +13,13 @@ from detectrank.methods.incidents.figures import (
     independent_days,
     independent_incidents,
 )
+from detectrank.methods.incidents.guessing import Controls
 from detectrank.methods.incidents.response import Response
 from detectrank.methods.incidents.rules import hits_of, without_rules
 from detectrank.methods.incidents.thresholds import CaseCurve
 from detectrank.methods.incidents.timeline import alert_bins
 from detectrank.methods.inference.bootstrap import ResamplingPlan
+from detectrank.methods.inference.guessing import p_guessing
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.plain_values import breakdowns_of, optional, threshold_in
@@ -25,6 +27,7 @@ from detectrank.methods.roc.hull import upper_hull
 from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import Breakdown, CurvePoints, Intervals, Metrics, Tool
 from detectrank.model.incidents import IncidentFigures, ToolIncidents
+from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.points import Setting
 from detectrank.model.rules import RuleHits, RulesOff
 from detectrank.model.signals import SECOND
@@ -39,6 +42,7 @@ class IncidentDetector(ToolOutcomes):
     counts: Confusion  # at each of the settings
     curve: CaseCurve | None  # a log has none
     nab: Metrics
+    controls: Controls | None
     known: dict[Setting, IncidentFigures] = field(default_factory=dict)
 
     def operating_points(self) -> tuple[list[Setting], Confusion]:
@@ -56,6 +60,15 @@ class IncidentDetector(ToolOutcomes):
     def independent_cases(self) -> tuple[float, float]:
         cases = self.response.cases
         return independent_incidents(cases), len(cases.cuts) / self._stretches_per_alarm
+
+    def p_guessing(self, outcomes: OutcomeCounts) -> float:
+        """It must beat alarms at any time, and alarms at the times that incidents favour."""
+        if self.controls is None:
+            return p_guessing(outcomes)
+        settings = self.settings if outcomes.flags.shape[1] > 1 else [self.reported]
+        levels, is_scored = list(map(self._level, settings)), self.response.signal.rows.is_scored
+        at_like_times = self.controls.p_guessing(self.response.peak, levels, is_scored)
+        return max(p_guessing(outcomes), at_like_times)
 
     def independent_days(self, settings: Sequence[Setting]) -> Floats:
         if not any(isinstance(each, RulesOff) for each in settings):

@@ -85,13 +85,19 @@ class Cases:
     @cached_property
     def block(self) -> Ints:
         """A number for each stretch, shared by neighbours that are resampled together."""
-        weight = self.weight[~self.attack]
-        shares = (weight.cumsum() - weight / 2) / weight.sum()
-        return np.unique((shares * BLOCKS).astype(np.int64), return_inverse=True)[1]
+        return blocks_of(self.weight[~self.attack])
 
     @cached_property
     def group(self) -> Ints:
         return np.append(self.episode, self.episode.max() + 1 + self.block)
+
+
+def blocks_of(weight: Floats) -> Ints:
+    """Number runs of neighbouring stretches that weigh about the same."""
+    shares = (weight.cumsum() - weight / 2) / weight.sum()
+    block = (shares * BLOCKS).astype(np.int64).clip(max=BLOCKS - 1)
+    numbers: Ints = (np.bincount(block) > 0).cumsum()[block] - 1
+    return numbers
 
 
 def cases_of(incidents: Incidents, tables: Sequence[TimedRows], timing: Timing) -> Cases:

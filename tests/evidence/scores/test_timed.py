@@ -53,9 +53,22 @@ def test_rows_can_be_declared_independent():
     assert counts.tp + counts.fn == 1300
 
 
-def test_a_latency_called_time_forms_no_incidents():
-    latency = np.random.default_rng(3).random(ROWS) + RUNS
-    assert compare(table(RUNS, latency).rename({"timestamp": "time"})).timeline is None
+@pytest.mark.parametrize(
+    ("numbers", "incidents"),
+    [
+        (lambda _: np.arange(ROWS) / 10, 13),
+        (lambda random: random.exponential(size=ROWS).cumsum(), 13),
+        (lambda random: random.random(ROWS) + RUNS, None),
+        (lambda random: random.lognormal(1.5 * RUNS, 1), None),
+        (lambda random: random.lognormal(5 + RUNS, 0.6).round(), None),
+        (lambda random: random.lognormal(0, np.where(RUNS, 0.15, 1)), None),
+    ],
+)
+def test_a_column_called_time_is_a_clock_or_a_latency_in_any_row_order(numbers, incidents):
+    rows = table(RUNS, numbers(np.random.default_rng(3))).rename({"timestamp": "time"})
+    for each in (rows.sort("time"), rows.sample(fraction=1, shuffle=True, seed=0)):
+        timeline = compare(each).timeline
+        assert (timeline and len(timeline.incidents)) == incidents
 
 
 def test_a_file_for_each_detector_is_judged_on_the_same_incidents():

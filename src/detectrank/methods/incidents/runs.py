@@ -4,7 +4,7 @@ import numpy as np
 
 from detectrank.methods.incidents.axis import Axis, spans, union
 from detectrank.methods.incidents.cases import BLOCKS
-from detectrank.model.arrays import Bools, Ints
+from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.events import Coded
 from detectrank.model.incidents import iso_time
 from detectrank.model.signals import Incidents
@@ -14,6 +14,9 @@ _SURE = 4  # standard errors
 _MANY_GAPS = 50
 _LOPSIDED = 4  # the mean gap over the median; it is 1.4 where runs come at random
 _GAPS_BRIDGED = 20  # times the median
+_REGULAR = 0.9  # of the steps
+_PARTS = 20
+_ONE_SIDED = 0.1  # an AUC this near to 0 or 1
 
 
 def incidents_in(
@@ -41,6 +44,30 @@ def incidents_in(
         kinds = Coded(category.names, _commonest(runs, category.codes[attack]))
     names = [iso_time(each) for each in start.tolist()]
     return Incidents(start, end, names, stream and Coded(stream.names, own[starts]), kinds)
+
+
+def is_a_clock(values: Floats, attack: Bools) -> bool:
+    """Tell whether numbers say when rows happened, and not how long they took, in any row order.
+
+    A clock moves in even steps, or else attacks come and go along it. Attacks that are slower than
+    the rest also run on, but lie to one side, and are mixed with benign rows that take as long.
+    """
+    distinct, moment, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    if len(distinct) < 3 or attack.all() or not attack.any():
+        return False
+    steps = np.diff(distinct)
+    if (np.isclose(steps, np.median(steps), 1e-3, 0) & (np.diff(sizes) == 0)).mean() > _REGULAR:
+        return True
+    midranks = ((sizes.cumsum() - sizes / 2) / len(values))[moment]
+    auc = 0.5 + midranks[attack].mean() - midranks[~attack].mean()
+    if not _ONE_SIDED < auc < 1 - _ONE_SIDED:
+        return False
+    # One row of each value is drawn, or the commonest latencies would all seem attacks.
+    is_attack = np.bincount(moment, attack) / sizes > np.random.default_rng(0).random(len(sizes))
+    part = np.arange(len(distinct)) * _PARTS // len(distinct)
+    hits = np.flatnonzero(is_attack)
+    gaps = (np.diff(hits) - 1)[np.diff(part[hits]) == 0]
+    return _runs_on(np.bincount(part), np.bincount(part[hits], minlength=part[-1] + 1), gaps)
 
 
 def time_groups(time: Ints, attack: Bools, incidents: Incidents) -> Coded:

@@ -5,6 +5,7 @@ import polars as pl
 
 from detectrank import limits
 from detectrank.errors import InputError
+from detectrank.methods.incidents.runs import is_a_clock
 from detectrank.model.names import normalise
 from detectrank.readers.scores.cells import cells_of
 from detectrank.readers.scores.roles import ColumnRoles
@@ -12,7 +13,6 @@ from detectrank.readers.tables.cells import named_column, to_numbers
 from detectrank.readers.times import Clock
 
 _LEAST_DATE = 1e8  # seconds since 1970
-_MOSTLY = 0.9
 
 
 def read_timestamps(roles: ColumnRoles, clock: Clock) -> pl.DataFrame:
@@ -42,9 +42,19 @@ def tells_when(roles: ColumnRoles) -> bool:
         return True
     if cells.is_empty() or not (cells.dtype == pl.String or cells.dtype.is_numeric()):
         return False
-    numbers = to_numbers(cells, roles.table.decimal_mark(column)).drop_nulls().to_numpy()
-    if not len(numbers):
+    if to_numbers(cells, roles.table.decimal_mark(column)).is_null().all():
         return bool(cells.str.contains(r"\d[-/.T ]\d|\d{4}").any())
-    if normalise(column) != "time" or np.median(numbers) > _LEAST_DATE:
-        return True
-    return len(numbers) > 1 and bool((np.diff(numbers) >= 0).mean() > _MOSTLY)
+    return normalise(column) != "time" or _is_a_clock(roles)
+
+
+def _is_a_clock(roles: ColumnRoles) -> bool:
+    """Tell from all its numbers whether a column that is called just `time` says when."""
+    cells, label = cells_of(roles.table), roles.context["label"]
+    attacks = [each for each, is_attack in roles.attacks.items() if is_attack]
+    columns = {
+        "time": cells.number(roles.context["time"]),
+        "attack": cells.text(label).is_in(attacks),
+    }
+    rows = cells.fetch(cells.rows.select(**columns)).drop_nulls().filter(pl.col("time").is_finite())
+    time, attack = (each.to_numpy() for each in rows)
+    return bool(len(time)) and (np.median(time) > _LEAST_DATE or is_a_clock(time, attack))

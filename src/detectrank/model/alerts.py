@@ -11,6 +11,7 @@ from detectrank.model.notes import Note
 SECOND = 1_000_000
 MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
+ZONES_APART = 26 * HOUR  # the most by which two time zones differ
 NO_PORT = -1
 
 
@@ -41,6 +42,7 @@ class Alerts:
     messages: Mapping[str, str] = field(default_factory=dict)  # the fixed text of each rule
     notes: Sequence[Note] = ()
     from_empty_file: bool = False
+    to_the_minute: bool = False  # the times have no seconds
 
     def __len__(self) -> int:
         return len(self.time)

@@ -6,21 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from detectrank.model.alerts import Alerts, FiveTuples
+from detectrank.model.alerts import SECOND, Alerts, FiveTuples
 from detectrank.model.arrays import Bools, Ints
 from detectrank.model.events import Coded
+
+TOLERANCE = SECOND  # by which an alert may lie outside its flow
 
 # The fates of an alert. One that is on several flows has the first that applies.
 FATES = (
     "attack-flow",
     "benign-flow",
+    "unclear-flow",
     "unlabelled-flow",
     "outside-period",
     "other-time",
     "no-flow",
     "no-five-tuple",
 )
-ON_ATTACK, ON_BENIGN, ON_UNLABELLED, OUTSIDE_PERIOD, OTHER_TIME, NO_FLOW, NO_FIVE_TUPLE = range(7)
+ON_ATTACK, ON_BENIGN, ON_UNCLEAR, ON_UNLABELLED = range(4)
+OUTSIDE_PERIOD, OTHER_TIME, NO_FLOW, NO_FIVE_TUPLE = range(4, 8)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +33,8 @@ class Flows:
 
     name: str
     start: Ints  # instants
-    end: Ints
+    end: Ints  # a minute later than written, where the times have no seconds
+    to_the_minute: Bools
     five_tuples: FiveTuples
     attack: Bools
     benign: Bools  # a flow that is neither has no label, and counts for nothing
@@ -43,12 +48,11 @@ class Flows:
 
 @dataclass(frozen=True, kw_only=True)
 class FlowMatches:
-    """One tool's alerts on the flows. The first four arrays are a table of what flags each flow."""
+    """One tool's alerts on the flows. The first three arrays list what flags each flow."""
 
     flow: Ints
     rule: Ints  # a position in the names of the alerts' rules
     grade: Ints
-    size: Ints  # how many alerts of that rule and grade are on that flow
     alerts: Alerts
     fate: Ints  # for each alert, a position in `FATES`
 

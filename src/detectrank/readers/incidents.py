@@ -5,14 +5,14 @@ import numpy as np
 from detectrank import limits
 from detectrank.model.events import Coded
 from detectrank.model.incidents import iso_time
-from detectrank.model.signals import Incidents
+from detectrank.model.signals import DAY, SECOND, Incidents
 from detectrank.readers import five_tuples
 from detectrank.readers.scores.events import coded
 from detectrank.readers.source import Source
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import find_table
 from detectrank.readers.tables.table import InputTable
-from detectrank.readers.times import Clock
+from detectrank.readers.times import Clock, are_dates
 
 _START = ("start", "start time", "started", "started at", "begin", "from")
 _END = ("end", "end time", "ended", "ended at", "stop", "until", "to")
@@ -32,6 +32,8 @@ def read_incidents(table: InputTable, clock: Clock) -> Incidents:
     limits.INCIDENTS.check(first.height, table.source.label)
     starts, ends = table.column(*_START), table.column(*_END)
     start, end = clock.column(table, starts), clock.column(table, ends)
+    if are_dates(table.frame[ends]):  # the last day belongs to the incident
+        end = end + DAY - SECOND
     table.refuse(end < start, ends, "is before the incident's start", "Correct one of them")
     stream, category = _names(table, "stream"), _names(table, "category")
     if stream:

@@ -12,7 +12,7 @@ import polars as pl
 
 from detectrank.errors import InputError, quoted
 from detectrank.model.alerts import MINUTE, SECOND
-from detectrank.model.arrays import Ints
+from detectrank.model.arrays import Bools, Ints
 from detectrank.readers.tables.cells import nameless, tidy, to_numbers
 from detectrank.readers.tables.table import InputTable
 from detectrank.readers.written_times import OFFSET, offset_minutes, parts_of, read_uniform
@@ -24,6 +24,8 @@ _FIRST_YEAR, _LAST_YEAR = 1900, 2200
 _MOST_SECONDS = 7.3e9  # from 1970 to the last year
 _SPREADSHEET_DAYS = 36526, 54789  # the years 2000 to 2049
 _LONGEST_SEASON = 6  # months without an alert, past which a log with no year runs over New Year
+_TO_THE_MINUTE = r"(?i)^[^:]*\d:\d\d\s*([ap]m)?\s*([a-z]*|[a-z]*\s*[+-]\d\d?(:?\d\d)?)\s*$"
+_MANY_TIMES, _MOSTLY = 20, 0.75  # on whole minutes, which shows that the seconds were dropped
 _ISO = "Write it as 2025-03-12T09:30:00Z, or as seconds since 1970"
 
 
@@ -154,6 +156,25 @@ class Clock:
         remedy = "Give the offset that held, such as --zone=+01:00, or use times that have theirs"
         column.refuse(placed.is_null() & local, cause, remedy)
         return shown.dt.epoch("us") - placed.dt.epoch("us")
+
+
+def lack_seconds(cells: pl.Series, instants: Ints) -> Bools:
+    """Tell the times that have no seconds, or whose seconds an export has set to 0."""
+    is_whole: Bools = instants % MINUTE == 0
+    if np.count_nonzero(is_whole) >= max(_MANY_TIMES, _MOSTLY * len(is_whole)):
+        return is_whole
+    if cells.dtype not in (pl.String, pl.Categorical):
+        return np.zeros(len(is_whole), bool)
+    written = nameless(cells).filter(is_whole).cast(pl.String)
+    is_whole[is_whole] = written.str.contains(_TO_THE_MINUTE).to_numpy()
+    return is_whole
+
+
+def are_dates(cells: pl.Series) -> bool:
+    """Tell whether a column has days, and no time of day."""
+    if cells.dtype != pl.String or to_numbers(cells.head(1), ".")[0] is not None:
+        return cells.dtype == pl.Date
+    return not nameless(cells).str.contains(":").any()
 
 
 @dataclass(frozen=True)

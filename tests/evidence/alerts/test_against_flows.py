@@ -89,6 +89,20 @@ def test_counts_settings_and_fates_are_those_of_trying_every_pair(seed):
     assert sum(tool.findings.values()) == 2 * len(alerts)
 
 
+def test_flows_with_many_alerts_and_with_few_know_their_rules():
+    ends = {"src_ip": "::1", "src_port": 1, "dst_ip": "::2", "dst_port": 2}
+    spans = {"few": (0, 0), "many": (10, 50), "none": (70, 80)}
+    flows = [ends | {"id": n, "start": a, "end": b, "label": 1} for n, (a, b) in spans.items()]
+    rules = {0: "a"} | dict.fromkeys(range(10, 40), "b") | {45: "c", 60: "d"}
+    alerts = [ends | {"time": time, "rule": rule} for time, rule in rules.items()]
+    (log,) = detectrank.explain(alerts, truth=flows, at="::1").logs
+    assert {case.id: case.rules for case in log.cases} == {
+        "few": ["a"],
+        "many": ["b", "c"],
+        "none": [],
+    }
+
+
 def test_the_order_of_rows_and_the_direction_of_flows_change_nothing(flows):
     draw = np.random.default_rng(1)
     logs = {name: simulated.by_unit(draw, flows, 0.7, 0.1) for name in "ab"}

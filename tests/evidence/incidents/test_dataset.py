@@ -68,6 +68,12 @@ def test_an_alert_counts_only_in_its_own_stream():
     assert (figures.delays_seconds, figures.false_alarms) == ([50, None], 1)
 
 
+def test_an_end_that_is_only_a_date_includes_that_day():
+    truth = pl.DataFrame({"start": ["2025-01-02"], "end": ["2025-01-02"]})
+    figures = only(alerts_at([0, 2 * DAY - 1, 2 * DAY]), truth, zone="UTC").incidents
+    assert (figures.delays_seconds, figures.false_alarms) == ([DAY - 1], 2)
+
+
 def test_the_period_sets_the_days_and_leaves_out_the_rest():
     period = ("2025-01-01T00:00:00Z", "2025-01-11T00:00:00Z")
     truth = truth_of((0, 100), (20 * DAY, 20 * DAY + 100))

@@ -61,7 +61,7 @@ def _best_shift(same: SameTuples, fate: Ints) -> tuple[int, int]:
         return 0, 0  # no shift could double the alerts that meet a flow
     sample = astray[:: -(-len(astray) // _SAMPLED_ALERTS)]
     first, after = (
-        same.pair_series.searchsorted(same.series[sample], s) for s in ("left", "right")
+        same.pair_tuple.searchsorted(same.five_tuple[sample], s) for s in ("left", "right")
     )
     pairs = [np.arange(a, b, -(-(b - a) // _FLOWS_EACH)) for a, b in zip(first, after, strict=True)]
     sizes = np.array(list(map(len, pairs)))
@@ -80,6 +80,6 @@ def _best_shift(same: SameTuples, fate: Ints) -> tuple[int, int]:
         )
         ranked = votes.group_by("shift").agg(pl.col("weight").sum().round(6))
         for shift in ranked.sort("weight", "shift", descending=True)["shift"][:_SHIFTS_TRIED]:
-            tried.append((shift, int(same.covered(*same.ranges(shift)).sum())))
+            tried.append((shift, int((same.covering(*same.ranges(shift)) > 0).sum())))
     most = max(then for _, then in tried)
     return next(each for each in tried if each[1] >= _MOST * most)

@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby, islice
+from operator import itemgetter
 
 import numpy as np
 import polars as pl
 
+from detectrank.methods.flows.minutes import Candidate, flows_of
 from detectrank.model import flows as fates
-from detectrank.model.alerts import NO_PORT, SECOND, Alerts, FiveTuples
+from detectrank.model.alerts import MINUTE, NO_PORT, Alerts, FiveTuples
 from detectrank.model.arrays import Bools, Ints
-from detectrank.model.flows import FlowMatches, Flows
+from detectrank.model.flows import TOLERANCE, FlowMatches, Flows
 
-TOLERANCE = SECOND
 WITH_PORTS = ("tcp", "udp", "sctp")  # for the others, tools put types and codes in the ports
 _PORT_BITS = 17
 _ENDS = ("low", "high")
@@ -19,44 +21,50 @@ _ENDS = ("low", "high")
 
 @dataclass(frozen=True)
 class SameTuples:
-    """The pairs of a flow and a series of alerts that have one five-tuple, whatever their times.
+    """The pairs of a flow and a five-tuple of the alerts that fit, whatever their times.
 
-    A series is the alerts of one five-tuple, rule and grade. Searching each in order of time keeps
-    the work from growing as alerts times flows, where a five-tuple is used again and again.
+    Searching a five-tuple's alerts in order of time keeps the work from growing as alerts times
+    flows, where it is used again and again.
     """
 
     alerts: Alerts
     flows: Flows
-    series: Ints  # of each alert
+    five_tuple: Ints  # of each alert: the position of the first alert that has it
     flow: Ints  # of each pair
-    pair_series: Ints
+    pair_tuple: Ints
 
     @cached_property
     def order(self) -> Ints:
-        """The alerts by series, and then by time."""
-        return self.series.argsort(kind="stable")
+        """The alerts by five-tuple, and then by time."""
+        return self.five_tuple.argsort(kind="stable")
 
     @cached_property
     def is_known(self) -> Bools:
         """Whether any flow has each alert's five-tuple."""
-        return np.isin(self.series, self.pair_series)
+        return np.isin(self.five_tuple, self.pair_tuple)
 
     def ranges(self, shift: int = 0) -> tuple[Ints, Ints]:
         """Return where each pair's alerts within the flow's span start and stop in `order`."""
+        return self.within(self.flow, self.pair_tuple, self.five_tuple, self.order, shift)
+
+    def within(
+        self, flow: Ints, wanted: Ints, key: Ints, order: Ints, shift: int = 0
+    ) -> tuple[Ints, Ints]:
+        """Return where each flow's alerts with a wanted key start and stop in the keys' order."""
         time, size = self.alerts.time, len(self.alerts) + 1
-        first = time.searchsorted(self.flows.start[self.flow] - TOLERANCE - shift)
-        after = time.searchsorted(self.flows.end[self.flow] + TOLERANCE - shift, "right")
-        places = self.series[self.order] * size + self.order
-        start, stop = (places.searchsorted(self.pair_series * size + at) for at in (first, after))
+        first = time.searchsorted(self.flows.start[flow] - _lead(self.alerts) - shift)
+        after = time.searchsorted(self.flows.end[flow] + TOLERANCE - shift, "right")
+        places = key[order] * size + order
+        start, stop = (places.searchsorted(wanted * size + at) for at in (first, after))
         return start, stop
 
-    def covered(self, start: Ints, stop: Ints) -> Bools:
-        """Tell which alerts lie in any of some ranges."""
+    def covering(self, start: Ints, stop: Ints) -> Ints:
+        """Return in how many of some ranges each alert lies."""
         size = len(self.alerts) + 1
         depth = (np.bincount(start, minlength=size) - np.bincount(stop, minlength=size)).cumsum()
-        inside = np.zeros(size - 1, bool)
-        inside[self.order] = depth[:-1] > 0
-        return inside
+        counts = np.zeros(size - 1, np.int64)
+        counts[self.order] = depth[:-1]
+        return counts
 
 
 def same_tuples(alerts: Alerts, flows: Flows) -> SameTuples:
@@ -64,54 +72,125 @@ def same_tuples(alerts: Alerts, flows: Flows) -> SameTuples:
     addresses = _positions(ours.addresses, theirs.addresses)
     # A protocol that only the alerts name gets a number of its own.
     names = sorted({"", *ours.protocol.names, *theirs.protocol.names})
-    own = _keys(ours, addresses, names).with_columns(rule=alerts.rule.codes, grade=alerts.grade)
+    own = _keys(ours, addresses, names).with_columns(is_whole=names_a_flow(ours))
     own = own.with_row_index("alert").with_columns(
-        series=pl.col("alert").min().over(*_ENDS, "protocol", "rule", "grade").cast(pl.Int64)
+        first=pl.col("alert").min().over(*_ENDS, "protocol", "is_whole").cast(pl.Int64)
     )
-    is_first = pl.col("alert") == pl.col("series")
-    series = own.filter(is_first & (pl.col("low") >= 0), names_a_flow(ours))
+    distinct = own.filter(pl.col("alert") == pl.col("first"), pl.col("low") >= 0, "is_whole")
     pairs = (
         _keys(theirs, np.arange(len(theirs.addresses)), names)
         .lazy()
         .with_row_index("flow")
-        .join(series.lazy(), on=_ENDS, suffix=" of alert")
+        .join(distinct.lazy(), on=_ENDS, suffix=" of alert")
         .filter(
             (pl.col("protocol") == pl.col("protocol of alert"))
             | (pl.min_horizontal("protocol", "protocol of alert") == 0)  # either does not tell
         )
-        .select(pl.col("flow").cast(pl.Int64), "series")
-        .sort("series", "flow")
+        .select(pl.col("flow").cast(pl.Int64), "first")
+        .sort("first", "flow")
         .collect(engine="streaming")
     )
-    return SameTuples(alerts, flows, own["series"].to_numpy(), *(c.to_numpy() for c in pairs))
+    return SameTuples(alerts, flows, own["first"].to_numpy(), *(c.to_numpy() for c in pairs))
 
 
 def match(same: SameTuples) -> FlowMatches:
     alerts, flows = same.alerts, same.flows
     start, stop = same.ranges()
-    on_attack, on_benign, on_any = (
-        same.covered(start[pairs], stop[pairs])
-        for pairs in (flows.attack[same.flow], flows.benign[same.flow], slice(None))
+    hits, fits = stop > start, same.covering(start, stop)
+    is_blurred = hits & (flows.to_the_minute[same.flow] | alerts.to_the_minute)
+    contested = same.five_tuple[
+        (fits > 1) & (same.covering(start[is_blurred], stop[is_blurred]) > 0)
+    ]
+    is_contested = np.isin(same.pair_tuple, contested)
+    plain = hits & ~is_contested
+    on_attack, on_benign = (
+        same.covering(start[pairs], stop[pairs]) > 0
+        for pairs in (plain & flows.attack[same.flow], plain & flows.benign[same.flow])
     )
+    flow, alert = _flagging(same, same.flow[plain], start[plain], stop[plain])
+    is_unclear = np.zeros(len(alerts), bool)
+    if len(contested):
+        rows = same.order[((fits > 0) & np.isin(same.five_tuple, contested))[same.order]]
+        chosen, is_unclear[rows] = _one_flow_each(same, hits & is_contested, rows)
+        rows, chosen = rows[~is_unclear[rows]], chosen[~is_unclear[rows]]
+        on_attack[rows], on_benign[rows] = flows.attack[chosen], flows.benign[chosen]
+        flow, alert = np.append(flow, chosen), np.append(alert, rows)
     first, last = period(flows)
+    is_outside = (alerts.time < first - _lead(alerts)) | (alerts.time > last + TOLERANCE)
     tests = {
         fates.ON_ATTACK: on_attack,
         fates.ON_BENIGN: on_benign,
-        fates.ON_UNLABELLED: on_any,
-        fates.OUTSIDE_PERIOD: (alerts.time < first - TOLERANCE) | (alerts.time > last + TOLERANCE),
+        fates.ON_UNCLEAR: is_unclear,
+        fates.ON_UNLABELLED: fits > 0,
+        fates.OUTSIDE_PERIOD: is_outside,
         fates.OTHER_TIME: same.is_known,
         fates.NO_FLOW: names_a_flow(alerts.five_tuples),
     }
-    hits = stop > start
-    example = same.pair_series[hits]  # a series is numbered by its first alert
     return FlowMatches(
-        flow=same.flow[hits],
-        rule=alerts.rule.codes[example],
-        grade=alerts.grade[example],
-        size=(stop - start)[hits],
+        flow=flow,
+        rule=alerts.rule.codes[alert],
+        grade=alerts.grade[alert],
         alerts=alerts,
         fate=np.select(list(tests.values()), list(tests), fates.NO_FIVE_TUPLE),
     )
+
+
+def _lead(alerts: Alerts) -> int:
+    """Return how long before its flow an alert may seem to come."""
+    return TOLERANCE + MINUTE * alerts.to_the_minute
+
+
+def _flagging(same: SameTuples, flow: Ints, start: Ints, stop: Ints) -> tuple[Ints, Ints]:
+    """Pair flows with their alerts, of which one may stand for all of its rule and grade.
+
+    A series is the alerts of one five-tuple, rule and grade. A flow takes its alerts one by one, or
+    else searches each series of its five-tuple, whichever is less work.
+    """
+    alerts = same.alerts
+    keys = pl.DataFrame(
+        {"tuple": same.five_tuple, "rule": alerts.rule.codes, "grade": alerts.grade}
+    )
+    series = keys.select(pl.int_range(pl.len()).alias("at"), *keys.columns)
+    firsts = series.select(pl.col("at").min().over(keys.columns)).to_series().to_numpy()
+    heads = same.order[firsts[same.order] == same.order]
+    own = same.five_tuple[same.order[start]]
+    low, high = (same.five_tuple[heads].searchsorted(own, side) for side in ("left", "right"))
+    is_few = stop - start <= high - low
+    few, places = _spread_out(flow[is_few], start[is_few], stop[is_few])
+    many, at = _spread_out(flow[~is_few], low[~is_few], high[~is_few])
+    first, after = same.within(many, heads[at], firsts, firsts.argsort(kind="stable"))
+    found = after > first
+    return np.append(few, many[found]), np.append(same.order[places], heads[at][found])
+
+
+def _spread_out(values: Ints, start: Ints, stop: Ints) -> tuple[Ints, Ints]:
+    """Return each value once for every number in its range, and those numbers."""
+    sizes = stop - start
+    return values.repeat(sizes), np.arange(sizes.sum()) + (stop - sizes.cumsum()).repeat(sizes)
+
+
+def _one_flow_each(same: SameTuples, pairs: Bools, rows: Ints) -> tuple[Ints, Bools]:
+    """Return the flow of each of some alerts, and whether it is only a guess."""
+    flows, flow, five_tuple = same.flows, same.flow[pairs], same.pair_tuple[pairs]
+    label = np.select([flows.attack[flow], flows.benign[flow]], [0, 1], 2)
+    columns = (flows.start[flow], flows.end[flow], label, flows.to_the_minute[flow], flow)
+    order = np.lexsort((flows.category.codes[flow], *columns[2::-1], five_tuple))
+    # Between flows that are alike, a rank decides that the order of the rows does not change.
+    ranked = (*(each[order].tolist() for each in columns[:-1]), range(len(flow)))
+    candidates = zip(five_tuple[order].tolist(), map(Candidate, *ranked), strict=True)
+    alerts = zip(
+        same.alerts.time[rows].tolist(), same.alerts.rule.codes[rows].tolist(), strict=True
+    )
+    sizes = np.unique(same.five_tuple[rows], return_counts=True)[1].tolist()
+    chosen: list[int] = []
+    guessed: list[int] = []
+    for size, (_, own) in zip(sizes, groupby(candidates, itemgetter(0)), strict=True):
+        found, unclear = flows_of(
+            islice(alerts, size), map(itemgetter(1), own), same.alerts.to_the_minute
+        )
+        chosen += found
+        guessed += unclear
+    return flow[order][chosen], np.isin(chosen, guessed)
 
 
 def period(flows: Flows) -> tuple[int, int]:

@@ -20,9 +20,8 @@ from detectrank.readers.flows.labels import meanings
 from detectrank.readers.scores.labels import Labelling
 from detectrank.readers.tables.cells import named_column, to_numbers
 from detectrank.readers.tables.table import ROW, InputTable
-from detectrank.readers.times import Clock
+from detectrank.readers.times import Clock, lack_seconds
 
-_TO_THE_MINUTE = r"(?i)^[^:]*\d:\d\d\s*([ap]m|z)?\s*$"
 _LONGEST = 366 * 24 * 3600  # seconds of a flow
 
 
@@ -64,6 +63,7 @@ def read_flows(tables: Sequence[InputTable], columns: FlowColumns, clock: Clock)
         name=first.source.name + (f" and {len(tables) - 1} more" if tables[1:] else ""),
         start=rows["start"].to_numpy(),
         end=rows["end"].to_numpy(),
+        to_the_minute=rows["to_the_minute"].to_numpy(),
         five_tuples=five_tuples(rows),
         attack=attack,
         benign=benign,
@@ -112,12 +112,15 @@ def _rows(
         table.rows.select(start=named_column(start), end=named_column(length), **cells)
     )
     starts = _instants(table, start, rows["start"], clock)
+    to_the_minute = lack_seconds(rows["start"], starts)
     if end:
         ends = _instants(table, end, rows["end"].fill_null(rows["start"]), clock)
         table.refuse(ends < starts, end, "is before the flow's start", "Correct it")
+        to_the_minute &= ends % MINUTE == 0
     else:
         ends = starts + _durations(table, length, rows["end"])
-    return rows.with_columns(start=starts, end=ends + _unwritten(rows["end" if end else "start"]))
+    ends = ends + MINUTE * to_the_minute
+    return rows.with_columns(start=starts, end=ends, to_the_minute=to_the_minute)
 
 
 def _instants(table: InputTable, column: str, cells: pl.Series, clock: Clock) -> Ints:
@@ -140,18 +143,6 @@ def _durations(table: InputTable, column: str, cells: pl.Series) -> Ints:
     is_bad = ~(lengths.abs() <= _LONGEST * SECOND).fill_null(False)
     table.refuse(is_bad.to_numpy(), column, "is not the duration of a flow", "Give it in seconds")
     return lengths.clip(0).round().cast(pl.Int64).to_numpy()
-
-
-def _unwritten(times: pl.Series) -> int:
-    """Return how much later a flow may end, as its file leaves out the seconds."""
-    some = times.drop_nulls().head(100)
-    return (
-        MINUTE
-        if some.dtype == pl.String
-        and some.str.contains(_TO_THE_MINUTE).all(ignore_nulls=True)
-        and len(some)
-        else 0
-    )
 
 
 def _categories(column: Coded, of_labels: list[str], labels: Ints, attack: np.ndarray) -> Coded:

@@ -16,7 +16,7 @@ from detectrank.readers.logs.rows import Log
 from detectrank.readers.logs.severities import floors_of, is_unordered
 from detectrank.readers.source import Source
 from detectrank.readers.tables.cells import tidy
-from detectrank.readers.times import Clock
+from detectrank.readers.times import Clock, lack_seconds
 
 
 def read_alerts(files: Sequence[Source], clock: Clock) -> list[Alerts]:
@@ -36,6 +36,7 @@ def read_alerts(files: Sequence[Source], clock: Clock) -> list[Alerts]:
         return log.error_at(row, cause, remedy)
 
     instants = clock.instants(rows["time"], files[0].label, error_at, logs[0].dates)
+    rows = rows.with_columns(to_the_minute=lack_seconds(rows["time"], instants))
     rows = rows.with_columns(time=instants, tool=tidy(rows["tool"]).fill_null(""))
     rows = rows.sort("time", "rule", maintain_order=True)
     limits.TOOLS.check(rows["tool"].n_unique(), files[0].label)
@@ -71,4 +72,5 @@ def _alerts(log: Log, file: Source) -> Alerts:
         messages=dict(messages.iter_rows()),
         notes=notes,
         from_empty_file=is_empty_log(file),
+        to_the_minute=rows["to_the_minute"].all(),
     )

@@ -10,11 +10,17 @@ from detectrank.methods.flows.cases import categories, groups_of
 from detectrank.methods.flows.matching import WITH_PORTS, same_tuples
 from detectrank.model.alerts import NO_PORT, FiveTuples
 from detectrank.model.arrays import Bools, Ints
-from detectrank.model.flows import FATES, ON_BENIGN, ON_UNLABELLED, FlowMatches, Flows
+from detectrank.model.flows import FATES, ON_BENIGN, ON_UNCLEAR, ON_UNLABELLED, FlowMatches, Flows
 from detectrank.model.log_accounts import MOST_LISTED, AlertFate, FlowAccount, LogAccount, Tally
 from detectrank.readers.five_tuples import plain_address
 
-_REASONS = ("flagged", "alert-at-other-time", "attack-flagged-elsewhere", "no-alert")
+_REASONS = (
+    "flagged",
+    "alert-unclear",
+    "alert-at-other-time",
+    "attack-flagged-elsewhere",
+    "no-alert",
+)
 
 
 def account_of(
@@ -25,17 +31,20 @@ def account_of(
     ids: pl.Series = flows.ids()
     flagged = np.zeros(len(flows), bool)
     flagged[matches.flow] = True
-    is_astray = np.isin(same.pair_series, same.series[matches.fate > ON_UNLABELLED])
-    near = np.zeros(len(flows), bool)
+    start, stop = same.ranges()
+    so_far = np.append(0, (matches.fate[same.order] == ON_UNCLEAR).cumsum())
+    is_astray = np.isin(same.pair_tuple, same.five_tuple[matches.fate > ON_UNLABELLED])
+    unclear, near = np.zeros((2, len(flows)), bool)
+    unclear[same.flow[so_far[stop] > so_far[start]]] = True
     near[same.flow[is_astray]] = True
     group = groups_of(flows)
     in_part = flows.attack & np.isin(group, group[flagged & flows.attack])
-    reason = np.select([flagged, near, in_part], range(3), 3)
+    reason = np.select([flagged, unclear, near, in_part], range(4), 4)
     is_wrong = (flows.attack & ~flagged) | (flows.benign & flagged)
     rows, raised = is_wrong, matches.fate > ON_BENIGN
     if asked or at:
         rows = _named(ids, asked) | _at(flows.five_tuples, at)
-        raised = np.isin(same.series, same.pair_series[rows[same.flow]]) | _at(
+        raised = np.isin(same.five_tuple, same.pair_tuple[rows[same.flow]]) | _at(
             alerts.five_tuples, at
         )
     shown = _spread(rows.nonzero()[0], categories(flows))

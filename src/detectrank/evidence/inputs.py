@@ -66,6 +66,7 @@ class LoadedInputs:
     cases: list[Case] = field(default_factory=list)
     incidents: Incidents | None = None
     signals: list[Signal] = field(default_factory=list)  # to be judged against those
+    unscored: list[Problem] = field(default_factory=list)  # that kept signals from being judged
     inputs: list[Input | Future[Input]] = field(default_factory=list)
 
     @property
@@ -74,7 +75,7 @@ class LoadedInputs:
 
     @property
     def problems(self) -> list[Problem]:
-        return [problem for tool in self.tools for problem in tool.problems]
+        return [*self.unscored, *(problem for tool in self.tools for problem in tool.problems)]
 
     @property
     def timeline(self) -> Timeline | None:

@@ -1,21 +1,19 @@
 """Whether logs and score tables are about the same time and streams as the incidents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 
 import numpy as np
 
-from detectrank.errors import InputError, counted, listed
+from detectrank.errors import InputError
 from detectrank.methods.incidents.axis import spans, stream_names, stream_numbers
-from detectrank.methods.incidents.shift import ZONE_HOURS, Misfit, misfit
-from detectrank.model.incidents import iso_time
-from detectrank.model.notes import Note
+from detectrank.methods.incidents.shift import misfit
+from detectrank.model.notes import Note, Problem
 from detectrank.model.signals import Incidents, Signal, TimedRows
 
-_ANYWAY = "--accept-unmatched scores it as it is"
 
-
-def check_fit(signals: Sequence[Signal], incidents: Incidents) -> None:
-    """Refuse a file whose clock or streams are plainly not those of the incidents."""
+def misfits(signals: Sequence[Signal], incidents: Incidents) -> Iterator[Problem]:
+    """Yield a problem for each file whose clock or streams are plainly not the incidents'."""
     files: dict[str, dict[TimedRows, None]] = {}
     for signal in signals:
         if signal.rows.attack is None:
@@ -23,14 +21,20 @@ def check_fit(signals: Sequence[Signal], incidents: Incidents) -> None:
     for file, tables in files.items():
         times, is_scored = np.concatenate([t.time for t in tables]), next(iter(tables)).is_scored
         if found := misfit(times, incidents, are_alerts=not is_scored):
-            raise _refusal(found, len(times), "rows" if is_scored else "alerts", incidents, file)
+            values = asdict(found) | {
+                "size": len(times),
+                "is_scored": is_scored,
+                "incidents": len(incidents),
+                "period": (int(incidents.start.min()), int(incidents.end.max())),
+            }
+            code = "incidents-in-other-zone" if found.is_of_zones else "incidents-of-other-days"
+            yield Problem(code, values, blocking=True, file=file)
         streams = [rows.stream for rows in tables if rows.stream and len(rows.time)]
         if streams and incidents.stream:
-            theirs = stream_names(streams)
-            if (stream_numbers(theirs, incidents.stream, len(incidents)) < 0).all():
-                ours = listed(stream_names([incidents.stream]), 3)
-                cause = f"its streams ({listed(theirs, 3)}) are none of the incidents' ({ours})"
-                raise InputError(cause, f"Give both the same names; {_ANYWAY}", file=file)
+            own = stream_names(streams)
+            if (stream_numbers(own, incidents.stream, len(incidents)) < 0).all():
+                names = {"own": own, "theirs": stream_names([incidents.stream])}
+                yield Problem("incidents-of-other-streams", names, blocking=True, file=file)
 
 
 def watched(notes: list[Note], signals: Sequence[Signal], incidents: Incidents) -> Incidents:
@@ -54,20 +58,3 @@ def watched(notes: list[Note], signals: Sequence[Signal], incidents: Incidents) 
     if not is_seen.all():
         notes.append(Note("incidents-unwatched", {"names": incidents.only(~is_seen).names}))
     return incidents.only(is_seen)
-
-
-def _refusal(found: Misfit, size: int, unit: str, incidents: Incidents, file: str) -> InputError:
-    first, last = (iso_time(each)[:16] for each in (incidents.start.min(), incidents.end.max()))
-    cause = (
-        f"{found.in_period:,} of its {size:,} {unit} lie in the truth's period "
-        f"({first} to {last}), and they meet {found.caught:,} of {len(incidents):,} incidents"
-    )
-    remedy = "They may be of other days: check the files, --year and --dates"
-    if (hours := found.hours) is not None:
-        shift = counted(abs(hours), "hour")
-        cause += (
-            f"; {shift} {'later' if hours > 0 else 'earlier'} they would meet {found.caught_then:,}"
-        )
-        if abs(hours) <= ZONE_HOURS:
-            remedy = "The likely cause is a wrong time zone: check --zone and both clocks"
-    return InputError(cause, f"{remedy}; {_ANYWAY}", file=file)

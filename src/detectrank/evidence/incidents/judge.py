@@ -9,7 +9,7 @@ import polars as pl
 
 from detectrank.errors import InputError, listed, quoted
 from detectrank.evidence.incidents.dataset import incidents_dataset
-from detectrank.evidence.incidents.fit import check_fit, watched
+from detectrank.evidence.incidents.fit import misfits, watched
 from detectrank.evidence.incidents.load import APART
 from detectrank.evidence.inputs import LoadedInputs, Request
 from detectrank.methods.incidents.cases import Timing
@@ -34,15 +34,22 @@ def add_dataset(loaded: LoadedInputs, incidents: Incidents, request: Request) ->
         remedy = "Leave it out, and call a column of hosts 'stream'"
         raise InputError("--group does not apply: incidents are resampled whole", remedy)
     timing = _timing(request)
-    if not options.get("accept_unmatched"):
-        check_fit(signals, incidents)
+    problems = list(misfits(signals, incidents))
+    if problems and not options.get("accept_unmatched"):  # all that follows would hide the cause
+        loaded.unscored += problems
+        return
     if options.get("period") and timing.period:
         signals, incidents = _within(loaded, signals, incidents, *timing.period)
     incidents = watched(loaded.notes, signals, incidents)
     if request.baseline:
         _check_baseline(request.baseline.timeline, incidents)
     with_nab = options.get("nab", False)
-    loaded.datasets.append(incidents_dataset(signals, incidents, timing, request.metrics, with_nab))
+    dataset = incidents_dataset(signals, incidents, timing, request.metrics, with_nab)
+    tools = [
+        replace(tool, problems=[*(p for p in problems if p.file == tool.origin), *tool.problems])
+        for tool in dataset.tools
+    ]
+    loaded.datasets.append(replace(dataset, tools=tools))
 
 
 def _check_baseline(timeline: Timeline | None, incidents: Incidents) -> None:

@@ -5,10 +5,10 @@ from math import comb
 
 import numpy as np
 
+from detectrank.model.alerts import ZONES_APART
 from detectrank.model.arrays import Floats, Ints
 from detectrank.model.signals import HOUR, Incidents
 
-ZONE_HOURS = 26  # the furthest apart that two time zones are
 _FEW = 0.1  # of the alerts, in the truth's period
 _FEWEST_ALERTS = 5
 _CHANCE = 1e-6  # of a shift fitting so well by luck
@@ -22,6 +22,11 @@ class Misfit:
     hours: float | None  # to add to the times
     caught_then: int
 
+    @property
+    def is_of_zones(self) -> bool:
+        """Whether a wrong time zone could explain it."""
+        return self.hours is not None and abs(self.hours) * HOUR <= ZONES_APART
+
 
 def misfit(times: Ints, incidents: Incidents, *, are_alerts: bool) -> Misfit | None:
     """Return what is wrong, if the times miss the truth's period or fit it far better shifted."""
@@ -33,7 +38,7 @@ def misfit(times: Ints, incidents: Incidents, *, are_alerts: bool) -> Misfit | N
     covered = ((incidents.end >= times[0]) & (incidents.start <= times[-1])).mean()
     is_apart = in_period < _FEW * len(times) and covered < 0.5
     apart = round((np.median(incidents.start) - np.median(times)) / HOUR)
-    near = np.arange(-2 * ZONE_HOURS, 2 * ZONE_HOURS + 1) / 2
+    near = np.arange(-ZONES_APART, ZONES_APART + 1, HOUR // 2) / HOUR
     hours = np.append(near, near + apart) if is_apart else near
 
     def inside(hours: Floats, step: int = 1) -> Ints:

@@ -8,6 +8,7 @@ from detectrank.render.notes import alerts, empty_files, incidents, rankings, sc
 WORDS = alerts.WORDS | incidents.WORDS | rankings.WORDS | scans.WORDS | topics.WORDS | scores.WORDS
 WORDS |= empty_files.WORDS
 _REMEDIES = empty_files.REMEDIES | scans.REMEDIES | topics.REMEDIES | alerts.REMEDIES
+_REMEDIES |= incidents.REMEDIES
 
 
 def worded(note: Note) -> str:

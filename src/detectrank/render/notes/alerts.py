@@ -4,9 +4,9 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from detectrank.errors import counted, listed, quoted
+from detectrank.model.alerts import SECOND, ZONES_APART
 
 _HOUR, _QUARTER_HOUR, _DAY = 3600, 900, 86400
-_FURTHEST_ZONES = 26 * _HOUR
 
 
 def _met(alerts: int, met: int) -> str:
@@ -22,7 +22,7 @@ def _shifted(alerts: int, met: int, seconds: int, then: int) -> str:
             counted(size, "second"),
             "a clock that is off, or a capture that was replayed",
         )
-    elif size > _FURTHEST_ZONES:
+    elif size * SECOND > ZONES_APART:
         shift += f" (about {counted(round(size / _DAY), 'day')})"
         cause = "a wrong year, or the day and the month swapped"
     way = "later" if seconds > 0 else "earlier"

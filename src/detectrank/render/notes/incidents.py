@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from detectrank.errors import counted, listed
+from detectrank.model.incidents import iso_time
 from detectrank.model.notes import Note
 
 
@@ -11,6 +12,28 @@ def _in_later(note: Note) -> str:
 
     said = worded(note)
     return f"In the later data: {said[0].lower()}{said[1:]}"
+
+
+def _misfit(
+    *,
+    size: int,
+    is_scored: bool,
+    in_period: int,
+    period: tuple[int, int],
+    incidents: int,
+    caught: int,
+    hours: float | None,
+    caught_then: int,
+) -> str:
+    first, last = (iso_time(each)[:16] for each in period)
+    said = (
+        f"{in_period:,} of its {size:,} {'rows' if is_scored else 'alerts'} lie in the truth's "
+        f"period ({first} to {last}), and they meet {caught:,} of {incidents:,} incidents"
+    )
+    if hours is None:
+        return said
+    shift = f"{counted(abs(hours), 'hour')} {'later' if hours > 0 else 'earlier'}"
+    return f"{said}; {shift} they would meet {caught_then:,}"
 
 
 WORDS: dict[str, Callable[..., str]] = {
@@ -45,8 +68,24 @@ WORDS: dict[str, Callable[..., str]] = {
     "base-rate-not-by-day": lambda: (
         "The base rate was not applied: incidents and false alarms are counted as they came."
     ),
+    "keeps-the-same-hours": lambda: (
+        "it is not shown to alert more during incidents than in quiet time of the same hours, days "
+        "and streams, so it may owe its catches to when and where it alerts"
+    ),
+    "incidents-in-other-zone": _misfit,
+    "incidents-of-other-days": _misfit,
+    "incidents-of-other-streams": lambda own, theirs: (
+        f"its streams ({listed(own, 3)}) are none of the incidents' ({listed(theirs, 3)})"
+    ),
     "in-later": _in_later,
     "not-checked-later": lambda tools: (
         f"Not checked, since the later data lack them or their settings: {listed(tools)}."
     ),
+}
+REMEDIES = {
+    "incidents-in-other-zone": (
+        "The likely cause is a wrong time zone: check --zone and both clocks"
+    ),
+    "incidents-of-other-days": "They may be of other days: check the files, --year and --dates",
+    "incidents-of-other-streams": "Give both the same names",
 }

@@ -88,9 +88,11 @@ def cells_of(table: InputTable) -> Cells:
 
 
 def as_label(cells: Cells, column: str) -> Any:
-    """Return a column as text, unless it has integers or booleans, which are counted faster."""
+    """Return a column as text, unless it has a type that is counted faster."""
     kind = cells.table.schema[column]
-    return cells.cell(column) if kind.is_integer() or kind == pl.Boolean else cells.text(column)
+    is_coded = kind == pl.Categorical and cells.library is pl
+    is_quick = is_coded or kind.is_integer() or kind == pl.Boolean
+    return cells.cell(column) if is_quick else cells.text(column)
 
 
 def refuse_bad_cell(

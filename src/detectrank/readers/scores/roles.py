@@ -14,6 +14,7 @@ from detectrank.readers.scores import headings, kinds
 from detectrank.readers.scores.cells import cells_of, check_filled
 from detectrank.readers.scores.contents import Contents, contents_of
 from detectrank.readers.scores.events import place_of
+from detectrank.readers.scores.held import with_columns_held
 from detectrank.readers.scores.kinds import Column, Reason
 from detectrank.readers.scores.labels import Labelling
 from detectrank.readers.scores.predictions import Answers
@@ -71,9 +72,11 @@ def find_roles(
 
     `attacks` are another table's labels, for one that has none. `left_out` is already settled.
     """
-    context, cells = _context(table, options), cells_of(table)
+    context = _context(table, options)
     label = context.get("label")
     candidates = _candidates(table, options, context)
+    table = with_columns_held(table, [c for c in candidates if c not in (left_out or ())], label)
+    cells = cells_of(table)
     settled = {name: kinds.reason_by_type(table, name) for name in candidates} | {
         **(left_out or {})
     }

@@ -23,6 +23,7 @@ from detectrank.readers.text import Content, head_text, utf8
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_CELLS = 200_000
+_HELD_WIDTH = 250  # the first rows of a wider table are read one column at a time
 
 
 def read_delimited(source: Source, is_header: IsHeader) -> InputTable | None:
@@ -89,10 +90,11 @@ def table_under(
         if long.height:
             raise _too_long(source, long, len(header), dialect, all_one_longer)
     everything = under_header(source, header, body)
+    top = everything.rows.head(min(SAMPLE_ROWS, _SAMPLE_CELLS // width) + len(skipped))
     table = replace(
         everything,
         rows=everything.rows.filter(is_row) if skipped else everything.rows,
-        top=everything.rows.head(min(SAMPLE_ROWS, _SAMPLE_CELLS // width) + len(skipped)).filter(
+        top=(top.collect(engine="in-memory").lazy() if width <= _HELD_WIDTH else top).filter(
             is_row
         ),
         # Spreadsheets write semicolons where the comma is the decimal mark, but not only there.

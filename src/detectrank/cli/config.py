@@ -12,21 +12,8 @@ from cyclopts import App, Argument, ArgumentCollection, Token
 from detectrank.errors import InputError, listed, quoted
 from detectrank.readers.source import open_source, paths_of
 
-FLAG = "--config"
 _INPUTS = "inputs"  # the key for any command's unnamed arguments
 _TRUTH = "truth"  # and for the answer key, where that is an unnamed argument
-
-
-def without_config(arguments: Sequence[str]) -> tuple[list[str], str | None]:
-    """Return a command line without the option, and the file that it names."""
-    rest, file = [], None
-    tokens = iter(arguments)
-    for token in tokens:
-        if token.partition("=")[0] != FLAG:
-            rest.append(token)
-        elif file is not None or not (file := token[len(FLAG) + 1 :] or next(tokens, None)):
-            raise InputError(f"{FLAG} needs exactly one file", "Name a TOML file after it")
-    return rest, file
 
 
 @dataclass(frozen=True)

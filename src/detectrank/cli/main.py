@@ -8,7 +8,6 @@ from collections.abc import Sequence
 
 from cyclopts import App, CycloptsError, MissingArgumentError, Parameter, UnusedCliTokensError
 
-from detectrank.cli.config import ConfigFile, without_config
 from detectrank.cli.process import drop, open_closed_streams, unwind_when_ended
 from detectrank.errors import InputError, listed, one_line
 from detectrank.version import __version__
@@ -30,6 +29,7 @@ COMMANDS = {
     "example": "Copy sample inputs to a folder.",
 }
 _ENDED_BY_SIGPIPE = 141  # as a shell reports it; Windows has no such signal to name
+_CONFIG = "--config"
 _EXAMPLE = """For example:
   detectrank demo
   detectrank example
@@ -60,9 +60,11 @@ def build(chosen: str | None) -> App:
 def main(arguments: Sequence[str]) -> int:
     """Run a command and return its exit status: 0 done, 1 a gate failed, 2 bad input or usage."""
     try:
-        arguments, config = without_config(arguments)
+        arguments, config = _without_config(arguments)
         app = build(arguments[0] if arguments else None)
         if config:
+            from detectrank.cli.config import ConfigFile
+
             app.config = ConfigFile(config, list(COMMANDS), app)
         status = app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
@@ -93,6 +95,18 @@ def run() -> None:
     status = main(sys.argv[1:])
     gc.freeze()  # which spares a last search on the way out
     sys.exit(status)
+
+
+def _without_config(arguments: Sequence[str]) -> tuple[list[str], str | None]:
+    """Return a command line without the option, and the file that it names."""
+    rest, file = [], None
+    tokens = iter(arguments)
+    for token in tokens:
+        if token.partition("=")[0] != _CONFIG:
+            rest.append(token)
+        elif file is not None or not (file := token[len(_CONFIG) + 1 :] or next(tokens, None)):
+            raise InputError(f"{_CONFIG} needs exactly one file", "Name a TOML file after it")
+    return rest, file
 
 
 def _shown_default(value: object) -> str | None:

@@ -148,8 +148,9 @@ def count_by(outcomes: OutcomeCounts, merged: Ints, size: int) -> Confusion:
 
     `merged` has the set of each subset, or -1 for none.
     """
-    subsets = np.full(len(outcomes.weight_sum), -1) if outcomes.subset is None else outcomes.subset
-    sets, flagged = np.append(merged, -1)[subsets], outcomes.flags[:, 0]
+    if outcomes.subset is None or not size:
+        return known(outcomes, *np.zeros((4, size)))
+    sets, flagged = np.append(merged, -1)[outcomes.subset], outcomes.flags[:, 0]
 
     def cell(kind: int, is_flagged: bool) -> Floats:
         rows = (outcomes.kind == kind) & (sets >= 0)
@@ -198,7 +199,9 @@ def _flagged(outcomes: OutcomeCounts, weight_sum: Floats, kind: int) -> tuple[Fl
     """Return the weight of one kind of case that each column flags, and all of it."""
     is_kind = outcomes.kind == kind
     span = slice(is_kind.argmax(), is_kind.any() * (len(is_kind) - is_kind[::-1].argmax()))
-    weight_sum = weight_sum[..., span] * is_kind[span]  # a slice spares a copy of the flags
+    weight_sum = weight_sum[..., span]  # a slice spares a copy of the flags
+    if not is_kind[span].all():
+        weight_sum = weight_sum * is_kind[span]
     stacked = weight_sum.reshape(prod(weight_sum.shape[:-1]), -1) @ outcomes.flags[span].astype(
         float
     )

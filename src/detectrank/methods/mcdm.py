@@ -5,6 +5,7 @@ or of the weights are kept.
 """
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Literal
 
 import numpy as np
@@ -35,7 +36,9 @@ def _weighted_sum(matrix: Floats, weights: Floats, sign: Floats) -> Floats:
 
 
 def _weighted_product(matrix: Floats, weights: Floats, sign: Floats) -> Floats:
-    product: Floats = (matrix ** (weights * sign)).prod(-1)
+    powers = weights * sign  # one criterion at a time, since NumPy is slow along a short axis
+    factors = (matrix[..., at] ** powers[..., at] for at in range(matrix.shape[-1]))
+    product: Floats = reduce(np.multiply, factors)
     return product
 
 

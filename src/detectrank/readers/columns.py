@@ -9,10 +9,12 @@ import numpy as np
 from detectrank.model.names import normalise
 from detectrank.readers.column_names import CWE
 from detectrank.readers.cwes import cwes_in
+from detectrank.readers.tables.cells import nameless
 from detectrank.readers.tables.table import InputTable
 
 _LAST_LINE = 10**9
-_RANGE = re.compile(r"(\d{1,9}) *[-\u2013] *(\d{1,9})")
+_DASH = "[-\u2013]"
+_RANGE = re.compile(rf"(\d{{1,9}}) *{_DASH} *(\d{{1,9}})")
 _NO_CWE = re.compile(r"(?i)|-1?|(cwe-)?0|n/?a|none|null|unknown|nvd-cwe-\w+")
 _GUARDED = re.compile(r"^'(?=\s*[-=+@])")  # as written for spreadsheets, so that it is no formula
 
@@ -51,7 +53,8 @@ def line_column(table: InputTable, *spellings: str) -> list[tuple[int | None, in
     """Return each cell's line, and the last line where it is a range such as 12-14."""
     if (column := table.find(*spellings)) is None:
         return [(None, None)] * len(table)
-    cells = table.text(column)
+    has_dashes = nameless(table.frame[column]).cast(str).str.contains(_DASH).any()
+    cells = table.text(column) if has_dashes else []
     ranges = {cell: found for cell in set(cells) if (found := _RANGE.fullmatch(cell))}
     if ranges and all(cell in ranges or re.fullmatch(r"\d{0,9}", cell) for cell in cells):
         pairs = (ranges[cell].groups() if cell in ranges else (cell or 0, 0) for cell in cells)

@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 _AGAIN = "Run the tool again, or copy the whole file"
 _DIGITS = re.compile(r"\s*(\d{1,9})")
+_LIST_OF_OBJECTS = re.compile(r"\s*\[\s*(?=\{)")
 _START = re.compile(r'\s*(?:(<)[?!\w]|(\{)\s*(?:["}]|$)|(\[)\s*(?:[][{]|$))')
 
 
@@ -44,6 +45,11 @@ class InputFile:
     """A report or a key, as the tests that recognise it and the function that reads it see it."""
 
     source: Source
+
+    @cached_property
+    def tables(self) -> dict[object, Any]:
+        """The tables that were found in it, by the columns that were sought."""
+        return {}
 
     @cached_property
     def head(self) -> str:
@@ -97,7 +103,12 @@ class InputFile:
             return frozenset(self.first_line or ())
         if self.opening == "{":
             return frozenset(self.json(dict[str, msgspec.Raw]))
-        items = self.json(list[msgspec.Raw]) if self.opening == "[" else []
+        if self.opening != "[":
+            return frozenset()
+        if start := _LIST_OF_OBJECTS.match(self.head):
+            with suppress(ValueError, RecursionError):  # nearly always, the head holds the first
+                return frozenset(json.JSONDecoder().raw_decode(self.head, start.end())[0])
+        items = self.json(list[msgspec.Raw])
         if not items or memoryview(items[0])[0] != ord("{"):
             return frozenset()
         with self.parsing():

@@ -14,6 +14,8 @@ _WITH_VERSION = re.compile(r"(.+?)(?:@|==)(v?\d[^@/]*)")
 
 def package_column(table: InputTable) -> list[Package | None]:
     """Return each row's package, from a name and a version, ``name@version`` or a package URL."""
+    if not (table.find(*names.PACKAGE) or table.find(*names.PURL)):
+        return [None] * len(table)
     packages: list[Package | None] = []
     for name, url, version, ecosystem in zip(
         optional_text(table, *names.PACKAGE),
@@ -36,6 +38,8 @@ def package_column(table: InputTable) -> list[Package | None]:
 
 def advisory_column(table: InputTable) -> list[tuple[str, ...]]:
     """Return each row's ids: those of its advisory, then its aliases. A link ends in its id."""
+    if not table.find(*names.ADVISORY):
+        return [()] * len(table)
     cells = zip(optional_text(table, *names.ADVISORY), optional_text(table, "aliases"), strict=True)
     return [_ids(f"{own} {aliases or ''}") if own else () for own, aliases in cells]
 

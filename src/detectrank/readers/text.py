@@ -46,7 +46,8 @@ def blocks(content: Content, size: int = _BLOCK_BYTES) -> Iterator[bytes]:
 
 def _is_plain(block: bytes) -> bool:
     try:
-        block.decode()
+        if not block.isascii():
+            block.decode()
     except UnicodeDecodeError:
         return False
     return b"\r" not in block or block.count(b"\r") == block.count(b"\r\n")

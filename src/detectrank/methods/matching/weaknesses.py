@@ -85,9 +85,14 @@ class ByCwe:
     def _accepted(self, cwes: tuple[int, ...], tool: str | None = None) -> frozenset[int]:
         """Return the CWEs of the cases that a finding with these can flag."""
         if self.related:
-            return frozenset().union(*map(related, cwes))
+            return _related_to_any(cwes)
         also = self.also | self.adjustment(tool).also if tool else self.also
         return frozenset((*cwes, *(also[cwe] for cwe in cwes if cwe in also)))
+
+
+@lru_cache(maxsize=4096)
+def _related_to_any(cwes: tuple[int, ...]) -> frozenset[int]:
+    return frozenset().union(*map(related, cwes))
 
 
 @lru_cache(maxsize=4096)

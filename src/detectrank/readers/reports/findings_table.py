@@ -14,9 +14,11 @@ from detectrank.readers.tables.table import InputTable
 def read(input_file: InputFile) -> list[ToolRun]:
     table = table_in(input_file, FINDINGS_COLUMNS)
     assert table is not None
-    tools = table.names(table.column("tool")) if table.find("tool") else [""] * len(table)
+    tools: list[str | None] = [None] * len(table)
+    if column := table.find("tool"):
+        tools = one_spelling(table.names(column))
     rows = zip(
-        one_spelling(tools),
+        tools,
         optional_text(table, *names.RULE),
         cwe_column(table, optional=True),
         optional_text(table, "severity"),
@@ -31,8 +33,10 @@ def read(input_file: InputFile) -> list[ToolRun]:
         strict=True,
     )
     findings: dict[str | None, list[Finding]] = defaultdict(list)
-    for tool, rule, cwes, severity, confidence, file, (line, end), url, parameter, *topic in rows:
-        package, advisories, resource = topic
+    for tool, rule, cwes, severity, confidence, file, (
+        line,
+        end,
+    ), url, parameter, package, advisories, resource in rows:
         url = None if file else url  # beside a file, a URL is a link to the finding
         findings[tool].append(
             Finding(
@@ -55,5 +59,8 @@ def read(input_file: InputFile) -> list[ToolRun]:
 
 
 def _ranges(table: InputTable) -> list[tuple[int | None, int | None]]:
-    cells = zip(line_column(table, *names.LINE), line_column(table, *names.END_LINE), strict=True)
+    lines = line_column(table, *names.LINE)
+    if not table.find(*names.END_LINE):
+        return lines
+    cells = zip(lines, line_column(table, *names.END_LINE), strict=True)
     return [(line, end or last) for (line, last), (end, _) in cells]

@@ -43,7 +43,10 @@ def table_in(input_file: InputFile, columns: Sequence[Sequence[str]]) -> "InputT
     from detectrank.readers.tables.header import has
     from detectrank.readers.tables.read import find_table
 
-    return find_table(input_file.source, has(*columns))
+    if (wanted := tuple(map(tuple, columns))) not in input_file.tables:
+        input_file.tables[wanted] = find_table(input_file.source, has(*columns))
+    table: InputTable | None = input_file.tables[wanted]
+    return table
 
 
 def _built_in(

@@ -24,6 +24,10 @@ def trimmed(findings: list[Finding]) -> list[Finding]:
         }
         return None if tidy == given else tidy
 
+    rules = {each.rule for each in findings}
+    has_topics = [each for each in findings if each.aliases or each.resource or each.package]
+    if not has_topics and all(_trim(rule) == rule for rule in rules):
+        return findings
     return [
         replace(each, **tidy)
         if (tidy := names(each.rule, each.aliases, each.resource, each.package))

@@ -52,31 +52,36 @@ def contents_of(
     cleaned, marks, figures = {}, {}, [library.len().alias("rows")]
     for at, column in enumerate(columns):
         number = col(f"x{at}")
+        figures += [
+            number.count().alias(f"numbers{at}"),
+            number.min().cast(library.Float64).alias(f"min{at}"),
+            number.max().cast(library.Float64).alias(f"max{at}"),
+        ]
+        if cells.table.schema[column].is_integer():  # each cell is a whole number or null
+            read[f"x{at}"] = cells.cell(column)
+            continue
         read |= {f"x{at}": cells.number(column), f"null{at}": cells.is_empty(column)}
         cleaned[f"x{at}"] = library.when(~number.is_nan()).then(number)
         small = number.clip(-(2.0**53), 2.0**53)  # Spark's floor gives a 64-bit integer
         marks[f"fraction{at}"] = (small != small.floor()).cast(library.Int64).fill_null(0)
         marks[f"null{at}"] = col(f"null{at}").cast(library.Int64)
-        figures += [
-            col(f"null{at}", f"fraction{at}").sum(),
-            number.count().alias(f"numbers{at}"),
-            number.min().alias(f"min{at}"),
-            number.max().alias(f"max{at}"),
-        ]
+        figures.append(col(f"null{at}", f"fraction{at}").sum())
     if not read:
         return {}, {}
     rows = cells.rows.select(**read)
-    rows = rows.with_columns(**cleaned).with_columns(**marks) if columns else rows
+    rows = rows.with_columns(**cleaned).with_columns(**marks) if marks else rows
     found = cells.fetch(rows.group_by("by").agg(figures) if by else rows.select(figures))
     groups = found["by"].cast(str).to_list() if by else [None]
 
     def contents(at: int) -> Contents:
         ends = zip(groups, found[f"min{at}"], found[f"max{at}"], strict=True)
+        total, numbers = int(found["rows"].sum()), int(found[f"numbers{at}"].sum())
+        is_integer = f"x{at}" not in cleaned
         return Contents(
-            rows=(total := int(found["rows"].sum())),
-            filled=total - int(found[f"null{at}"].sum()),
-            numbers=int(found[f"numbers{at}"].sum()),
-            are_whole=not found[f"fraction{at}"].sum(),
+            rows=total,
+            filled=numbers if is_integer else total - int(found[f"null{at}"].sum()),
+            numbers=numbers,
+            are_whole=is_integer or not found[f"fraction{at}"].sum(),
             spans={group: Span(low, high) for group, low, high in ends if low is not None},
         )
 

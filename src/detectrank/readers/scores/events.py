@@ -27,8 +27,8 @@ class AttackLabels:
     def of(self, labels: pl.Series) -> Bools:
         attacks = [label for label, attack in self.attacks.items() if attack]
         if labels.dtype.is_integer() or labels.dtype == pl.Boolean:
-            distinct = labels.unique()
-            attacks = distinct.filter(distinct.cast(pl.String).is_in(attacks)).to_list()
+            numbers = [int({"true": 1, "false": 0}.get(label, label)) for label in attacks]
+            return np.isin(labels.to_numpy(), numbers, kind="sort")
         return labels.is_in(attacks).to_numpy()
 
 

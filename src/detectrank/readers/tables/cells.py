@@ -28,9 +28,9 @@ def nameless(cells: pl.Series) -> pl.Series:
 
 def tidy(cells: pl.Series) -> pl.Series:
     """Return cells as text with ordinary spaces, trimmed; an empty cell is null."""
-    text = (
-        nameless(cells).cast(pl.String).str.replace_all("[\u00a0\u202f]", " ").str.normalize("NFC")
-    )
+    text = nameless(cells).cast(pl.String)
+    if not text.str.len_bytes().equals(text.str.len_chars()):  # ASCII needs neither slow step
+        text = text.str.replace_all("[\u00a0\u202f]", " ").str.normalize("NFC")
     return text.str.strip_chars().replace("", None)
 
 

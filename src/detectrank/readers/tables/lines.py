@@ -1,6 +1,7 @@
 """One look at every line of delimited text: which are rows, and how many cells those have."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -38,18 +39,18 @@ def survey(
     source: Source, content: Content, dialect: Dialect, header: list[str], above: int
 ) -> Lines:
     """Return what is under a header that has so many lines above it."""
-    found, first = Lines(), 1
+    found, first = Lines(), above + 2
     pattern = clutter.may_be_clutter(header, dialect.separator)
     folded = list(map(normalise, header))
-    for block in blocks(content):
-        if first > above + 1 and (size := _size_as_numbers(block, dialect.separator)):
+    for block in _blocks_after(content, above + 1):
+        if size := _size_as_numbers(block, dialect.separator):
             found.widths.add(size[1])
             first += size[0]
             continue
         widths, may_have_commas = _widths(block, dialect)
-        is_row = np.arange(first, first + len(widths)) > above + 1
+        is_row = np.ones(len(widths), dtype=bool)
         lines = pl.Series([block.decode()]).str.split("\n")[0].head(len(widths))
-        for at in (lines.str.contains(pattern) & pl.Series(is_row)).arg_true():
+        for at in lines.str.contains(pattern).arg_true():
             line = lines[at].rstrip("\r")
             cells = next(split_rows(line, dialect.separator))
             if line[:1] == dialect.comment or clutter.is_clutter(
@@ -65,13 +66,24 @@ def survey(
     return found
 
 
+def _blocks_after(content: Content, lines: int) -> Iterator[bytes]:
+    for block in blocks(content):
+        if lines:
+            *passed, block = block.split(b"\n", lines)
+            lines -= len(passed)
+        if block and not lines:
+            yield block
+
+
 def _size_as_numbers(block: bytes, separator: str) -> tuple[int, int] | None:
     """Return the rows and columns of lines that are alike but for their digits, as scores are.
 
     They need no closer look, which would take three times as long.
     """
     layout = block[: block.find(b"\n") + 1].translate(None, _OF_NUMBERS)
-    if b"." not in layout or not re.fullmatch(rf"(\.?[{separator}])*\.?\n".encode(), layout):
+    if not re.fullmatch(rf"(\.?[{separator}])*\.?\n".encode(), layout):
+        return None
+    if b"." not in layout and b"\n" + layout[:-1] in b"\n" + block:  # which may be an empty row
         return None
     signs = block.translate(None, _OF_NUMBERS)
     rows = len(signs) // len(layout)

@@ -72,7 +72,7 @@ def scored(random, truth, shifts, is_bursty=False):
     return pl.DataFrame({"timestamp": time, **scores})
 
 
-def contest(seed, *, recall, spread, is_bursty, as_scores=False, count=30):
+def contest(seed, *, recall, spread, is_bursty, as_scores=False, count=30, intervals=True):
     """Return the rankings of two equal detectors. With a `recall` of 0, they alarm at random."""
     random = np.random.default_rng(seed)
     truth = incidents(random, count, spread)
@@ -83,7 +83,7 @@ def contest(seed, *, recall, spread, is_bursty, as_scores=False, count=30):
             np.append(noise(random, 12, is_bursty), catches(random, truth, recall)) for _ in "ab"
         )
         given = log(dict(zip("ab", own, strict=True)))
-    return detectrank.compare(given, truth=truth, replicates=400).rankings
+    return detectrank.compare(given, truth=truth, replicates=400, intervals=intervals).rankings
 
 
 def beats_guessing(rankings):

@@ -35,7 +35,7 @@ def trial(attacks, seed):
         simulated.by_unit(generator, flows, 0.3, 0.3),
         simulated.by_flow(generator, flows, 0.3),
     )
-    beats = {each.tool: each.above_chance for each in rankings(guesses)[0].order}
+    beats = {each.tool: each.above_chance for each in rankings(guesses, intervals=False)[0].order}
     return (
         is_clear(equal),
         is_clear(equal, group="src_port"),

@@ -17,7 +17,9 @@ BUDGET = 3  # false alarms a day
 
 
 def random_wins(seed, **conditions):
-    return simulated.beats_guessing(simulated.contest(seed, recall=0, **conditions))
+    return simulated.beats_guessing(
+        simulated.contest(seed, recall=0, intervals=False, **conditions)
+    )
 
 
 def equal_is_clear(seed, **conditions):
@@ -50,6 +52,24 @@ def budget_is_broken(seed, spread, is_bursty):
     return np.mean(list(map(simulated.merged, alerts))) > BUDGET * simulated.DAYS
 
 
+def habit_wins(seed, habit):
+    """Two logs only keep the habit: one is always on, and one alarms at random."""
+    random = np.random.default_rng(seed)
+    truth = simulated.at_set_times(random, random.integers(10, 60), habit)
+    always = simulated.START + np.arange(0, simulated.DAYS * simulated.DAY, 300)
+    times = {"always": always, "often": simulated.noise(random, 60)}
+    logs = {name: simulated.keeping(each, habit) for name, each in times.items()}
+    real = simulated.noise(random, 12), simulated.catches(random, truth, 0.6)
+    logs["real"] = np.concatenate(real)
+    result = detectrank.compare(simulated.log(logs), truth=truth, intervals=False)
+    beats = {each.tool: each.above_chance for each in result.rankings[0].order}
+    return beats["always"] or beats["often"], beats["real"]
+
+
+HABIT_EVENTS = (
+    "One of two logs that only keep those times beats guessing",
+    "A log that catches 60% of the incidents beats guessing",
+)
 EVENTS = {
     "One of two random logs beats guessing": random_wins,
     "One of two random scores beats guessing": partial(random_wins, as_scores=True),
@@ -71,3 +91,12 @@ def run(pool, trials, first):
             for each in CONDITIONS.values()
         )
         print(f"| {name} | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
+    print(
+        f"\n| Incidents keep to | {' | '.join(simulated.HABITS)} |\n|---|{'--:|' * len(simulated.HABITS)}"
+    )
+    by_habit = [
+        np.mean(list(pool.map(partial(habit_wins, habit=habit), seeds, chunksize=10)), 0)
+        for habit in simulated.HABITS
+    ]
+    for name, row in zip(HABIT_EVENTS, np.transpose(by_habit), strict=True):
+        print(f"| {name} | {' | '.join(f'{share:.1%}' for share in row)} |")

@@ -51,6 +51,8 @@ _LAST_PORT = 65535
 
 def coded(cells: pl.Series, spelled: Callable[[pl.Series], pl.Series] | None = None) -> Coded:
     """Return a column as codes, with "" for an empty cell. `spelled` rewrites the distinct ones."""
+    if len(cells) and cells.null_count() == len(cells):  # as most of a log's optional fields are
+        return Coded([""], np.zeros(len(cells), np.int32))
     cells = cells.alias("")
     if cells.dtype != pl.Categorical:
         cells = cells.cast(pl.String).cast(pl.Categorical(pl.Categories.random()))

@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
+from detectrank.model.random_text import SHORTEST, looks_random
+
 Pair = tuple[str, str]  # a name in a query, and its value
 HIDDEN = "*"  # stands for a token in a path
 ANCHOR = "#"  # the name under which a fragment that is no path is listed with the query
@@ -38,8 +40,8 @@ _ISSUED_TOKEN = re.compile(
     r"(eyJ|gh[opsur]_|glpat-|xox\w-|[sr]k[_-](live|test|proj)|AKIA|bot\d+:).{8}"
     r"|.*?((?=[a-f]{0,15}\d)[\da-f]{16}|[A-Z\d]{20}|[\dA-Fa-f]{8}(-[\dA-Fa-f]{4}){3})"
 )
-_UNBROKEN = re.compile(r"[A-Za-z\d]{12,}")
-_SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_UNBROKEN = re.compile(rf"[A-Za-z\d]{{{SHORTEST},}}")
+_JOINED = re.compile(rf"(?<![%\w])[\w-]{{{SHORTEST},}}", re.ASCII)
 
 
 class Url(NamedTuple):
@@ -155,16 +157,8 @@ def _is_value(part: str, after: str) -> bool:
 
 
 def _is_token(text: str) -> bool:
-    """Tell text drawn at random: it has a known form, or changes case and kind too often."""
-    if len(text) < 12:
+    """Tell text that has a known form of token, or that was drawn at random."""
+    if len(text) < SHORTEST:
         return False
-    if _ISSUED_TOKEN.match(text):
-        return True
-    is_mixed = len(text) >= 20 and all(re.search(kind, text) for kind in ("[a-z]", "[A-Z]"))
-    for run in _UNBROKEN.findall(text) + [re.sub("[-_]", "", text)] * is_mixed:
-        syllables = _SYLLABLE.findall(run)
-        if 2.7 * len(syllables) > len(run) or (
-            run in text and sum(map(str.isdigit, syllables)) > 2
-        ):
-            return True
-    return False
+    pieces = {*_UNBROKEN.findall(text), *_JOINED.findall(text)}
+    return bool(_ISSUED_TOKEN.match(text)) or any(map(looks_random, pieces))

@@ -1,13 +1,16 @@
 """What the marking page may hold of the code, and what it may not."""
 
 import json
+import random
+import string
 
 import pytest
 from lxml import html
 
 import detectrank
 from detectrank import limits
-from detectrank.methods.marking.secrets import is_secret
+from detectrank.methods.marking.masking import Masker, read_lines
+from detectrank.methods.marking.secrets import MASK, is_secret
 from detectrank.model.scan import Case
 
 SECRET = "horse-battery-staple"
@@ -145,6 +148,77 @@ def test_what_looks_like_a_secret_is_masked_though_no_tool_said_so(review, write
     _, page = review("sql,a.py,2,89,,x,\n")
     assert SECRET not in page
     assert query in code_in(page)[0].values()
+
+
+@pytest.mark.parametrize(
+    "secret",
+    ["swordfish", "hunter2", "Tr0ub4dor&3", "Admin@2024", "kqzvhwpdmrxtbnfa", "x7(K]p.Q2;z"],
+)
+@pytest.mark.parametrize(
+    ("file", "code"),
+    [
+        ("a.py", 'open_link("bob", "{}")'),
+        ("a.py", 'X = (\n    b"{}"\n)'),
+        ("a.py", '# old: open_link("bob", "{}")'),
+        ("a.py", "# log in as bob with {}"),
+        ("a.py", "run(\"alter user bob identified by '{}'\")"),
+        ("a.js", "text.replace(/\"/g, '{}')"),
+        ("a.js", "const settings = `\n{}\n`"),
+        ("a.rb", "settings = <<~TEXT\n  {}\nTEXT"),
+        ("A.java", 'String link = "Server=db;Uid=bob;Pwd={};";'),
+        ("a.yml", "- name: DB\n  value: {}"),
+        ("a.sh", "mysql -u bob -p{}"),
+        ("a.xml", "<word>{}</word>"),
+    ],
+)
+def test_a_secret_of_no_known_form_is_masked(file, code, secret):
+    text = code.replace("{}", secret).split("\n")
+    lines, names = read_lines(file, text, range(1, len(text) + 1), 400)
+    shown = "".join(map(Masker(names, set()).masked, lines.values()))
+    assert MASK in shown
+    assert not any(secret[at : at + 5] in shown for at in range(len(secret) - 4))
+
+
+@pytest.mark.parametrize("line", ['use("{}")', "# it was {}"])
+def test_generated_passwords_are_masked(line):
+    draw, masker = random.Random(0), Masker(set(), set())
+    letters = string.ascii_letters + string.digits + "!#$%&()*+,-./:;<=>?@[]^_{|}~"
+    passwords = ["".join(draw.choices(letters, k=16)) for _ in range(300)]
+    lines, _ = read_lines("a.py", [line.replace("{}", p) for p in passwords], range(1, 301), 400)
+    shown = map(masker.masked, lines.values())
+    assert sum(password in text for password, text in zip(passwords, shown, strict=True)) == 0
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'connect("db", "default")',
+        'password = "open the door"',
+        "pin = 739154",
+        "start = [0x3a, 0x7f, 0x11, 0x9c, 0x02, 0xe4, 0x55, 0x80]",
+    ],
+)
+def test_a_secret_of_common_words_or_of_numbers_is_masked(review, write, code):
+    write("code/a.py", f"{code}\nquery(sql)\n")
+    shown = code_in(review("sql,a.py,2,89,,x,\n")[1])[0]["1"]
+    assert not any(each in shown for each in ("default", "door", "7391", "0x"))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'run(f"SELECT * FROM users WHERE id = {request.ident}")',
+        'system("ping -c 1 " + request.args["hostess"])',
+        'key = Cipher.getInstance("DES/ECB/PKCS5Padding")',
+        'decode(token, algorithms=["none", "HS256"])',
+        'match(r"^[a-z0-9]+$", name)  # only harmless characters',
+        'return "<h1>Hello " + name + "</h1>"',
+        'quokka = load("quokka.txt")',
+    ],
+)
+def test_what_a_finding_is_judged_by_stays_in_sight(review, write, code):
+    write("code/a.py", f"{code}\n")
+    assert code_in(review("r,a.py,1,89,,x,\n")[1]) == [{"1": code}]
 
 
 def test_the_name_of_a_secret_stays_to_judge_it_by(review, write):

@@ -203,12 +203,15 @@ def test_an_ordinary_url_is_shown_whole(url):
         string.hexdigits[:16],
         string.ascii_letters + string.digits + "-_",
         string.ascii_lowercase + string.digits,
+        string.ascii_lowercase,
+        string.ascii_uppercase + "234567",
     ],
 )
-def test_nearly_every_random_token_is_hidden(letters):
+@pytest.mark.parametrize(("length", "least"), [(12, 285), (16, 297), (32, 300)])
+def test_random_tokens_are_hidden(letters, length, least):
     draw = random.Random(1)
-    tokens = ["".join(draw.choices(letters, k=32)) for _ in range(300)]
-    assert sum(shown_url(f"/a/{token}") == "/a/*" for token in tokens) >= 294
+    tokens = ["".join(draw.choices(letters, k=length)) for _ in range(300)]
+    assert sum(shown_url(f"/a/{token}") == "/a/*" for token in tokens) >= least
 
 
 def test_an_update_adds_a_row_for_a_new_route_only(write, tmp_path):

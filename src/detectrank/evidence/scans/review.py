@@ -1,13 +1,15 @@
 """The rows of a key with the code around them, for a person to mark."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from detectrank.errors import one_line
 from detectrank.evidence.scans.to_mark import rows_in_use, rows_to_mark
 from detectrank.methods.marking import secrets
+from detectrank.methods.marking.masking import Line, Masker, read_lines
 from detectrank.model.key_sheet import MarkedSheet
 from detectrank.model.marking import Excerpts, Review, RowToMark
 from detectrank.model.scan import Case
@@ -16,6 +18,15 @@ from detectrank.readers.source_code import files_of, lines_of
 
 _WIDEST_LINE = 400
 _LONGEST_FINDING = 100  # lines
+
+
+class _File(NamedTuple):
+    """A file before it is masked, for which all files' names and secrets are needed."""
+
+    excerpts: Excerpts  # with the lines of its secrets, which are masked already
+    other_lines: dict[int, Line]
+    names: set[str]
+    secrets: set[str]
 
 
 def review_of(
@@ -35,11 +46,14 @@ def review_of(
         wanted.setdefault(path, set()).update(range(first, last + 1))
         rows.append(RowToMark(row, places.setdefault(path, len(places)), first, last))
     secret_rows = _secret_rows(key, paths)
-    files, words = {}, set()
-    for path in track({**secret_rows, **wanted}, "Reading the code"):
-        files[path], found = _excerpts(path, folder, wanted.get(path, ()), secret_rows[path])
-        words |= found
-    return Review(name, key, rows, [_shown(files[path], words) for path in wanted]), list(files)
+    files = {
+        path: _read(path, folder, wanted.get(path, ()), secret_rows[path])
+        for path in track({**secret_rows, **wanted}, "Reading the code")
+    }
+    names = set().union(*(file.names for file in files.values()))
+    masker = Masker(names, set().union(*(file.secrets for file in files.values())))
+    shown = [_shown(files[path], masker) for path in track(wanted, "Masking the code")]
+    return Review(name, key, rows, shown), list(files)
 
 
 def _span(case: Case, context: int) -> tuple[int, int]:
@@ -59,29 +73,27 @@ def _secret_rows(key: MarkedSheet, paths: Sequence[Path | None]) -> dict[Path, l
     return rows
 
 
-def _excerpts(
-    path: Path, folder: Path, wanted: Collection[int], secret_rows: Sequence[Case]
-) -> tuple[Excerpts, set[str]]:
-    """Return a file's wanted lines with its secrets' lines masked, and the words of those."""
+def _read(path: Path, folder: Path, wanted: Collection[int], secret_rows: Sequence[Case]) -> _File:
     if isinstance(lines := lines_of(path, folder), str):
-        return Excerpts(unread=lines), set()
+        return _File(Excerpts(unread=lines), {}, set(), set())
     hidden = secrets.secret_lines(lines, secret_rows)
-    shown = {
-        number: secrets.masked_line(lines[number - 1]) if number in hidden else lines[number - 1]
-        for number in sorted(wanted)
-        if number <= len(lines)
+    # It is cut after masking, since half a secret would not be recognised.
+    others, names = (
+        read_lines(path.name, lines, wanted, 10 * _WIDEST_LINE) if wanted else ({}, set())
+    )
+    masked = {
+        number: secrets.masked_line(others.pop(number).text) for number in hidden & others.keys()
     }
     words = secrets.secret_words(lines[number - 1] for number in hidden)
-    return Excerpts(shown, length=len(lines)), words
+    return _File(Excerpts(masked, length=len(lines)), others, names - words, words)
 
 
-def _shown(file: Excerpts, words: Set[str]) -> Excerpts:
-    """Return excerpts without copies of secrets, and without characters that could hide code."""
-    lines = {}
-    for number, line in file.lines.items():
-        # It is cut after masking, since half a secret would not be recognised.
-        text = secrets.masked_values(line[: 10 * _WIDEST_LINE], words)
-        is_cut = len(text) > _WIDEST_LINE
-        lines[number] = one_line(text[:_WIDEST_LINE].expandtabs(4)) + "…" * is_cut
-    masked = [number for number, text in lines.items() if secrets.MASK in text]
-    return replace(file, lines=lines, masked=masked)
+def _shown(file: _File, masker: Masker) -> Excerpts:
+    """Return excerpts without what may be a secret, and without characters that could hide code."""
+    masked = file.excerpts.lines | {n: masker.masked(line) for n, line in file.other_lines.items()}
+    lines = {
+        number: one_line(text[:_WIDEST_LINE].expandtabs(4)) + "…" * (len(text) > _WIDEST_LINE)
+        for number, text in sorted(masked.items())
+    }
+    with_mask = [number for number, text in lines.items() if secrets.MASK in text]
+    return replace(file.excerpts, lines=lines, masked=with_mask)

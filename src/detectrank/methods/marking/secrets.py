@@ -1,4 +1,4 @@
-"""Hiding secrets in the code that is shown for marking."""
+"""The secrets in code that a key's rows point to, or that their form gives away."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
@@ -15,20 +15,27 @@ _ABOUT_SECRETS = re.compile(
     r"|gitleaks|trufflehog|ggshield",
     re.IGNORECASE,
 )
-_NAME = r"(?:passw(?:or)?d|passphrase|pwd|secret|token|credential|(?:api|private|access).?key)"
+SECRET_NAME = (
+    r"(?:passw(?:or)?d|pass(?:phrase|code)|pwd|secret|token|credential|(?:api|private|access).?key"
+    r"|(?<![a-z])(?:pass|pw|pin)(?![a-z]))"
+)
 _LABEL = re.compile(
-    rf"""\s*(?:[a-z]+ ){{0,4}}["']?[a-z_.-]{{0,40}}{_NAME}[a-z_.-]{{0,40}}["']?"""
+    rf"""\s*(?:[a-z]+ ){{0,4}}["']?[a-z_.-]{{0,40}}{SECRET_NAME}[a-z_.-]{{0,40}}["']?"""
     r"\s*[:=] *(?=[^=\s])",
     re.IGNORECASE,
 )
 # What looks like a secret, whether or not a tool said so. The one group that matches is kept.
+_ASSIGNED = rf"""{SECRET_NAME}\w{{0,30}}["']?\]?\s{{0,20}}(?:=>|:=|[:=!]={{0,2}})\s{{0,20}}"""
 _VALUES = re.compile(
-    rf"""({_NAME}\w{{0,30}}["']?\]?\s{{0,20}}(?:=>|:=|[:=]=?)\s{{0,20}}b?["'])(?![{{$%])[^\s"']{{6,}}(?=["'])"""
-    rf"""|^(\s*(?:export )?[\w.-]{{0,60}}{_NAME}\w{{0,30}}(?:=|: ))(?=\S*\d)[\w+/=@!#-]{{6,}}\s*$"""
+    rf"""({_ASSIGNED}b?["'])(?![{{$%\s+.,)])[^"']+(?=["'])"""
+    rf"""|({_ASSIGNED})\d{{4,}}\b"""
+    rf"""|^(\s*(?:export )?[\w.-]{{0,60}}{SECRET_NAME}\w{{0,30}}(?:=|: ))"""
+    r"""(?=\S*\d)[\w+/=@!#-]{6,}\s*$"""
     r"""|(://[^\s/:@"']{0,100}:)[^\s/@"']{1,200}(?=@)"""
     r"""|\b(?-i:(gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_live_|A[KS]IA|AIza|eyJ))[\w.-]{16,}""",
     re.IGNORECASE,
 )
+_NO_VALUE = re.compile(r"""["']?(?:[{$]|(?:true|false|null|none)\b|var\.)""", re.IGNORECASE)
 _WORD = re.compile(r"[\w+/-]{8,}")
 _KEY_BEGINS, _KEY_ENDS = (re.compile(rf"{end} [A-Z0-9 ]*PRIVATE KEY") for end in ("BEGIN", "END"))
 _LONG_QUOTES = re.compile("\"\"\"|'''|`")
@@ -66,6 +73,11 @@ def secret_words(lines: Iterable[str]) -> set[str]:
     """Return the words of secret lines that could be the secret, so that its copies are hidden."""
     words = (word for line in lines for word in _WORD.findall(_value_in(line)))
     return {word for word in words if re.search(r"\d", word) and re.search(r"[A-Za-z]", word)}
+
+
+def sets_a_secret(line: str) -> bool:
+    """Tell a setting such as `password: anything`, unless its value is a flag or lies elsewhere."""
+    return bool((label := _LABEL.match(line)) and not _NO_VALUE.match(line, label.end()))
 
 
 def masked_line(line: str) -> str:

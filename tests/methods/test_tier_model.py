@@ -12,7 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from detectrank.methods.tier_model import KERNELS, cross_validate, why_unclassifiable
+from detectrank.methods.svm import KERNELS, Machine
+from detectrank.methods.tier_model import cross_validate, why_unclassifiable
 from detectrank.render.efficiency_words import note_text
 
 
@@ -31,6 +32,15 @@ def bands(seed, units=60, noise=0.4):
     return np.exp(features / 2), 1 + np.digitize(
         features[:, 0] + random.normal(0, noise, units), [-0.5, 0.3]
     )
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("most", [2, 3])
+def test_a_machine_guesses_as_scikit_learns_svc_does(kernel, most):
+    features, classes = bands(4, units=300)
+    (known, unseen), taught = np.split(np.log(features), [80]), np.minimum(classes[:80], most)
+    expected = SVC(C=10, gamma=0.3, **KERNELS[kernel]).fit(known, taught).predict(unseen)
+    assert np.array_equal(Machine(kernel, 10, 0.3).guess(known, taught, unseen), expected)
 
 
 def test_the_record_is_that_of_scikit_learns_nested_pipeline():

@@ -6,23 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
-from sklearn import config_context
 from sklearn.model_selection import StratifiedKFold
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
 
 from detectrank.methods.metrics import Confusion, defined
+from detectrank.methods.svm import KERNELS, Machine
 from detectrank.model.arrays import Floats, Ints
 from detectrank.model.efficiency import Classifier, Kernel, Prediction, Unit
 from detectrank.model.efficiency_notes import TierTooSmall, TooFewTiers, Unclassifiable
 from detectrank.progress import track
 
-KERNELS: dict[Kernel, dict[str, object]] = {
-    "linear": {"kernel": "linear"},
-    "polynomial": {"kernel": "poly", "degree": 3, "coef0": 1},
-    "rbf": {"kernel": "rbf"},
-    "sigmoid": {"kernel": "sigmoid"},
-}
 _TIER_COUNTS = (2, 3, 4)
 _LEAST_PER_TIER = 3  # one to test, and two to tune on
 _FOLDS, _TUNING_FOLDS = 5, 3
@@ -104,12 +96,8 @@ def cross_validate(features: Floats, classes: Ints, kernel: Kernel, seed: int) -
 
 def predict(features: Floats, classes: Ints, unseen: Floats, kernel: Kernel, seed: int) -> Ints:
     """Return the classes of `unseen` by an SVM that is scaled and tuned on `features` alone."""
-    # On small tables, scikit-learn's checks of its arguments take longer than the training.
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        machine = _tuned(features, classes, kernel, seed)
-        known, unseen = _scaled(features, unseen)
-        guesses: Ints = machine.fit(known, classes).predict(unseen)
-    return guesses
+    known, unseen = _scaled(features, unseen)
+    return _tuned(features, classes, kernel, seed).guess(known, classes, unseen)
 
 
 def _features(units: Sequence[Unit], with_score: bool) -> Floats:
@@ -117,12 +105,11 @@ def _features(units: Sequence[Unit], with_score: bool) -> Floats:
     return np.column_stack([figures, [unit.score for unit in units]]) if with_score else figures
 
 
-def _tuned(features: Floats, classes: Ints, kernel: Kernel, seed: int) -> SVC:
+def _tuned(features: Floats, classes: Ints, kernel: Kernel, seed: int) -> Machine:
     """Return the setting with most hits in cross-validation; of equals, the smoothest."""
     gammas = _GAMMAS[:1] if kernel == "linear" else _GAMMAS
     machines = [
-        SVC(C=cost, gamma=gamma / features.shape[1], **KERNELS[kernel])
-        for cost, gamma in product(_COSTS, gammas)
+        Machine(kernel, cost, gamma / features.shape[1]) for cost, gamma in product(_COSTS, gammas)
     ]
     sample = np.sort(_sample(classes, seed))
     features, classes = features[sample], classes[sample]
@@ -134,7 +121,7 @@ def _tuned(features: Floats, classes: Ints, kernel: Kernel, seed: int) -> SVC:
     misses, tried = np.zeros((2, len(machines)), np.int64)
     while tried[best := misses.argmin()] < len(folds):
         known, unseen, taught, true = folds[tried[best]]
-        misses[best] += (machines[best].fit(known, taught).predict(unseen) != true).sum()
+        misses[best] += (machines[best].guess(known, taught, unseen) != true).sum()
         tried[best] += 1
     return machines[best]
 
@@ -159,5 +146,5 @@ def _scaled(known: Floats, unseen: Floats) -> tuple[Floats, Floats]:
     """Return standardised logarithms, as efficiency is a matter of ratios. An offset admits 0."""
     offset = np.where(known.any(0), known.mean(0), 1) / _OFFSETS_PER_MEAN
     known, unseen = np.log1p(known / offset), np.log1p(unseen / offset)
-    scaler = StandardScaler().fit(known)
-    return (known - scaler.mean_) / scaler.scale_, (unseen - scaler.mean_) / scaler.scale_
+    centre, spread = known.mean(0), np.where(np.ptp(known, axis=0) > 0, known.std(0), 1)
+    return (known - centre) / spread, (unseen - centre) / spread

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from detectrank.methods.dea.solver import TOLERANCE, Unsolved, accepted, new_model, solve
+from detectrank.methods.dea.precise import solve_precisely
+from detectrank.methods.dea.solver import TOLERANCE, Optimum, accepted, new_model, solve
 from detectrank.methods.dea.technology import TIE, Solutions, Technology
 from detectrank.methods.metrics import ratio
 from detectrank.model.arrays import Bools, Floats, Ints
@@ -13,8 +14,7 @@ _BIG_M = 1e100  # the price of an input that a unit does without, and so must it
 _IMPROVING = -TOLERANCE / 10  # a reduced cost under this lowers the objective
 _ANY_REDUCED_COST = 1
 _PEERS_PER_ROW = 2  # added to a program at a time
-_MISSED = 1e-6  # the share by which a mix falls short of a target that it does not reach
-_STILL_OWN_PEER = 0.5  # the first phase leaves that weight at 0 or 1
+_NO_WEIGHT = 1e-12
 
 
 class Programs:
@@ -22,10 +22,12 @@ class Programs:
 
     A run of HiGHS costs more to start than such a program does to solve, hence the batch. Rows are
     divided by the unit's own figures, so that tolerances mean the same to large and small units.
+    With `precise`, there is one unit, and its program is solved in many more digits.
     """
 
-    def __init__(self, technology: Technology, units: Ints) -> None:
-        self._technology, self._units = technology, units
+    def __init__(self, technology: Technology, units: Ints, precise: bool = False) -> None:
+        self.missed = np.zeros(len(units), bool)  # marks the mixes that miss their targets
+        self._technology, self._units, self._precise = technology, units, precise
         own = technology.points[units]
         self._scales = np.nan_to_num(ratio(1, np.abs(own)))
         self._forbidden = (own == 0) & technology.is_input
@@ -35,7 +37,7 @@ class Programs:
         # For each of the model's columns: its program, its peer, and what it was divided by.
         self._program, self._peer = self._each, np.full(len(units), technology.zero_variable)
         self._size = np.ones(len(units))
-
+        self._entries: list[Floats] = []
         self._highs = new_model()
 
     def least_factors(self, start: Solutions, reference: Ints) -> Solutions:
@@ -52,18 +54,12 @@ class Programs:
         candidates = self._add_first_columns(reference, start.prices)
         self._set_costs(self._each, np.zeros(count))
         self._set_costs(own_columns, np.ones(count))
-        first_phase = self._generate_columns(reference, candidates)
-        feasible = np.array(self._highs.getSolution().col_value)[own_columns] < _STILL_OWN_PEER
+        first = self._generate_columns(reference, candidates)
+        feasible = (first.weights * (first.basis == self._units[:, None])).sum(1) < _NO_WEIGHT
         self._set_costs(self._each, feasible.astype(float))
         self._set_costs(own_columns, np.zeros(count))
         self._set_bounds(own_columns, np.zeros(count), np.where(feasible, 0, np.inf))
-        try:
-            solutions = self._generate_columns(reference, candidates)
-        except Unsolved:
-            if count > 1:
-                raise
-            # Among near ties, the first phase can pass a mix that falls short within tolerance.
-            solutions, feasible = first_phase, np.zeros(1, bool)
+        solutions = self._generate_columns(reference, candidates)
         solutions.factors[~feasible] = np.inf
         return solutions
 
@@ -76,8 +72,9 @@ class Programs:
         factors = np.where(technology.scores_zero[self._units], 0, start.factors)
         targets = technology.fixed[self._units] + factors[:, None] * technology.radial[self._units]
         # The first phase met its targets only to within a tolerance, so no more is asked here.
-        mixes = np.einsum("uv,uvc->uc", start.weights, technology.variables[start.basis])
-        targets = np.where(start.weights.any(1, keepdims=True), np.maximum(targets, mixes), targets)
+        mixes = self._mixes(start)
+        met = np.where(technology.is_convexity, mixes, np.maximum(targets, mixes))
+        targets = np.where(start.weights.any(1, keepdims=True), met, targets)
         self._scales = np.where(
             targets != 0, np.nan_to_num(ratio(1, np.abs(targets))), self._scales
         )
@@ -88,35 +85,38 @@ class Programs:
         self._add_peers(programs, start.basis[programs, places])
         candidates = self._add_own_columns(reference)
         candidates &= technology.reduced_costs(start.prices, reference) <= TIE
-        try:
-            found = replace(self._generate_columns(reference, candidates), factors=start.factors)
-        except Unsolved:
-            if len(self._units) > 1 or not start.weights.any():
-                raise
-            # Near ties can leave less room than the solver can see. The mix at hand still holds.
-            return start
-        mixes = np.einsum("uv,uvc->uc", found.weights, technology.variables[found.basis])
-        missed = ((mixes - targets) * self._scales > _MISSED).any(1) & start.weights.any(1)
-        found[missed] = start[missed]
-        return found
+        return replace(self._generate_columns(reference, candidates), factors=start.factors)
 
     def _generate_columns(self, reference: Ints, candidates: Bools) -> Solutions:
         """Solve, and add the peers with a negative reduced cost, until there are none."""
         while True:
-            # One ill-conditioned program must not loosen the tolerance of the rest of its batch.
-            solve(self._highs, strictly=len(self._units) > 1)
-            solution = self._highs.getSolution()
-            duals = np.reshape(solution.row_dual, self._scales.shape)
+            optimum = self._optimum()
+            duals = optimum.duals.reshape(self._scales.shape)
             duals = np.where(self._technology.is_convexity, duals, np.minimum(duals, 0))
             prices = np.where(self._forbidden, _BIG_M, self._slack_prices)
             prices -= duals * self._scales
             if not self._add_best_peers(reference, candidates, prices, _IMPROVING):
-                return self._solutions(np.array(solution.col_value), prices)
+                solutions = self._solutions(optimum, prices)
+                self.missed |= self._misses(solutions)
+                return solutions
 
-    def _solutions(self, values: Floats, prices: Floats) -> Solutions:
-        technology = self._technology
-        status, basic = self._highs.getBasicVariables()  # the slack of row r is -1 - r
-        accepted(status)
+    def _optimum(self) -> Optimum:
+        if self._precise:
+            return solve_precisely(self._highs, np.vstack(self._entries).T)
+        return solve(self._highs)
+
+    def _misses(self, solutions: Solutions) -> Bools:
+        """Among near ties, a miss that HiGHS tolerates can change a score beyond recognition."""
+        targets = self._fixed + solutions.factors[:, None] * self._radial
+        return ~self._technology.reaches(self._mixes(solutions), targets)
+
+    def _mixes(self, solutions: Solutions) -> Floats:
+        peers = self._technology.variables[solutions.basis]
+        mixes: Floats = np.einsum("uv,uvc->uc", solutions.weights, peers)
+        return mixes
+
+    def _solutions(self, optimum: Optimum, prices: Floats) -> Solutions:
+        technology, (values, _, basic) = self._technology, optimum
         column, (program, row) = np.maximum(basic, 0), np.divmod(-1 - basic, technology.width)
         program = np.where(basic < 0, program, self._program[column])
         basis = np.where(basic < 0, len(technology.points) + row, self._peer[column])
@@ -126,6 +126,7 @@ class Programs:
 
     def _add_rows(self, fixed: Floats, radial: Floats) -> None:
         """Add each program's rows, and its factor as a column."""
+        self._fixed, self._radial = fixed, radial
         upper = fixed * self._scales
         lower = np.where(self._technology.is_convexity, upper, -np.inf)
         accepted(self._highs.addRows(upper.size, lower.ravel(), upper.ravel(), 0, [], [], []))
@@ -169,13 +170,14 @@ class Programs:
     def _add_peers(self, programs: Ints, peers: Ints) -> None:
         points = self._technology.points[peers]
         entries = points * self._scales[programs]
-        size = entries.max(1)
+        size = np.ones(len(peers)) if self._precise else entries.max(1)  # dividing rounds
         costs = (points * self._slack_prices[programs]).sum(1)
         self._add_columns(programs, entries / size[:, None], costs / size, 0)
         self._program, self._peer = np.append(self._program, programs), np.append(self._peer, peers)
         self._size = np.append(self._size, size)
 
     def _add_columns(self, programs: Ints, entries: Floats, costs: Floats, lower: float) -> None:
+        self._entries.append(entries)
         count = len(programs)
         bounds = np.full(count, lower), np.full(count, np.inf)
         starts = np.arange(count, dtype=np.int32) * self._technology.width

@@ -4,39 +4,58 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from detectrank.methods.dea.faces import Faces
 from detectrank.methods.dea.programs import Programs
-from detectrank.methods.dea.solver import TOLERANCE, Unsolved
+from detectrank.methods.dea.solver import Unsolved
 from detectrank.methods.dea.technology import EFFICIENT, TIE, Solutions, Technology
-from detectrank.model.arrays import Bools, Floats, Ints
+from detectrank.model.arrays import Bools, Ints
 from detectrank.progress import tell, track
 
 _BATCH = 48  # programs in one HiGHS model
-_FEASIBLE = TOLERANCE / 10  # the greatest excess over a target, as a share of it
 
 
-def project(technology: Technology, units: Ints, task: str) -> Solutions:
-    """Return each unit's optimum against the frontier of these same units."""
+def project(technology: Technology, units: Ints, task: str, by_hull: bool = False) -> Solutions:
+    """Return each unit's optimum against the frontier of these same units.
+
+    With `by_hull`, programs are run only for the units that the faces of their hull leave open.
+    """
     found = Solutions.unsolved(technology, len(units))
     pending = ~technology.scores_zero[units]
-    needed = np.ones(len(units), bool)
+
+    def needed() -> Ints:
+        """A unit inside the frontier is a mix of others, so no program needs it."""
+        on_frontier = technology.scores(found.factors) >= EFFICIENT
+        return units[pending | technology.scores_zero[units] | on_frontier]
+
+    def try_faces(faces: Faces) -> tuple[Ints, Ints]:
+        """Return the rows whose bounds the faces raise, and the face of each."""
+        rows = np.flatnonzero(pending)
+        if not len(faces.prices):
+            return rows[:0], rows[:0]
+        face, factors = faces.tightest(technology, units[rows])
+        better = factors > found.factors[rows]
+        rows, face = rows[better], face[better]
+        found[rows], fits = faces.try_on(technology, units[rows], face, factors[better])
+        pending[rows] = ~fits
+        return rows, face
+
+    if by_hull and pending.any():
+        tell(task, 0, len(units))
+        faces = Faces.of_hull(technology, units)
+        rows, face = try_faces(faces)
+        used, place = np.unique(face, return_inverse=True)
+        wrong = rows[~faces[used].hold(technology, needed())[place]]
+        found[wrong], pending[wrong] = Solutions.unsolved(technology, len(wrong)), True
     while len(waiting := np.flatnonzero(pending)):
         tell(task, len(units) - len(waiting), len(units))
         # Units that differ in their best prices so far are likely to find different faces.
         waiting = waiting[np.argsort(found.prices[waiting].sum(1), kind="stable")]
-        batch = waiting[:: -(-len(waiting) // _BATCH)]
-        reference = units[needed]
+        batch, reference = waiting[:: -(-len(waiting) // _BATCH)], needed()
         solved = _solve(Programs.least_factors, technology, units[batch], found[batch], reference)
         found[batch], pending[batch] = solved, False
-        rest = np.flatnonzero(pending)
-        is_face = technology.reduced_costs(solved.prices, reference).min(1) > -TOLERANCE
-        if len(rest) and is_face.any():
-            better, tried, fits = _try_known_bases(
-                technology, units[batch][is_face], solved[is_face], units[rest], found.factors[rest]
-            )
-            found[rest[better]], pending[rest[better]] = tried, ~fits
-        # A unit inside the frontier is a mix of others, so no program needs it.
-        on_frontier = technology.scores(found.factors) >= EFFICIENT
-        needed = pending | technology.scores_zero[units] | on_frontier
+        if pending.any():
+            faces = Faces.of_optima(technology, units[batch], solved)
+            try_faces(faces[faces.hold(technology, reference)])
     return found
 
 
@@ -86,44 +105,22 @@ def _solve(
     start: Solutions,
     reference: Ints,
 ) -> Solutions:
-    """Return a batch's solutions. Programs that fail together often succeed singly."""
+    """Return a batch's solutions. Where HiGHS fails or misses a target, more digits decide."""
+    rows = np.arange(len(units))
     try:
-        return job(Programs(technology, units), start, reference)
+        programs = Programs(technology, units)
+        found, again = job(programs, start, reference), rows[programs.missed]
     except Unsolved:
-        for row in np.arange(len(units))[:, None]:
-            start[row] = job(Programs(technology, units[row]), start[row], reference)
-        return start
+        if len(units) > 1:
+            for half in np.array_split(rows, 2):
+                start[half] = _solve(job, technology, units[half], start[half], reference)
+            return start
+        found, again = start, rows
+    for row in again[:, None]:
+        found[row] = job(Programs(technology, units[row], precise=True), start[row], reference)
+    return found
 
 
 def _batches(chosen: Bools, task: str) -> Iterator[Ints]:
     rows = np.flatnonzero(chosen)
     return (rows[start : start + _BATCH] for start in track(range(0, len(rows), _BATCH), task))
-
-
-def _try_known_bases(
-    technology: Technology, face_units: Ints, faces: Solutions, units: Ints, bounds: Floats
-) -> tuple[Bools, Solutions, Bools]:
-    """Try on each unit the basis of the face that bounds its factor best.
-
-    Returns which units' `bounds` rose, their trial solutions, and which of those are feasible: a
-    feasible solution that reaches a bound is optimal.
-    """
-    radial, fixed = technology.radial[units], technology.fixed[units]
-    virtual = radial @ faces.prices.T
-    factors = np.divide(
-        fixed @ -faces.prices.T, virtual, np.full_like(virtual, -np.inf), where=virtual > 0
-    )
-    face, factors = factors.argmax(1), factors.max(1)
-    better = factors > bounds
-    face, factors = face[better], factors[better]
-    target = fixed[better] + factors[:, None] * radial[better]
-
-    matrices = technology.variables[faces.basis]
-    is_factor = (faces.basis == technology.zero_variable)[..., None]
-    inverses = np.linalg.inv(np.where(is_factor, technology.radial[face_units, None], matrices))
-    weights = np.einsum("uc,ucv->uv", target, inverses[face]).clip(0)
-    weights *= faces.basis[face] < len(technology.points)
-    excess = np.einsum("uv,uvc->uc", weights, matrices[face]) - target
-    excess = np.where(technology.is_convexity, np.abs(excess), excess)
-    fits = (excess <= _FEASIBLE * np.abs(target)).all(1)
-    return better, Solutions(factors, faces.basis[face], weights, faces.prices[face]), fits

@@ -1,29 +1,33 @@
 """HiGHS: how it is set up, and what each status that it returns leads to."""
 
-from collections.abc import Mapping
-from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 import highspy
 import numpy as np
 
 from detectrank.errors import InputError
+from detectrank.model.arrays import Floats, Ints
 
 TOLERANCE = 1e-9
-_OPTIONS = {
+_OPTIONS: dict[str, float | str] = {
     "output_flag": False,
     "presolve": "off",
     "solver": "simplex",
+    "simplex_strategy": 1,  # dual
+    "simplex_scale_strategy": 0,  # none, as the programs come scaled
     "simplex_dual_edge_weight_strategy": 0,  # Dantzig's rule, which needs no setting up
     "simplex_iteration_limit": 200_000,
+    "primal_feasibility_tolerance": TOLERANCE,
+    "dual_feasibility_tolerance": TOLERANCE,
     "small_matrix_value": 1e-12,
     "large_matrix_value": np.inf,
 }
-# The first of each is fastest, as the programs come scaled. Figures that are many orders of
-# magnitude apart, or equal to all but their last digits, can need the others.
-_TOLERANCES = TOLERANCE, 1e-7, 1e-6
-_SCALINGS = 0, 2  # none, equilibration
-_METHODS = 1, 4  # dual, primal simplex
+
+
+class Optimum(NamedTuple):
+    values: Floats  # of the columns
+    duals: Floats  # of the rows
+    basic: Ints  # columns, and for the slack of row r, -1 - r
 
 
 class Unsolved(InputError):
@@ -35,46 +39,22 @@ class Unsolved(InputError):
 def new_model() -> Any:
     """Return an empty model. It is untyped, as highspy's stubs lack some of its methods."""
     highs = highspy.Highs()  # type: ignore[no-untyped-call]
-    _set(highs, _OPTIONS | _attempt(TOLERANCE, _SCALINGS[0], _METHODS[0]))
+    for name, value in _OPTIONS.items():
+        accepted(highs.setOptionValue(name, value))
     return highs
 
 
-def solve(highs: highspy.Highs, strictly: bool = False) -> None:
-    """Bring a model that has an optimum to it, from its last basis if that works.
-
-    `strictly` rules out the looser tolerances.
-    """
-    if _is_solved(highs):
-        return
-    tolerances = [TOLERANCE] if strictly else _TOLERANCES
-    for settings in product(tolerances, _SCALINGS, _METHODS):
-        accepted(highs.clearSolver())
-        _set(highs, _attempt(*settings))
-        if _is_solved(highs):
-            return
-    raise Unsolved(highs.modelStatusToString(highs.getModelStatus()))
+def solve(highs: Any) -> Optimum:
+    """Return the optimum of a model, starting from its last basis."""
+    highs.run()
+    if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        raise Unsolved(highs.modelStatusToString(highs.getModelStatus()))
+    solution, (status, basic) = highs.getSolution(), highs.getBasicVariables()
+    accepted(status)
+    return Optimum(np.array(solution.col_value), np.array(solution.row_dual), basic)
 
 
 def accepted(status: highspy.HighsStatus) -> None:
     """Check a call's status. A warning says that entries too small to matter were dropped."""
     if status == highspy.HighsStatus.kError:
         raise Unsolved("Model error")
-
-
-def _attempt(tolerance: float, scaling: int, method: int) -> dict[str, float]:
-    return {
-        "primal_feasibility_tolerance": tolerance,
-        "dual_feasibility_tolerance": tolerance,
-        "simplex_scale_strategy": scaling,
-        "simplex_strategy": method,
-    }
-
-
-def _is_solved(highs: highspy.Highs) -> bool:
-    highs.run()
-    return highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
-
-
-def _set(highs: highspy.Highs, options: Mapping[str, Any]) -> None:
-    for name, value in options.items():
-        accepted(highs.setOptionValue(name, value))

@@ -9,6 +9,8 @@ from detectrank.methods.dea.technology import EFFICIENT, Solutions, Technology
 from detectrank.model.arrays import Ints
 
 _ONE_INPUT_AND_ONE_OUTPUT = 2  # columns, and so no convexity constraint
+WORTH_A_HULL = 1500  # units: with fewer, loading Qhull takes longer than it saves
+_WIDEST_HULL = 6  # columns: with more, the faces far outnumber the units
 
 
 def stratify(technology: Technology, first: Solutions, most: float = inf) -> tuple[Ints, Solutions]:
@@ -23,13 +25,14 @@ def stratify(technology: Technology, first: Solutions, most: float = inf) -> tup
     tiers = np.zeros(len(left), np.int64)
     to_tier_above = Solutions.unsolved(technology, len(left))
     solved, tier = first, 1
+    by_hull = len(left) >= WORTH_A_HULL and technology.width <= _WIDEST_HULL
     while (inside := technology.scores(solved.factors) < EFFICIENT).sum() < len(left):
         tiers[left[~inside]] = tier
         left, tier = left[inside], tier + 1
         to_tier_above[left] = solved[inside]
         if tier == most:
             break
-        solved = project(technology, left, f"Finding tier {tier}")
+        solved = project(technology, left, f"Finding tier {tier}", by_hull)
     tiers[left] = tier
     return tiers, to_tier_above
 

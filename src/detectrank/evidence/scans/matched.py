@@ -22,6 +22,7 @@ from detectrank.evidence.scans.reports import (
     read_reports,
 )
 from detectrank.evidence.scans.runs import check_runs, with_runs
+from detectrank.garbage import collector_paused
 from detectrank.methods.matching import checks, topic_checks
 from detectrank.methods.matching.advisories import with_reported_aliases
 from detectrank.methods.matching.fixes import without_expected_silence
@@ -43,6 +44,7 @@ from detectrank.readers.rule_map import rule_maps
 from detectrank.readers.source import Source, named_inputs, open_source
 
 
+@collector_paused()
 def match_reports(
     reports: Sequence[tuple[str | None, Source]],
     options: MatchingOptions,

@@ -8,24 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from detectrank.methods.matching.how_many import OneToOne
+from detectrank.methods.matching.how_many import Alarm, alarm_of
 from detectrank.methods.matching.policies import POLICIES
 from detectrank.methods.matching.settings import mean_of_runs
 from detectrank.methods.matching.unjudged import RowsToMark
 from detectrank.model.arrays import Floats, Ints
-from detectrank.model.matches import COUNTED, Match, MatchTable
+from detectrank.model.matches import COUNTED, MatchTable
 from detectrank.model.outcomes import ATTACK, BENIGN, STRAY
 from detectrank.model.rules import RuleHits, RulesOff
 from detectrank.model.scored import ScanSetting, ScoredScan, ScoredScans
-
-_Place = tuple[str | None, str | None, int | None, str | None, tuple[int, ...]]
 
 
 class _Row(NamedTuple):
     """A case that one run flags, or the place of one of its strays."""
 
     case: int | None
-    place: _Place | None
+    place: Alarm | None
     share: float  # that the run has in the mean
     rules: set[str]
 
@@ -67,21 +65,24 @@ def hits_of(
 def _rows(scan: ScoredScan, scored: ScoredScans, cases: int) -> tuple[list[_Row], dict[str, float]]:
     """Return what each run flags, and each rule's unjudged findings."""
     runs, rows = scan.each_run, []
-    counts_each = isinstance(POLICIES[scored.key.policy].how_many, OneToOne)
+    counts_each = POLICIES[scored.key.policy].how_many.counts_copies
     sizes = Counter(run.projects for run in runs)
     unjudged: dict[str, float] = defaultdict(float)
     for run in runs:
         share = 1 / sizes[run.projects]
         on_case: dict[int, set[str]] = defaultdict(set)
-        strays: dict[tuple[_Place, int], set[str]] = defaultdict(set)
+        strays: dict[tuple[Alarm, int], set[str]] = defaultdict(set)
         for at, match in enumerate(run.table.rows):
             rule = match.rule or ""
+            if match.counts_as == "unjudged":
+                unjudged[rule] += share
+                continue
             if match.counts_as in COUNTED:  # a repeat would take its case if it came first
                 for case in match.cases or match.candidates[:1]:
                     on_case[case].add(rule)
             if match.counts_as == "stray":
-                strays[_place(match), at * counts_each].add(rule)
-            elif match.counts_as == "unjudged" or min(match.cases, default=0) >= cases:
+                strays[alarm_of(match), at * counts_each].add(rule)
+            elif match.cases and min(match.cases) >= cases:
                 unjudged[rule] += share
         rows += [_Row(case, None, share, rules) for case, rules in on_case.items() if case < cases]
         rows += [_Row(None, place, share, rules) for (place, _), rules in strays.items()]
@@ -94,7 +95,7 @@ def _stray_groups(strays: list[_Row], scored: ScoredScans, group: Ints | None) -
     pairs = set(zip(projects, () if group is None else group.tolist(), strict=False))
     times = Counter(project for project, _ in pairs)
     project_groups = {project: own for project, own in pairs if times[project] == 1}
-    places: dict[_Place, int] = {}
+    places: dict[Alarm, int] = {}
     return [
         project_groups.get(place[0], places.setdefault(place, len(scored.rows) + len(places)))
         for row in strays
@@ -121,7 +122,3 @@ def without_rules(scan: ScoredScan, scored: ScoredScans, off: RulesOff) -> ScanS
         by_run=by_run,
         find_unjudged=find_unjudged,
     )
-
-
-def _place(match: Match) -> _Place:
-    return match.project, match.location, match.line, match.parameter, match.cwes

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Sequence
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from msgspec.structs import replace
 
@@ -10,8 +10,13 @@ from detectrank.model.matches import Match
 from detectrank.model.scan import Case
 from detectrank.model.scored import Outcome
 
+# Where a stray lies, from its project down, and what it is about. Copies agree in this.
+Alarm = tuple[str | None, str | None, int | None, str | None, Hashable]
+
 
 class HowMany(Protocol):
+    counts_copies: ClassVar[bool]  # whether each copy of a stray is a false alarm
+
     def assign(self, matches: list[Match], cases: Sequence[Case], used: set[int]) -> list[Match]:
         """Return the rows with the cases that each is credited with. `used` is kept up to date."""
 
@@ -27,6 +32,8 @@ class HowMany(Protocol):
 class AnyNumber:
     """Ten findings on one case are one hit, and strays of one place and weakness are one alarm."""
 
+    counts_copies: ClassVar[bool] = False
+
     def assign(self, matches: list[Match], cases: Sequence[Case], used: set[int]) -> list[Match]:
         return matches
 
@@ -34,7 +41,7 @@ class AnyNumber:
         self, matches: Iterable[Match], by: Callable[[Match], Hashable]
     ) -> Callable[[Container[Hashable]], Outcome]:
         flagged: dict[Hashable, set[int]] = defaultdict(set)
-        strays: dict[Hashable, set[tuple[str | None, Hashable]]] = defaultdict(set)
+        strays: dict[Hashable, set[Alarm]] = defaultdict(set)
         for m in matches:
             if m.cases:
                 flagged[by(m)].update(m.cases)
@@ -44,7 +51,7 @@ class AnyNumber:
         def outcome(kept: Container[Hashable]) -> Outcome:
             cases = set().union(*(some for group, some in flagged.items() if group in kept))
             distinct = set().union(*(some for group, some in strays.items() if group in kept))
-            return Outcome(cases, Counter(project for project, _ in distinct))
+            return Outcome(cases, Counter(alarm[0] for alarm in distinct))
 
         return outcome
 
@@ -54,6 +61,8 @@ class OneToOne:
 
     A finding that is left with none is a stray.
     """
+
+    counts_copies: ClassVar[bool] = True
 
     def assign(self, matches: list[Match], cases: Sequence[Case], used: set[int]) -> list[Match]:
         def assigned(match: Match) -> Match:

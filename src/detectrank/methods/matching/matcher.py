@@ -13,15 +13,8 @@ from detectrank.model.locations import shown_rule
 from detectrank.model.matches import CountsAs, Grade, Match, MatchTable
 from detectrank.model.scan import LEFT_OUT, Finding, RuleEntry, ToolRun
 
-
-class _Credit(NamedTuple):
-    """What comes of fitting some cases. The fields are those of a `Match`."""
-
-    cases: tuple[int, ...]
-    fate: str
-    counts_as: CountsAs
-    candidates: tuple[int, ...]
-    case_ids: tuple[str, ...]
+# What comes of fitting some cases: a `Match`'s cases, fate, counts_as, candidates and case_ids.
+_Credit = tuple[tuple[int, ...], str, CountsAs, tuple[int, ...], tuple[str, ...]]
 
 
 class MatchedRuns(NamedTuple):
@@ -200,14 +193,16 @@ class Matcher:
     def _credit(self, fits: tuple[int, ...]) -> _Credit:
         cases, first_unmarked = self.index.cases, len(self.index.key.cases)
         rows = tuple(dict.fromkeys(map(self.index.owner, fits))) if self._has_others else fits
-        marked = tuple([index for index in rows if index < first_unmarked])
-        ids = tuple([cases[index].id for index in marked or rows])
+        marked = (
+            rows if max(rows) < first_unmarked else tuple(i for i in rows if i < first_unmarked)
+        )
+        fate, ids = "false-alarm", []
+        for index in marked or rows:
+            ids.append(cases[index].id)
+            fate = "caught" if cases[index].vulnerable else fate
+        credit: _Credit = marked, fate, "flag", marked, tuple(ids)
         if not marked:
-            credit = _Credit(rows, "unmarked", "unjudged", (), ids)
-        elif any(cases[index].vulnerable for index in marked):
-            credit = _Credit(marked, "caught", "flag", marked, ids)
-        else:
-            credit = _Credit(marked, "false-alarm", "flag", marked, ids)
+            credit = rows, "unmarked", "unjudged", (), tuple(ids)
         self._credits[fits] = credit
         return credit
 

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from detectrank.errors import listed, quoted
+from detectrank.garbage import collector_paused
 from detectrank.model.scan import ToolRun
 from detectrank.readers import column_names as names
 from detectrank.readers.empty_outputs import is_empty_log, is_empty_report, unexplained
@@ -231,6 +232,7 @@ def is_report(source: Source) -> bool:
     return format_of(input_file, BUILT_IN) is not None or _has_text_before_json(input_file)
 
 
+@collector_paused()
 def read_report(source: Source) -> list[ToolRun]:
     """Return the runs in a report of any known format."""
     if is_empty_report(source):

@@ -62,7 +62,7 @@ class CasesInFile(CasesAt):
     def fit(
         self, finding: Finding, line: int | None, accepted: frozenset[Hashable], labels: Labels
     ) -> Fit:
-        named = self._resources.of(finding.resource) if self._resources and finding.resource else ()
+        named = self._resources.of(finding.resource) if finding.resource and self._resources else ()
         if named and (own := self._of_resource(named, line, accepted, labels)):
             return "other-cwe", own
         if line is None:

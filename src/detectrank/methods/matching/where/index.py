@@ -89,14 +89,14 @@ class KeyIndex:
     def find(self, project: str | None, shown: str) -> CasesAt | None:
         """Return the cases at a place as a result shows it."""
         for kind in reversed(self._kinds.get(project, ())):  # any path could be read as a URL
-            if cases := kind.find(shown):
+            if kind.places and (cases := kind.find(shown)):
                 return cases
         return None
 
     def locate(self, run: ToolRun, projects: Sequence[str | None]) -> list[Places]:
         """Return where a run's findings are in each of these projects."""
         fields = {name for each in projects for kind in self._kinds[each] for name in kind.fields}
-        written = {name: set(map(attrgetter(name), run.findings)) for name in fields}
+        written = {name: set(filter(None, map(attrgetter(name), run.findings))) for name in fields}
         written["file"].update(run.errors, [each.sink[0] for each in run.findings if each.sink])
         return [
             Places(

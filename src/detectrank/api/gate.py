@@ -7,7 +7,7 @@ from msgspec import structs
 
 from detectrank.api import checks
 from detectrank.api.argument_types import type_checked
-from detectrank.api.inputs import in_words, loaded_inputs, refuse_empty_files, sentences
+from detectrank.api.inputs import in_words, loaded_inputs, refuse_hidden_falls, sentences
 from detectrank.errors import InputError, listed, quoted
 from detectrank.evidence.inputs import Request
 from detectrank.evidence.options import InputOptions
@@ -114,7 +114,7 @@ def gate(
         changed |= set(tool.flagged) ^ set((old or tool).flagged)
     passed = all(tool.passed for tool in tools)
     if passed and not options.get("accept_unmatched"):
-        refuse_empty_files(loaded)
+        refuse_hidden_falls(loaded)
     return Gate(
         passed=passed,
         strict=strict,

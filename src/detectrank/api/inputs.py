@@ -6,7 +6,7 @@ from dataclasses import replace
 from detectrank.errors import InputError
 from detectrank.evidence.inputs import LoadedInputs, Request
 from detectrank.evidence.load import load_inputs
-from detectrank.model.notes import EMPTY_FILE, Note, Problem
+from detectrank.model.notes import BY_PLACE, EMPTY_FILE, Note, Problem
 from detectrank.render.notes import cause, remedy, sentence, worded
 
 
@@ -24,9 +24,11 @@ def refuse_blocking(problems: Iterable[Problem]) -> None:
             raise InputError(cause(problem), remedy(problem), file=problem.file)
 
 
-def refuse_empty_files(loaded: LoadedInputs) -> None:
-    empty = (each for each in loaded.problems if each.code == EMPTY_FILE)
-    refuse_blocking(replace(each, blocking=True) for each in empty)
+def refuse_hidden_falls(loaded: LoadedInputs) -> None:
+    """Refuse the problems behind which a tool could get worse with no change in its counts."""
+    problems = (each for tool in loaded.tools for each in tool.problems)
+    hiding = (each for each in problems if each.code in (EMPTY_FILE, BY_PLACE))
+    refuse_blocking(replace(each, blocking=True) for each in hiding)
 
 
 def sentences(problems: Iterable[Problem]) -> list[str]:

@@ -98,7 +98,11 @@ class MatchingOptions(FindingOptions, total=False):
 
 class ReportOptions(MatchingOptions, total=False):
     accept_unmatched: Annotated[
-        bool, _of_reports("Score a report even if it cannot be matched to the key.", False)
+        bool,
+        _of_reports(
+            "Score a report as it matches the key, even if it cannot or some cases are in doubt.",
+            False,
+        ),
     ]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from detectrank.methods.inference.bootstrap import ResamplingPlan
+from detectrank.methods.inference.doubts import Leeway
 from detectrank.methods.inference.guessing import p_guessing
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion
@@ -83,6 +84,10 @@ class ToolOutcomes(ABC):
     def to_mark(self, setting: Setting) -> frozenset[Hashable]:
         """Return the rows that it raises at a setting, and that a drafted key has yet to mark."""
         return frozenset()
+
+    def leeway(self, setting: Setting) -> Leeway:
+        """Return how far its counts at a setting may be off, where the inputs leave flags open."""
+        return Leeway()
 
     def outside_false_alarms(self, project: str) -> float:
         """Return its false alarms in a project that lie on no case."""

@@ -196,6 +196,7 @@ class Placing(Value, frozen=True, kw_only=True):
     counts: Counts
     metrics: Metrics
     held_out: Breakdown | None = None
+    caught_range: tuple[float, float] | None = None  # where the inputs leave some flags open
     incidents: IncidentFigures | None = None
     criteria: Metrics  # what was weighed, from 0 to 1
 

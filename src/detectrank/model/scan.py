@@ -18,6 +18,7 @@ class Package(Value, frozen=True, gc=False, omit_defaults=True):
     version: str | None = None
     ecosystem: str | None = None  # the type of its package URL, such as "pypi"
     version_range: str | None = None  # npm's range of affected versions, where it gives no version
+    copies: int | None = None  # how many installed ones npm found in such ranges
 
     def __str__(self) -> str:
         return f"{self.name}@{self.version}" if self.version else self.name
@@ -59,6 +60,9 @@ class Key:
     found_by: list[str] = field(default_factory=list)
     # Further places of a case or an unmarked row, each with its id. A finding at any flags it.
     other_places: list[Case] = field(default_factory=list)
+    one_line_each: bool = False  # it gives one of a flaw's lines, and tools may choose another
+    # The ids of advisories for which the reports say which CVE they are, or that they have none.
+    with_known_cve: frozenset[str] = frozenset()
 
 
 class Finding(Value, frozen=True, gc=False):

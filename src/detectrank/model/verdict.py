@@ -25,7 +25,8 @@ class Verdict(Value, frozen=True):
     - close: the data cannot tell it from the `rival`.
     - tied: it and those `tied_with` it are as good as each other.
     - few: there are too few cases or groups to tell.
-    - unjudged: findings that the key does not judge could put the `rival` first.
+    - unjudged: findings that the key does not judge could put the `rival` first. With a `doubt`,
+      it is the inputs that leave open which cases a tool flags.
     - guessing: no tool is shown to beat guessing.
     - alone: there is no other tool.
     """
@@ -37,6 +38,7 @@ class Verdict(Value, frozen=True):
     tied_with: list[str] = field(default_factory=list)
     negligible_lead: bool = False
     more_marks: int | None = None  # on a partly marked draft; all that are left may be too few
+    doubt: str | None = None  # the code of the problem that must be settled first
 
     @property
     def names_a_winner(self) -> bool:

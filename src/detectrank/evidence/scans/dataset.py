@@ -15,6 +15,7 @@ from detectrank.evidence.scans.rules import hits_of, without_rules
 from detectrank.methods.counting import count, count_outcomes, with_grouped_strays, with_strays
 from detectrank.methods.dataset import Choices, Dataset, Subset, ToolOutcomes, ToolSetting
 from detectrank.methods.inference.bootstrap import has_enough_cases
+from detectrank.methods.inference.doubts import Leeway, leeway_of
 from detectrank.methods.inference.targets import group_sizes
 from detectrank.methods.marking.estimate import DraftEstimate
 from detectrank.methods.matching.fixes import fix_pairs
@@ -25,7 +26,7 @@ from detectrank.methods.matching.recalls import scored_pairs, severity_recalls
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.plain_values import breakdowns_of, counts_of
-from detectrank.model.arrays import Bools, Ints
+from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.evaluation import Counts, Tool
 from detectrank.model.flagged import NewFindings
 from detectrank.model.outcomes import OutcomeCounts
@@ -80,6 +81,12 @@ class KeyCases:
     def has_false_alarms(self) -> bool:
         return self.has_true_negatives or not self.lists_every_place
 
+    def weights(self, marked_only: bool = False) -> tuple[Floats, Floats]:
+        """Return how much of each row is vulnerable, and how much is safe."""
+        if self.estimate and not marked_only:
+            return self.estimate.weights_by_truth
+        return self.vulnerable.astype(float), (~self.vulnerable).astype(float)
+
     def outcomes(
         self, settings: Sequence[ScanSetting], owners: Sequence[int], subset: Ints | None = None
     ) -> OutcomeCounts:
@@ -119,10 +126,7 @@ class Scanner(ToolOutcomes):
 
     def rule_hits(self, marked_only: bool = False) -> RuleHits | None:
         cases = self.cases
-        true, false = cases.vulnerable.astype(float), (~cases.vulnerable).astype(float)
-        if cases.estimate and not marked_only:
-            true, false = cases.estimate.weights_by_truth
-        return hits_of(self.scan, cases.scored, true, false, cases.group)
+        return hits_of(self.scan, cases.scored, *cases.weights(marked_only), cases.group)
 
     def operating_points(self) -> tuple[list[Setting], Confusion]:
         if self.choices:
@@ -142,6 +146,11 @@ class Scanner(ToolOutcomes):
 
     def to_mark(self, setting: Setting) -> frozenset[Hashable]:
         return self.at(setting).unjudged if self.cases.scored.key.pooled else frozenset()
+
+    def leeway(self, setting: Setting) -> Leeway:
+        if not any(problem.doubts for problem in self.problems):
+            return Leeway()
+        return leeway_of(self.problems, self.at(setting).share.astype(float), *self.cases.weights())
 
     def outside_false_alarms(self, project: str) -> float:
         return self.at(self.reported).strays.get(project, 0)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request
 from detectrank.evidence.options import group_of
 from detectrank.evidence.scans.dataset import KeyCases, scans_dataset
+from detectrank.evidence.scans.doubts import with_doubts
 from detectrank.evidence.scans.estimated import notes_on
 from detectrank.evidence.scans.matched import match_reports
 from detectrank.methods.matching.near_misses import Surroundings
@@ -38,7 +39,8 @@ def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) ->
         loaded.notes.append(Note("by-project", {"projects": len(set(projects))}))
     elif by_case:
         loaded.group = None
-    cases = KeyCases(scored, Surroundings(key, policy))
+    around = Surroundings(key, policy)
+    cases = KeyCases(with_doubts(scored, around, options), around)
     loaded.datasets.append(scans_dataset(cases))
     loaded.key, loaded.cases = scored.key, scored.cases
     loaded.inputs += scored.inputs

@@ -7,7 +7,12 @@ import numpy as np
 
 from detectrank.methods import mcdm, ranking, sensitivity
 from detectrank.methods.comparison.resampled import ResampledTool, SettingEstimate
-from detectrank.methods.comparison.verdicts import unjudged_rival, verdict_of, with_certainty
+from detectrank.methods.comparison.verdicts import (
+    unjudged_rival,
+    verdict_in_doubt,
+    verdict_of,
+    with_certainty,
+)
 from detectrank.methods.counting import totals
 from detectrank.methods.inference.bootstrap import ResamplingPlan, has_enough_cases
 from detectrank.methods.inference.guessing import beats_guessing, is_guessing
@@ -72,6 +77,7 @@ def ranking_of(
             held_out=breakdown_of("held out", estimate.held_out, options)
             if estimate.held_out
             else None,
+            caught_range=tools[at].evidence.leeway(estimate.setting).caught_range(estimate.counts),
             incidents=tools[at].evidence.incidents_at(estimate.setting),
             criteria=dict(zip(scenario.weights, optional(values[at]), strict=True)),
         )
@@ -83,8 +89,9 @@ def ranking_of(
     if all(estimate.draws is not None for estimate in estimates):
         placings, decision = with_certainty(placings, tools, estimates, scorer, order)
         verdict = verdict_of(decision, tools, order[0])
-    if nobody_wins:
-        verdict = Verdict("guessing")
+    in_doubt = verdict_in_doubt(tools, estimates, scorer, order, bool(nobody_wins))
+    if in_doubt or nobody_wins:
+        verdict = in_doubt or Verdict("guessing")
     elif (rival := unjudged_rival(tools, estimates, scorer, order)) is not None:
         verdict = Verdict("unjudged", names[rival])
     return Ranking(

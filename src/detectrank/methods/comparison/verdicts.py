@@ -10,8 +10,10 @@ from msgspec import structs
 from detectrank.methods import ranking
 from detectrank.methods.comparison.resampled import ResampledTool, SettingEstimate
 from detectrank.methods.counting import totals
+from detectrank.methods.dataset import ToolOutcomes
 from detectrank.methods.inference import certainty
 from detectrank.methods.inference.bootstrap import has_enough_cases
+from detectrank.methods.inference.doubts import decisive_doubt
 from detectrank.methods.inference.estimated import MarkingDoubt
 from detectrank.methods.inference.intervals import percentile
 from detectrank.methods.inference.unjudged import could_overtake
@@ -21,6 +23,7 @@ from detectrank.methods.ranking import ScenarioScorer
 from detectrank.model.evaluation import (
     Placing,
 )
+from detectrank.model.points import Setting
 from detectrank.model.verdict import Verdict
 
 
@@ -89,12 +92,48 @@ def unjudged_rival(
         evidence, estimate = tools[rival].evidence, estimates[rival]
         if not own and not evidence.to_mark(evidence.reported):
             continue
-        settings, counts = [estimate.setting], estimate.counts[None]
-        if estimate.held_out:
-            settings, counts = evidence.operating_points()
-        extra = {name: values[[leader, rival]] for name, values in scorer.extra.items()}
-        of_pair = replace(scorer, extra=extra, standings=None)
+        settings, counts = _open_settings(evidence, estimate)
         to_mark = list(map(evidence.to_mark, settings))
-        if could_overtake(estimates[leader].counts, own, counts, to_mark, of_pair.merit):
+        merit = _of_pair(scorer, leader, rival).merit
+        if could_overtake(estimates[leader].counts, own, counts, to_mark, merit):
             return rival
     return None
+
+
+def verdict_in_doubt(
+    tools: Sequence[ResampledTool],
+    estimates: Sequence[SettingEstimate],
+    scorer: ScenarioScorer,
+    order: list[int],
+    nobody_wins: bool,
+) -> Verdict | None:
+    """Return that no winner can be named, if flags that the inputs leave open could change it."""
+    leeways = [t.evidence.leeway(e.setting) for t, e in zip(tools, estimates, strict=True)]
+    if not any(each.cause for each in leeways):
+        return None
+    leader, *others = order
+    own, first = leeways[leader], estimates[leader].counts
+    if nobody_wins:
+        helped = (at for at in order if leeways[at].could_beat_guessing(estimates[at].counts))
+        return next((Verdict("unjudged", doubt=leeways[at].cause) for at in helped), None)
+    for rival in others:
+        evidence = tools[rival].evidence
+        settings, counts = _open_settings(evidence, estimates[rival])
+        theirs, merit = list(map(evidence.leeway, settings)), _of_pair(scorer, leader, rival).merit
+        if doubt := decisive_doubt(first, own, counts, theirs, merit):
+            return Verdict("unjudged", evidence.name, doubt=doubt)
+    return Verdict("unjudged", doubt=own.cause) if own.leaves_nothing_sure(first) else None
+
+
+def _open_settings(
+    evidence: ToolOutcomes, estimate: SettingEstimate
+) -> tuple[list[Setting], Confusion]:
+    """Return the settings at which a scenario may rank a tool, and its counts at each."""
+    if estimate.held_out:
+        return evidence.operating_points()
+    return [estimate.setting], estimate.counts[None]
+
+
+def _of_pair(scorer: ScenarioScorer, leader: int, rival: int) -> ScenarioScorer:
+    extra = {name: values[[leader, rival]] for name, values in scorer.extra.items()}
+    return replace(scorer, extra=extra, standings=None)

@@ -52,15 +52,28 @@ def with_reported_aliases(key: Key, runs: Iterable[ToolRun], earlier: Iterable[C
     rows = key.cases + key.unmarked
     if not any(case.package for case in rows):
         return key
-    known = {(f.rule, *f.aliases) for run in runs for f in run.findings if f.rule and f.aliases}
-    known.update(c.advisories + c.reported_aliases for c in earlier if c.reported_aliases)
-    rows = _extended(rows, _groups(known))
-    return replace(key, cases=rows[: len(key.cases)], unmarked=rows[len(key.cases) :])
+    stated = [{(f.rule, *f.aliases) for f in run.findings if f.rule and f.package} for run in runs]
+    stated.append({c.advisories + c.reported_aliases for c in earlier if c.reported_aliases})
+    named = [list(map(names_of, some)) for some in stated]
+    rows = _extended(rows, _groups({each for some in named for each in some if len(each) > 1}))
+    return replace(
+        key,
+        cases=rows[: len(key.cases)],
+        unmarked=rows[len(key.cases) :],
+        with_known_cve=frozenset().union(*map(_with_known_cve, named)),
+    )
+
+
+def _with_known_cve(report: Sequence[tuple[str, ...]]) -> set[str]:
+    """Return a report's ids. One that names any CVE is taken to name each that there is."""
+    cves = list(map(count_cves, report))
+    single = (names for names, number in zip(report, cves, strict=True) if number <= 1)
+    return {name for names in single for name in names} if any(cves) else set()
 
 
 def _groups(known: Iterable[tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
     """Return, for each id, those of its vulnerability that any tool might use."""
-    stated = [identifying(names_of(each)) for each in known]
+    stated = list(map(identifying, known))
     stated = [names for names in stated if count_cves(names) <= 1]
     groups: dict[str, tuple[str, ...]] = {}
     for members in linked(stated):

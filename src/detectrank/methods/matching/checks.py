@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from detectrank.methods.matching import topic_checks
 from detectrank.methods.matching.benchmark import agrees_by_chance, other_benchmark
+from detectrank.methods.matching.doubts import unseen
 from detectrank.methods.matching.matcher import MatchedRuns
 from detectrank.methods.matching.moved import moved_findings
 from detectrank.methods.matching.policies import Policy
@@ -29,7 +30,7 @@ def problems(matched: MatchedRuns, index: KeyIndex, policy: Policy) -> Iterator[
     if matched.undecided:
         yield _ambiguity(matched.undecided)
     if moved := moved_findings(matched.table.rows, index, policy.what):
-        yield Problem("key-out-of-date", {"findings": moved})
+        yield Problem("key-out-of-date", {"findings": moved}, doubts=unseen(matched, index, moved))
     yield from _mismatches(matched, index, policy)
     yield from _gaps(matched, index)
 
@@ -48,7 +49,7 @@ def _gaps(matched: MatchedRuns, index: KeyIndex) -> Iterator[Problem]:
     runs = matched.runs
     found = sum(len(run.findings) for run in runs)
     if any(run.format == "empty" for run in runs):
-        yield Problem(EMPTY_FILE)
+        yield Problem(EMPTY_FILE, doubts=unseen(matched, index, None))
     if any(run.failed for run in runs):
         yield Problem("unfinished", incomplete=True)
     if errors := sum(run.errors.count(None) for run in runs):
@@ -64,7 +65,8 @@ def _gaps(matched: MatchedRuns, index: KeyIndex) -> Iterator[Problem]:
     pages = [run for run in runs if run.total is not None]
     here, total = sum(len(run.findings) for run in pages), sum({run.total or 0 for run in pages})
     if here < total:
-        yield Problem("missing-pages", {"here": here, "total": total}, incomplete=True)
+        values, doubts = {"here": here, "total": total}, unseen(matched, index, total - here)
+        yield Problem("missing-pages", values, incomplete=True, doubts=doubts)
 
 
 def _mismatches(matched: MatchedRuns, index: KeyIndex, policy: Policy) -> Iterator[Problem]:
@@ -74,7 +76,7 @@ def _mismatches(matched: MatchedRuns, index: KeyIndex, policy: Policy) -> Iterat
     if other := topic_checks.other_kind(matched, cases):
         yield other
         return
-    yield from topic_checks.problems(matched, cases)
+    yield from topic_checks.problems(matched, index, cases)
     if all(map(index.is_numbered, matched.projects)):
         tests = {benchmark_test(case.id) or case.id: case for case in cases}
         if sign := other_benchmark(matched.runs, matches, tests):

@@ -43,6 +43,7 @@ def _as_one(problems: Sequence[Problem]) -> Problem:
         first,
         values={name: _total([p.values[name] for p in problems]) for name in first.values},
         incomplete=any(problem.incomplete for problem in problems),
+        doubts=[doubt for problem in problems for doubt in problem.doubts],
         projects=list(dict.fromkeys(each for problem in problems for each in problem.projects)),
     )
 

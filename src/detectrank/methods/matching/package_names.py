@@ -1,17 +1,20 @@
 """When two names or versions mean one package, by the rules of its ecosystem."""
 
-import operator
 import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Generic, TypeVar
 
+from detectrank.methods.matching.npm_ranges import is_in_range
 from detectrank.model.scan import Package
 
 _SEPARATORS = re.compile(r"[-_.]+")
 _BEFORE_VERSION = re.compile(r"^(?:\d+:|(?:v|go)(?=\d))")  # an epoch, or the v of a tag
-_SEMVER = r"v?(\d{1,20})(?:\.(\d{1,20}))?(?:\.(\d{1,20}))?(?:-([0-9A-Za-z.-]+))?"
-_COMPARISON = re.compile(rf"([<>]?=?)\s*({_SEMVER})")
-_OPERATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_SIGNIFICANT = re.compile(r"[1-9]\d*")
+_FEW = 8  # packages, among which it is quicker to compare than to look up
+
+T = TypeVar("T")
 
 
 @lru_cache(maxsize=65536)
@@ -60,28 +63,51 @@ def same_name(one: Package, other: Package) -> bool:
 def has_version(found: Package, wanted: Package) -> bool:
     """Tell whether a finding is of a version. One that names none is of any in its range."""
     if not found.version:
-        return _in_npm_range(wanted.version or "", found.version_range or "")
+        return is_in_range(wanted.version or "", found.version_range or "")
     kind = found.ecosystem or wanted.ecosystem
     return standard_version(found.version, kind) == standard_version(wanted.version or "", kind)
 
 
-def _in_npm_range(version: str, versions: str) -> bool:
-    """An advisory's range is comparisons that must all hold, with || between alternatives."""
-    if not (ours := _precedence(version)):
-        return True
-    return any(
-        all(
-            _OPERATORS.get(sign, operator.eq)(ours, _precedence(bound))
-            for sign, bound, *_ in _COMPARISON.findall(alternative)
-        )
-        for alternative in versions.split("||")
-    )
+class PackageIndex(Generic[T]):
+    """Values by package, so that a finding is not compared with every version and namesake."""
+
+    __slots__ = ("_by_name", "_packages", "_values")
+
+    def __init__(self, entries: Iterable[tuple[Package, T]]) -> None:
+        pairs = list(entries)
+        self._packages, self._values = [one for one, _ in pairs], [value for _, value in pairs]
+        self._by_name: dict[Hashable, dict[Hashable, list[int]]] | None = None
+
+    def like(self, package: Package) -> Sequence[T]:
+        """Return those of the same name and of its version or none, and perhaps a few others."""
+        if len(self._values) <= _FEW:
+            return self._values
+        by_name, (whole, ends) = self._by_name or self._indexed(), _rough_names(package.name)
+        names = [("end", whole), *(("whole", name) for name in (whole, *ends))]
+        found: set[int] = set()
+        for versions in filter(None, map(by_name.get, names)):
+            own = (_rough_version(package.version), None) if package.version else versions
+            found.update(*(versions.get(each, ()) for each in own))
+        return [self._values[at] for at in sorted(found)]
+
+    def _indexed(self) -> dict[Hashable, dict[Hashable, list[int]]]:
+        self._by_name = defaultdict(lambda: defaultdict(list))
+        for at, package in enumerate(self._packages):
+            whole, ends = _rough_names(package.name)
+            for name in (("whole", whole), *(("end", end) for end in ends)):
+                self._by_name[name][_rough_version(package.version)].append(at)
+        return self._by_name
 
 
-def _precedence(version: str) -> tuple[Any, ...]:
-    """Return what sorts versions as section 11 of Semantic Versioning 2.0.0 does."""
-    if not (parts := re.match(_SEMVER, version)):
-        return ()
-    *numbers, early = parts.groups("")
-    marks = [(0, len(m), m) if m.isdigit() else (1, 0, m) for m in early.split(".")]
-    return *(int(number or 0) for number in numbers), not early, marks
+@lru_cache(maxsize=65536)
+def _rough_names(name: str) -> tuple[str, set[str]]:
+    """Return a name as any ecosystem would fold it, and what is left of it without a group."""
+    folded = _SEPARATORS.sub("-", name.casefold())
+    whole = folded.replace("/", ":")
+    return whole, {whole.rpartition(":")[2], folded.rpartition(":")[2].replace("/", ":")}
+
+
+@lru_cache(maxsize=65536)
+def _rough_version(version: str | None) -> tuple[str, ...] | None:
+    """Return the numbers of a version that no ecosystem ignores."""
+    return tuple(_SIGNIFICANT.findall(standard_version(version, None))) if version else None

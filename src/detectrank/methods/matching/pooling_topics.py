@@ -7,7 +7,13 @@ from typing import NamedTuple
 from detectrank.methods.matching import advisories
 from detectrank.methods.matching.categories import check_name
 from detectrank.methods.matching.linking import linked
-from detectrank.methods.matching.package_names import has_version, identity, same_name, short_name
+from detectrank.methods.matching.package_names import (
+    PackageIndex,
+    has_version,
+    identity,
+    same_name,
+    short_name,
+)
 from detectrank.methods.matching.where.resources import declared_name
 from detectrank.model.names import normalise
 from detectrank.model.scan import DraftRow, Package
@@ -53,12 +59,15 @@ def package_rows(findings: Iterable[PackageFinding]) -> list[DraftRow]:
 
 def _meant(packages: set[Package]) -> dict[Package, list[Package]]:
     """Return, for a package that lacks its version or group, those of other reports that it is."""
-    versioned = [each for each in packages if each.version]
-    grouped = [each for each in versioned if ":" in each.name]
+    if len(packages) == 1:
+        return {each: [each] for each in packages}
+    versioned = PackageIndex((each, each) for each in packages if each.version)
+    grouped = PackageIndex((each, each) for each in packages if each.version and ":" in each.name)
     meant = {}
     for each in packages:
-        fuller = versioned if not each.version else [] if ":" in each.name else grouped
-        meant[each] = [one for one in fuller if same_name(each, one) and has_version(each, one)]
+        fuller = versioned if not each.version else None if ":" in each.name else grouped
+        alike = fuller.like(each) if fuller else ()
+        meant[each] = [one for one in alike if same_name(each, one) and has_version(each, one)]
     return {each: others or [each] for each, others in meant.items()}
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from detectrank.methods.matching import doubts
 from detectrank.methods.matching.advisories import names_of
 from detectrank.methods.matching.categories import Categories
 from detectrank.methods.matching.matcher import MatchedRuns
-from detectrank.model.notes import Note, Problem
+from detectrank.methods.matching.where.index import KeyIndex
+from detectrank.model.notes import BY_PLACE, Note, Problem
 from detectrank.model.scan import NO_CATEGORY, Case, RuleEntry
 from detectrank.model.scored import ScoredScan
 
@@ -22,9 +24,16 @@ def other_kind(matched: MatchedRuns, cases: Sequence[Case]) -> Problem | None:
     return None
 
 
-def problems(matched: MatchedRuns, cases: Sequence[Case]) -> Iterator[Problem]:
+def problems(matched: MatchedRuns, index: KeyIndex, cases: Sequence[Case]) -> Iterator[Problem]:
+    if all(case.cwes for case in cases):
+        return
     rule_map = matched.rule_map
+    yield from doubts.flags_by_place(matched, index)
+    if any(case.package for case in cases):
+        yield from doubts.unknown_versions(matched, index)
+        yield from doubts.unlinked_advisories(matched, index)
     if number := matched.table.fates.get("other-version"):
+        yield from doubts.altered_versions(matched, index)
         first = next(match for match in matched.table.rows if match.fate == "other-version")
         yield Problem("other-versions", {"findings": number, "theirs": first.location})
     if all(map(_needs_category, cases)) and _gives_categories(rule_map):
@@ -42,14 +51,10 @@ def notes(
         direct = {at for at, match in hits if not match.accepted.isdisjoint(own[at])}
         if linked := len({at for at, _ in hits} - direct):
             yield Note("aliases-of-others", {"tool": scan.name, "cases": linked})
-    unsorted = any(case.checks and case.category == NO_CATEGORY for case in cases)
-    if unsorted and len(scans) > 1 and not _gives_categories(rule_map):
-        yield Note("checks-not-mapped")
     if any(case.cwes or case.package or case.checks for case in cases):
         return
-    if not _gives_categories(rule_map) and any(case.resource for case in cases):
-        yield Note("by-place-without-map")
-    elif not (_gives_categories(rule_map) and any(map(_needs_category, cases))):
+    is_said = any(problem.code == BY_PLACE for scan in scans for problem in scan.problems)
+    if not (is_said or (_gives_categories(rule_map) and any(map(_needs_category, cases)))):
         yield Note("by-place")
 
 

@@ -16,6 +16,12 @@ _ANYTHING = ("anything",)
 _UNSORTED = ("any category",)  # which fits only while no rule map gives categories
 
 
+def is_by_place(case: Case, has_categories: bool) -> bool:
+    """Tell whether any finding at a case's place flags it, given whether rules have categories."""
+    is_sorted = has_categories and case.category != NO_CATEGORY
+    return not (case.cwes or case.advisories or case.checks or is_sorted)
+
+
 @dataclass(frozen=True)
 class ByTopic:
     """Each case is matched by the most that it says of itself."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from detectrank.methods.inference.doubts import Leeway, decisive_doubt
 from detectrank.methods.inference.estimated import MarkingDoubt
 from detectrank.methods.inference.unjudged import could_overtake
 from detectrank.methods.inference.verdict import ResampledScores, as_verdict, decide
@@ -36,6 +37,8 @@ def winner_of(
     merit, scores = objective.merit(counts), objective.score(counts)
     order = np.lexsort((-scores, -merit)).tolist()
     leader = next(tool for tool in tools if tool.evidence.name == names[order[0]])
+    if in_doubt := _in_doubt(leader, tools):
+        return TuningVerdict([], in_doubt)
     if rival := _unjudged_rival(leader, tools):
         return TuningVerdict([], Verdict("unjudged", rival))
     if leader.cheaper_without is not None:
@@ -78,6 +81,25 @@ def _better_if_shown(leader: Candidate, tools: Sequence[Candidate]) -> str | Non
     counts = [leader.counts[at_best], *(tool.counts[tool.face_value] for tool in unproven)]
     first = int(leader.objective.score(Confusion.stack(counts)).argmax())
     return unproven[first - 1].evidence.name if first else None
+
+
+def _in_doubt(leader: Candidate, tools: Sequence[Candidate]) -> Verdict | None:
+    """Return that no winner can be named, if flags that the inputs leave open could change it."""
+    if not any(problem.doubts for tool in tools for problem in tool.evidence.problems):
+        return None
+    first, price = leader.counts[leader.best], leader.price
+    own = leader.evidence.leeway(leader.settings[leader.best or 0])
+    if own.leaves_nothing_sure(first):
+        return Verdict("unjudged", doubt=own.cause)
+    rivals = [tool for tool in tools if tool is not leader]
+    if leader.cheaper_without is not None:
+        first, own, rivals, price = leader.objective.without_tool(first)[0], Leeway(), [*tools], 0
+    for rival in rivals:
+        theirs = list(map(rival.evidence.leeway, rival.settings))
+        merit = leader.objective.priced(np.array([price, rival.price])).merit
+        if doubt := decisive_doubt(first, own, rival.counts, theirs, merit):
+            return Verdict("unjudged", rival.evidence.name, doubt=doubt)
+    return None
 
 
 def _unjudged_rival(leader: Candidate, tools: Sequence[Candidate]) -> str | None:

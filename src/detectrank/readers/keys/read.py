@@ -46,7 +46,10 @@ def read_key(sources: Sequence[tuple[str | None, Source]], group: str | None = N
         groups = [cell or _field(row, group, title) for row, cell in zip(rows, given, strict=True)]
     pooled, by_name = any(key.pooled for key in keys), all(key.by_file_name for key in keys)
     found_by = _of_rows(keys, [key.found_by for key in keys]) if pooled else []
-    return Key(title, cases, policy, unmarked, pooled, by_name, groups, found_by, other_places)
+    one_line = all(key.one_line_each for key in keys)
+    return Key(
+        title, cases, policy, unmarked, pooled, by_name, groups, found_by, other_places, one_line
+    )
 
 
 def _title(names: list[str]) -> str:

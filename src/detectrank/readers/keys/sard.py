@@ -48,6 +48,7 @@ def read(input_file: InputFile) -> Key:
         list(cases.values()),
         by_file_name=by_name,
         other_places=list(other_places),
+        one_line_each=True,
     )
 
 

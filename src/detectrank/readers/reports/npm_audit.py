@@ -27,6 +27,7 @@ class _Advisory7(JsonObject):
 
 class _Vulnerable(JsonObject):
     via: list[_Advisory7 | str]  # a name is a dependency, which has an entry of its own
+    nodes: tuple[str, ...] = ()  # the folders in which an affected version is installed
 
 
 class _Report(JsonObject):
@@ -50,7 +51,7 @@ def read(input_file: InputFile) -> list[ToolRun]:
         Finding(
             each.url.rpartition("/")[2] if each.url else str(each.source),
             severity=each.severity,
-            package=Package(each.name, None, "npm", each.range),
+            package=Package(each.name, None, "npm", each.range, len(vulnerable.nodes) or None),
         )
         for vulnerable in report.vulnerabilities.values()
         for each in vulnerable.via

@@ -9,6 +9,7 @@ WORDS = alerts.WORDS | incidents.WORDS | rankings.WORDS | scans.WORDS | topics.W
 WORDS |= empty_files.WORDS
 _REMEDIES = empty_files.REMEDIES | scans.REMEDIES | topics.REMEDIES | alerts.REMEDIES
 _REMEDIES |= incidents.REMEDIES
+IN_DOUBT = "the inputs leave open which cases were caught"
 
 
 def worded(note: Note) -> str:
@@ -23,6 +24,11 @@ def cause(problem: Problem) -> str:
 def remedy(problem: Problem) -> str:
     """Return what to do about a problem that stops the work."""
     return f"{_REMEDIES[problem.code]}; --accept-unmatched scores it as it is"
+
+
+def how_to_settle(doubt: str) -> str:
+    """Return what to do about the problem that keeps a verdict from naming a winner."""
+    return f"{_REMEDIES[doubt]}. To take the counts as they are, pass --accept-unmatched."
 
 
 def sentence(problem: Problem) -> str:

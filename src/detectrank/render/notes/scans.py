@@ -57,6 +57,10 @@ WORDS: dict[str, Callable[..., str]] = {
     "key-out-of-date": lambda findings: (
         f"the key looks out of date: {findings:,} findings have moved off its lines"
     ),
+    "other-lines": lambda cases, lines: (
+        f"it reports the weakness of {counted(cases, 'missed case')} within "
+        f"{counted(lines, 'line')} of the one line that the key gives"
+    ),
     "ambiguous-path": _ambiguous,
     "ambiguous-host": lambda path, more, options: (
         f"the report or the key covers several hosts, so {_ambiguous(path, more, options, 'URL')}"
@@ -147,6 +151,9 @@ WORDS: dict[str, Callable[..., str]] = {
     ),
 }
 REMEDIES = {
+    "key-out-of-date": "Bring the key up to date with detectrank key update",
+    "missing-pages": "Give every page of the report",
+    "other-lines": "Say with --line-tolerance how many lines off a finding may be",
     "nothing-read": "Fix that and scan again",
     "missing-projects": (
         "Add it as TOOL@PROJECT=PATH (TOOL@A+B=PATH for a report of several), or pass "

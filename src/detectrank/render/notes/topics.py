@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from detectrank.errors import quoted
+from detectrank.errors import counted, listed, quoted
 
 WORDS: dict[str, Callable[..., str]] = {
     "packages-without-key": lambda: "its findings are of packages, and the key has none",
@@ -13,9 +13,23 @@ WORDS: dict[str, Callable[..., str]] = {
         f"(such as {quoted(theirs)}), and these match no case"
     ),
     "by-place": lambda: "The key has no CWEs, so any finding at a case's place flags it.",
-    "by-place-without-map": lambda: (
-        "The key has no CWEs, so any finding at a case's place flags it, whatever the rule checks. "
-        "To match by category, give --rule-map a table of tool, rule and category."
+    "checks-by-place": lambda cases: (
+        f"it flags {counted(cases, 'case')} by place alone, perhaps for some other fault there"
+    ),
+    "unpaired-checks": lambda cases: (
+        f"it lacks another tool's check in {counted(cases, 'row')}, but has a check of its own "
+        "there, which may be for the same fault"
+    ),
+    "unknown-versions": lambda packages: (
+        f"the report does not say which of the key's versions of {listed(packages, 2)} it found"
+    ),
+    "unlinked-advisories": lambda package, theirs, ours: (
+        f"no input says whether its {quoted(theirs)} in {quoted(package)} is the key's "
+        f"{quoted(ours)}"
+    ),
+    "altered-version": lambda theirs, ours: (
+        f"it has {quoted(theirs)} where the key has version {quoted(ours)}, which is what a "
+        "spreadsheet makes of that"
     ),
     "aliases-of-others": lambda tool, cases: (
         f"{tool} flags {cases:,} of the cases under another id of the advisory, going by the "
@@ -27,6 +41,16 @@ WORDS: dict[str, Callable[..., str]] = {
     ),
 }
 REMEDIES = {
+    "checks-by-place": (
+        "Give --rule-map a table of tool, rule and category, with the categories of the key's cases"
+    ),
+    "unpaired-checks": (
+        "Give --rule-map a table of tool, rule and category that pairs the tools' checks, both "
+        "here and to key draft"
+    ),
+    "unknown-versions": "Keep only the installed versions in the key",
+    "unlinked-advisories": "Give each advisory its other ids in the key's column 'aliases'",
+    "altered-version": "Correct the key, and import that column as text",
     "packages-without-key": "Give a key of package, version and advisory, or a VEX document",
     "key-without-packages": "Give a dependency scanner's report in its own JSON",
     "no-rule-in-map": "Add its rules, under the start of that name",

@@ -4,7 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
 
 from detectrank.methods.matching.advisories import names_of
-from detectrank.methods.matching.package_names import has_version, identity, same_name, short_name
+from detectrank.methods.matching.package_names import (
+    PackageIndex,
+    has_version,
+    identity,
+    same_name,
+    short_name,
+)
 from detectrank.methods.matching.where.places import (
     CasesAt,
     Fit,
@@ -16,16 +22,19 @@ from detectrank.methods.matching.where.places import (
 from detectrank.model.matches import Match
 from detectrank.model.scan import ANY_PACKAGE, Case, Finding, Key, Package
 
+_ANY = Package(ANY_PACKAGE)
+
 
 class CasesOfPackage(CasesAt):
     """The cases of every package and version with one short name."""
 
-    __slots__ = ("_by_advisory", "of_any_package")
+    __slots__ = ("_by_advisory", "_versions", "of_any_package")
 
     def __init__(self, members: list[int], cases: Sequence[Case], lines: LineRule) -> None:
         super().__init__(members, cases, lines)
         self.of_any_package: CasesOfPackage | None = None
         self._by_advisory: dict[Hashable, list[int]] = defaultdict(list)
+        self._versions: dict[Hashable, PackageIndex[int]] = {}
         for index in members:
             for name in names_of(cases[index].advisories + cases[index].reported_aliases):
                 self._by_advisory[name].append(index)
@@ -37,10 +46,10 @@ class CasesOfPackage(CasesAt):
         self, finding: Finding, line: int | None, accepted: frozenset[Hashable], labels: Labels
     ) -> Fit:
         """Return the cases of the finding's version, else of any version, else of any package."""
-        if not (finding.package and (named := self._with_advisory(accepted))):
+        if not finding.package or (named := self._like(finding.package, accepted)) is None:
             return "other-advisory", ()
         found, exact, any_version, any_package = finding.package, [], [], []
-        for index in named:
+        for index in sorted(named):
             wanted = self._cases[index].package
             if wanted is None or wanted.name == ANY_PACKAGE:
                 any_package.append(index)
@@ -50,6 +59,22 @@ class CasesOfPackage(CasesAt):
                 elif has_version(found, wanted):
                     exact.append(index)
         return "other-version", tuple(exact or any_version or any_package)
+
+    def _like(self, package: Package, names: frozenset[Hashable]) -> set[int] | None:
+        """Return the cases that may be of a package's version, or None if none has the advisory."""
+        found = self.of_any_package._like(package, names) if self.of_any_package else None
+        for name in names:
+            if some := self._by_advisory.get(name):
+                found = found or set()
+                found.update(some if len(some) == 1 else self._among(name, some, package))
+        return found
+
+    def _among(self, name: Hashable, some: list[int], package: Package) -> Sequence[int]:
+        if name not in self._versions:
+            packages = ((self._cases[index].package, index) for index in some)
+            self._versions[name] = PackageIndex((each, at) for each, at in packages if each)
+        versions = self._versions[name]
+        return [*versions.like(package), *versions.like(_ANY)]
 
     def _with_advisory(self, names: frozenset[Hashable]) -> list[int]:
         """Look them up, since a kernel's package may have thousands of cases."""

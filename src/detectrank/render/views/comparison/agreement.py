@@ -20,6 +20,11 @@ def document(result: Evaluation, found: Agreement) -> Document:
     names = [tool.name for tool in found.tools]
     total, everyone = len(found.rows), "Both" if len(names) == 2 else f"All {len(names)}"
     lead = f"{everyone} tools have {found.by_all:,} of the {total:,} distinct findings."
+    if not found.by_all and all(row.check and not row.category for row in found.rows):
+        lead = (
+            "The tools name their checks differently, so it takes a rule map to tell which "
+            "findings they share."
+        )
     if found.resources:
         lead += (
             f" Each has some finding, alike or not, on {found.resources_by_all:,} of the "

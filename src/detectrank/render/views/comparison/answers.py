@@ -86,7 +86,11 @@ def _answer(result: Evaluation, rankings: Sequence[Ranking]) -> Answer:
     standing, mood = _STANDINGS.get(outcome_of(ranking) or "", ("", "unsure"))
     figures = _figures(result, winner)
     reasons = f"{capitalised(figures)}."
-    if outcome_of(ranking) == "unjudged":
+    if ranking.verdict and ranking.verdict.doubt:
+        shown = {winner.tool, ranking.verdict.rival}
+        reasons = " ".join(_in_doubt(result, each) for each in ranking.order if each.tool in shown)
+        choice, setting, second = "no winner yet", "", None
+    elif outcome_of(ranking) == "unjudged":
         reasons = f"So far {_use(result, winner)} {figures}."
         choice, setting, second = "no winner yet", "", _runner_up(ranking, after=[winner])
     elif equals:
@@ -114,6 +118,15 @@ def _answer(result: Evaluation, rankings: Sequence[Ranking]) -> Answer:
             *dict.fromkeys(text for each in rankings for text in _caveats(result, each)),
         ],
     )
+
+
+def _in_doubt(result: Evaluation, placing: Placing) -> str:
+    if not placing.caught_range:
+        return f"{_use(result, placing)} {_figures(result, placing)}."
+    least, most, total = (
+        count_in(result.key, each) for each in (*placing.caught_range, placing.counts.positives)
+    )
+    return f"{_use(result, placing)} catches between {least} and {most} of {total}."
 
 
 def _runner_up(ranking: Ranking, after: Sequence[Placing] = ()) -> Placing | None:
@@ -170,6 +183,10 @@ def _span(shares: Sequence[float | None]) -> str:
 
 def _caveats(result: Evaluation, ranking: Ranking) -> Iterator[str]:
     winner, second = ranking.order[0], _runner_up(ranking)
+    if ranking.verdict and ranking.verdict.doubt:
+        return
+    if winner.caught_range:
+        yield f"With the cases in doubt, {_in_doubt(result, winner)}"
     if winner.above_chance is False and winner.metrics["informedness"] is not None:
         yield "No tool is shown to beat guessing."
     elif second and second.above_chance is False and second.metrics["informedness"] is not None:

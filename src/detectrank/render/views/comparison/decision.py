@@ -7,6 +7,7 @@ from detectrank.model.evaluation import Evaluation
 from detectrank.model.verdict import NEGLIGIBLE_LEAD
 from detectrank.render.document import Block, Legend, Section, Text, series
 from detectrank.render.estimates import estimates
+from detectrank.render.notes import IN_DOUBT, how_to_settle
 from detectrank.render.numbers import amount, percent
 from detectrank.render.views.certainty import AS_GOOD
 from detectrank.render.views.comparison import recalls
@@ -50,7 +51,11 @@ def _headline(result: Evaluation) -> Iterator[str]:
         )
     elif "unjudged" in outcomes:
         where = "" if len(outcomes) == 1 else " in some scenarios"
-        yield f"There is no winner yet{where}: mark the unjudged findings, which could change it."
+        if doubt := next(filter(None, (r.verdict and r.verdict.doubt for r in rankings)), None):
+            yield f"There is no winner yet{where}, as {IN_DOUBT}. {how_to_settle(doubt)}"
+        else:
+            advice = "mark the unjudged findings, which could change it"
+            yield f"There is no winner yet{where}: {advice}."
     elif len(names) > 1 and len(rankings) > 1:
         yield _first_places(result)
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from detectrank.model.tuning import Point, TunedTool, Tuning
-from detectrank.model.verdict import NEGLIGIBLE_LEAD
+from detectrank.model.verdict import NEGLIGIBLE_LEAD, Verdict
 from detectrank.render.document import Answer, Mood, Section, Text, series
 from detectrank.render.estimates import estimates
+from detectrank.render.notes import IN_DOUBT, how_to_settle
 from detectrank.render.numbers import amount, percent
 from detectrank.render.views.certainty import AS_GOOD, places_for, to_settle
 from detectrank.render.views.incidents.words import how_counted
@@ -60,7 +61,7 @@ def _answers(result: Tuning) -> Iterator[Answer | Text]:
     if not ranked:
         yield from targets.not_shown(result, _situation(result))
     elif result.verdict and result.verdict.outcome == "unjudged":
-        yield from _no_winner_yet(result, ranked, result.verdict.rival or "")
+        yield from _no_winner_yet(result, ranked, result.verdict)
     elif not result.winners:
         yield _no_tool(result)
     else:
@@ -78,15 +79,18 @@ def _no_tool(result: Tuning) -> Answer:
 
 
 def _no_winner_yet(
-    result: Tuning, ranked: list[tuple[TunedTool, Point]], rival: str
+    result: Tuning, ranked: list[tuple[TunedTool, Point]], verdict: Verdict
 ) -> Iterator[Answer | Text]:
+    rival = shown_names(result.tools).get(verdict.rival or "")
     yield Answer(
         situation=_situation(result),
         meaning=terms(result),
         choice="no winner yet",
-        standing="Findings still to mark",
-        evidence=f"their marks could put {shown_names(result.tools)[rival]} first",
+        standing="Cases in doubt" if verdict.doubt else "Findings still to mark",
+        evidence=IN_DOUBT if verdict.doubt else f"their marks could put {rival} first",
     )
+    if verdict.doubt:
+        yield Text(how_to_settle(verdict.doubt))
     for tool, best in ranked[:2]:
         yield Text(f"So far: {_in_brief(result, tool, best)}")
 

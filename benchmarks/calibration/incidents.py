@@ -91,12 +91,11 @@ def run(pool, trials, first):
             for each in CONDITIONS.values()
         )
         print(f"| {name} | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
-    print(
-        f"\n| Incidents keep to | {' | '.join(simulated.HABITS)} |\n|---|{'--:|' * len(simulated.HABITS)}"
-    )
+    habits = simulated.HABITS
+    print(f"\n| Incidents keep to | {' | '.join(habits)} |\n|---|{'--:|' * len(habits)}")
     by_habit = [
         np.mean(list(pool.map(partial(habit_wins, habit=habit), seeds, chunksize=10)), 0)
-        for habit in simulated.HABITS
+        for habit in habits
     ]
     for name, row in zip(HABIT_EVENTS, np.transpose(by_habit), strict=True):
         print(f"| {name} | {' | '.join(f'{share:.1%}' for share in row)} |")

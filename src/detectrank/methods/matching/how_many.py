@@ -46,7 +46,7 @@ class AnyNumber:
             if m.cases:
                 flagged[by(m)].update(m.cases)
             else:
-                strays[by(m)].add((m.project, alarm_of(m)))
+                strays[by(m)].add(alarm_of(m))
 
         def outcome(kept: Container[Hashable]) -> Outcome:
             cases = set().union(*(some for group, some in flagged.items() if group in kept))
@@ -107,12 +107,12 @@ def counted_strays(matches: Sequence[Match], counted: float) -> list[int]:
     strays = [at for at, match in enumerate(matches) if match.counts_as == "stray"]
     if len(strays) == counted:
         return strays
-    return list({(matches[at].project, alarm_of(matches[at])): at for at in strays}.values())
+    return list({alarm_of(matches[at]): at for at in strays}.values())
 
 
-def alarm_of(match: Match) -> Hashable:
+def alarm_of(match: Match) -> Alarm:
     """Return what the copies of one false alarm have in common."""
-    return match.location, match.line, match.parameter, match.topic or match.cwes
+    return match.project, match.location, match.line, match.parameter, match.topic or match.cwes
 
 
 def _take(candidates: Sequence[int], used: set[int]) -> int | None:

@@ -61,7 +61,7 @@ def new_strays(matches: Sequence[Match], new: Container[int]) -> int:
     alarms: dict[bool, set[Hashable]] = {True: set(), False: set()}
     for row, match in enumerate(matches):
         if match.counts_as == "stray":
-            alarms[row in new].add((match.project, alarm_of(match)))
+            alarms[row in new].add(alarm_of(match))
     return len(alarms[True] - alarms[False])
 
 

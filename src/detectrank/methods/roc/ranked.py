@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from detectrank.methods.parallel import WORTH_A_THREAD, each
+from detectrank.methods.roc.tally import WORTH_A_TALLY, tally
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.events import SampleWeights, Scores
 
@@ -60,8 +61,10 @@ def rank(
     """Return the attacks and the benign events, ranked.
 
     Splitting by class first means that, without weights, only values are sorted: several times
-    faster than finding the order of rows.
+    faster than finding the order of rows. Heavily tied scores are counted first.
     """
+    if weights is None and len(scores) >= WORTH_A_TALLY and (counted := tally(attack, scores)):
+        attack, scores, weights = counted
 
     def rank_class(member: Bools) -> Ranked:
         if weights is None:
@@ -101,10 +104,12 @@ def _order(keys: Scores) -> tuple[Ints, Scores]:
 
 def _keys(scores: Scores, member: Bools, lower_is_suspicious: bool) -> Scores:
     """Return a class's keys, made in pieces that fit the cache: fresh memory is slow."""
+    if len(scores) <= _PIECE_ROWS:
+        return flip(scores.compress(member), lower_is_suspicious)
     keys, filled = np.empty(np.count_nonzero(member), scores.dtype), 0
     for start in range(0, len(scores), _PIECE_ROWS):
         piece = slice(start, start + _PIECE_ROWS)
-        own = flip(scores[piece].compress(member[piece]), lower_is_suspicious)
+        own = _keys(scores[piece], member[piece], lower_is_suspicious)
         keys[filled : filled + len(own)] = own
         filled += len(own)
     return keys
@@ -112,9 +117,9 @@ def _keys(scores: Scores, member: Bools, lower_is_suspicious: bool) -> Scores:
 
 def _sort(values: Scores) -> Scores:
     """Sort in place, a large array in two halves at once."""
-    parts = [values]
-    if len(values) >= WORTH_A_THREAD:
+    if len(values) < WORTH_A_THREAD:
+        values.sort()
+    else:
         values.partition(middle := len(values) // 2)
-        parts = [values[:middle], values[middle:]]
-    each(np.ndarray.sort, parts, len(values))
+        each(np.ndarray.sort, [values[:middle], values[middle:]], len(values))
     return values

@@ -8,7 +8,7 @@ block's share of its figure. Any leading axes of the arrays are kept, for a boot
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from detectrank.model.events import Scores
 Area = TypeVar("Area", float, Floats)
 
 BLOCK_ROWS = 1 << 15
+_FEW_KEYS = 300
 
 
 @dataclass(frozen=True)
@@ -73,12 +74,13 @@ class StepBlock:
 def block_bounds(attacks: Ranked) -> list[tuple[int, int]]:
     """Return ranges of the attacks' rows that part no tie."""
     keys = attacks.keys
+    if 0 < len(keys) <= BLOCK_ROWS:
+        return [(0, len(keys))]
     starts = keys.searchsorted(keys[BLOCK_ROWS::BLOCK_ROWS]).tolist()
     return list(pairwise(sorted({0, *starts, len(keys)})))
 
 
-@dataclass(frozen=True)
-class StepRows:
+class StepRows(NamedTuple):
     """Where steps lie among the rows of each class."""
 
     keys: Scores
@@ -95,7 +97,8 @@ class StepRows:
 def find_step_rows(attacks: Ranked, benign: Ranked, start: int, stop: int) -> StepRows:
     """Return the places of the steps at the attacks' rows from `start` to `stop`."""
     keys = attacks.keys[start:stop]
-    opens = np.ones(len(keys) + 1, dtype=bool)
+    opens = np.empty(len(keys) + 1, dtype=bool)
+    opens[0] = opens[-1] = True
     np.not_equal(keys[1:], keys[:-1], out=opens[1:-1])
     edges = opens.nonzero()[0]
     keys = keys.take(edges[:-1])
@@ -104,6 +107,9 @@ def find_step_rows(attacks: Ranked, benign: Ranked, start: int, stop: int) -> St
 
 def rows_ahead_and_through(ranked: Scores, keys: Scores) -> tuple[Ints, Ints]:
     """Return how many of `ranked` are less than, and at most, each of the ascending `keys`."""
+    if len(keys) <= _FEW_KEYS:
+        return ranked.searchsorted(keys), ranked.searchsorted(keys, "right")
+    # Many keys are searched for only in their own range, and again only where they tie.
     first = ranked.searchsorted(keys[0])
     near = ranked[first : ranked.searchsorted(keys[-1], "right") + 1]
     ahead = near.searchsorted(keys)

@@ -47,6 +47,8 @@ def read_predictions(
 
 
 def _column(name: str, given: ArrayLike) -> Scores:
+    if type(given) is np.ndarray and given.ndim == 1 and given.size:
+        return given
     try:
         column = np.asanyarray(given)
     except ValueError as error:
@@ -68,7 +70,7 @@ def _numbers(name: str, given: ArrayLike, length: int) -> Scores:
         column = column if column.dtype.kind == "f" else column.astype(float)
     except (TypeError, ValueError) as error:
         raise InputError(f"the {name} are not all numbers ({error})", "Convert them") from error
-    if not (finite := np.isfinite(column)).all():
+    if np.count_nonzero(finite := np.isfinite(column)) < length:
         row = finite.argmin()
         cause = "it is NaN" if np.isnan(column[row]) else "it is infinite"
         raise InputError(cause, "Correct or remove that event", place=f"{name}[{row}]")

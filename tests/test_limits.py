@@ -65,14 +65,6 @@ def far_cell(past):
     return "compare input"
 
 
-def grouped_rows(past):
-    rows = np.arange(3 * 10**6)  # too many that differ to be held as counts
-    pl.DataFrame({"label": rows % 2, "score": np.sqrt(rows), "host": "a"}).write_parquet("part0")
-    for at in range(1, past // (3 * len(rows)) + 1):
-        Path(f"part{at}").symlink_to("part0")
-    return "compare part* --group host"
-
-
 def timed_rows(past):
     rows = np.arange(10**6)
     pl.DataFrame({"timestamp": rows, "label": rows % 2, "score": rows / 7}).write_parquet("part0")
@@ -154,7 +146,6 @@ INPUTS = {
     "EXPERTS": text("weights input", lambda n: pairs(n, 2)),
     "JUDGMENTS": text("weights input --fill-missing", lambda n: pairs(n // 435 + 1, 30)),
     "QUESTIONS": text(f"survey --out page --criteria {names(30)} --scenarios a,b,c,d,e", str),
-    "GROUPED_CELLS": grouped_rows,
     "SOURCE_FILE": source_file,
     "LOG_LINE": with_log(long_line),
     "ATTACK_KINDS": with_log(

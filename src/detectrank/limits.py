@@ -51,7 +51,6 @@ CLASSIFIED_UNITS = Limit(5_000, "units to classify", "Leave out --classify: --ne
 EXPERTS = Limit(50_000, "experts", "Pool comparable groups apart")
 JUDGMENTS = Limit(2_000_000, "pairs over all experts and scenarios", "Use fewer at a time")
 QUESTIONS = Limit(2_000, "pairs in a questionnaire", "Ask about fewer criteria or scenarios")
-GROUPED_CELLS = Limit(200_000_000, "cells in a score table with --group", "Sample whole groups")
 ATTACK_KINDS = Limit(2_000, "kinds of attack", "Merge them, or rename the column category")
 LOG_LINE = Limit(64_000_000, "characters in a line of a log", "Put each record on its own line")
 TIMED_CELLS = Limit(
@@ -68,7 +67,7 @@ DRAWS = Limit(
 )
 WEIGHT_RANGE = 1e100  # how far from 1 the greatest row weight may be: squares must stay finite
 
-# Not refusals: a score table with more cells is streamed, so many distinct scores at a time.
+# Not refusals: a score table with more cells is streamed, and ranked so many rows at a time.
 CELLS_IN_MEMORY = 50_000_000
 SLICE_ROWS = 2_000_000
 GREATEST_COST = 1e18

@@ -24,8 +24,13 @@ def count_outcomes(
     weights: SampleWeights | None = None,
     subset: Ints | None = None,
     group: Ints | None = None,
+    group_total: int = 0,
 ) -> OutcomeCounts:
-    """Return the distinct outcomes of these cases, in an order that owes nothing to theirs."""
+    """Return the distinct outcomes of these cases, in an order that owes nothing to theirs.
+
+    `group_total` is for cases that may lack some of the groups.
+    """
+    group_total = 0 if group is None else group_total or int(group.max()) + 1
     codes, size = _codes([attack, *(bit for column in columns for bit in _bits(column))], subset)
     weight_sum = np.bincount(codes, None if weights is None else weights.weight_sum, size).astype(
         float
@@ -49,8 +54,41 @@ def count_outcomes(
         None if subset is None else subset[rows],
         None
         if group is None
-        else group_matrix(group, seen.searchsorted(codes), weights, len(seen)),
-        0 if group is None else int(group.max()) + 1,
+        else group_matrix(group, seen.searchsorted(codes), weights, len(seen), group_total),
+        group_total,
+    )
+
+
+def merged(parts: Sequence[OutcomeCounts]) -> OutcomeCounts:
+    """Return what `count_outcomes` gives for all the cases, from what it gave for each part."""
+    first = parts[0]
+    if len(parts) == 1:
+        return first
+
+    def stacked(name: str) -> Any:
+        return np.concatenate([getattr(part, name) for part in parts])
+
+    attack, columns = stacked("kind") == ATTACK, list(stacked("flags").T)
+    weights = SampleWeights(stacked("weight_sum"), stacked("squared_weight_sum"))
+    subset = None if first.subset is None else stacked("subset")
+    whole = count_outcomes(attack, columns, weights, subset)
+    if first.groups is None:
+        return whole
+    from scipy.sparse import csr_array, hstack
+
+    rows = np.unique(_codes([attack, *columns], subset)[0], return_inverse=True)[1]
+    into = csr_array((np.ones(len(rows)), (np.arange(len(rows)), rows)))
+    groups = hstack([part.groups for part in parts], format="csr") @ into
+    return replace(whole, groups=groups.sorted_indices(), group_total=first.group_total)
+
+
+def added(first: OutcomeCounts, second: OutcomeCounts) -> OutcomeCounts:
+    """Return the sum of two parts' outcome counts that have the same rows."""
+    return replace(
+        first,
+        weight_sum=first.weight_sum + second.weight_sum,
+        squared_weight_sum=first.squared_weight_sum + second.squared_weight_sum,
+        groups=None if first.groups is None else first.groups + second.groups,
     )
 
 
@@ -64,9 +102,14 @@ def group_matrix(
     from scipy.sparse import csr_array
 
     count = count or int(group.max()) + 1
-    assigned = np.random.default_rng(0).permutation(count)[group] % MOST_GROUPS
+    assigned = (np.random.default_rng(0).permutation(count) % MOST_GROUPS).take(group)
     weight_sum = np.ones(len(rows)) if weights is None else weights.weight_sum
-    return csr_array((weight_sum, (assigned, rows)), shape=(min(count, MOST_GROUPS), width))
+    shape = min(count, MOST_GROUPS), width
+    if prod(shape) < len(rows):  # counting into every cell is then quicker than sorting
+        return csr_array(
+            np.bincount(assigned * width + rows, weight_sum, prod(shape)).reshape(shape)
+        )
+    return csr_array((weight_sum, (assigned, rows)), shape=shape)
 
 
 def with_strays(

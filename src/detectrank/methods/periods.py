@@ -80,20 +80,21 @@ def within(outcomes: OutcomeCounts, first: int, stop: int) -> OutcomeCounts:
 
 
 def scored_by_period(
-    events: Events, levels: Floats, thresholds: Floats, period: Ints
+    events: Events, levels: Floats, thresholds: Floats, period: Ints, periods: int
 ) -> OutcomeCounts:
     """Return the outcomes of rows with these levels, at any number of thresholds, by period."""
     ascending = np.sort(thresholds)
-    shape = (period.max() + 1, 2, len(thresholds) + 1)
+    shape = (periods, 2, len(thresholds) + 1)
     places = period, ~events.attack, ascending.searchsorted(levels, "right")
     rows, size, weights = np.ravel_multi_index(places, shape), int(np.prod(shape)), events.weights
     subset, kind, reached = np.unravel_index(np.arange(size), shape)
+    groups = events.group.filled if events.group else 0
     return OutcomeCounts(
         kind,
         reached[:, None] > ascending.searchsorted(thresholds),
         np.bincount(rows, weights.weight_sum if weights else None, size).astype(float),
         np.bincount(rows, weights.squared_weight_sum if weights else None, size).astype(float),
         subset,
-        events.group and group_matrix(events.group.codes, rows, weights, size),
-        int(events.group.codes.max()) + 1 if events.group else 0,
+        events.group and group_matrix(events.group.codes, rows, weights, size, groups),
+        groups,
     )

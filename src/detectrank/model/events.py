@@ -1,6 +1,6 @@
 """Labelled events with the scores of one or more detectors."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
@@ -38,6 +38,11 @@ class Coded:
     names: list[str]
     codes: Ints
 
+    @property
+    def filled(self) -> int:
+        """How many names there are, besides a last one that stands for empty cells."""
+        return len(self.names) - (self.names[-1] == "")
+
 
 @dataclass(frozen=True)
 class Events:
@@ -51,15 +56,13 @@ class Events:
     time: Ints | None = None  # in microseconds since 1970
     stream: Coded | None = None
 
+    def parts(self, detectors: Collection[str]) -> Iterator["Events"]:
+        """Yield these rows as the only part of an `EventStream`."""
+        yield self
+
 
 class EventStream(Protocol):
-    """Rows that stay in their engine because they do not fit in memory."""
+    """Rows that may not fit in memory."""
 
-    def span(self, detector: str) -> Events:
-        """Return one row for each class and each of: a score of 0, of 1, and any other (0.5)."""
-
-    def slices(self, detector: str, lowest_first: bool) -> Iterator[Events]:
-        """Yield the counts per distinct score, one range of scores at a time."""
-
-    def snapped(self, thresholds: Mapping[str, Sequence[float]]) -> Events:
-        """Return rows whose scores lie, like the real ones, below, on or above each threshold."""
+    def parts(self, detectors: Collection[str]) -> Iterator[Events]:
+        """Yield the rows with these detectors' scores, in the same parts and codes each time."""

@@ -36,8 +36,8 @@ def spark():
 
 @pytest.fixture(params=["duckdb", "spark", "polars", "parquet"])
 def in_engine(request, tmp_path):
-    def put(table):
-        table.write_parquet(path := str(tmp_path / "scores.parquet"))
+    def put(table, name="scores"):
+        table.write_parquet(path := str(tmp_path / f"{name}.parquet"))
         if request.param == "spark":
             return request.getfixturevalue("spark").read.parquet(path)
         return {"duckdb": duckdb.read_parquet, "polars": pl.scan_parquet, "parquet": str}[
@@ -101,8 +101,7 @@ def test_streaming_in_slices_is_exact(in_engine, small_memory):
     expected = figures(detectrank.compare(table, **options))
     small_memory()
     found = figures(detectrank.compare(in_engine(table), **options))
-    assert "streamed" in found["notes"].pop()
-    expected["tests"] = [test for test in expected["tests"] if test["metric"] != "auc"]
+    assert "delong" in [test["test"] for test in found["tests"]]
     assert numbers(found) == numbers(expected)
 
 
@@ -121,7 +120,6 @@ def test_scores_that_are_tied_only_in_the_first_rows_are_streamed(in_engine, sma
     expected = figures(detectrank.compare(table))["tools"]
     small_memory()
     found = figures(detectrank.compare(in_engine(table)))
-    assert "streamed" in found["notes"].pop()
     assert numbers(found["tools"]) == numbers(expected)
 
 
@@ -144,7 +142,7 @@ def test_a_bad_score_in_an_engine_is_refused(in_engine, small_memory, bad):
         detectrank.compare(in_engine(table))
 
 
-def test_only_counts_leave_the_engine(monkeypatch):
+def test_only_counts_leave_the_engine_where_rows_repeat(monkeypatch):
     fetched, to_polars = [], pl.from_arrow
     monkeypatch.setattr(pl, "from_arrow", lambda rows: fetched.append(len(rows)) or to_polars(rows))
     relation = duckdb.sql("select i % 2 as label, i % 10 + i % 2 as score from range(1000000) t(i)")
@@ -180,3 +178,125 @@ def test_a_long_table_with_a_dot_in_a_heading_comes_through_each_engine(in_engin
     table = pl.DataFrame(scores | {"tool": ["a"] * 4 + ["b"] * 4, "src.ip": ["x"] * 8})
     tools = detectrank.compare(in_engine(table), intervals=False).tools
     assert {tool.name: tool.metrics["auc"] for tool in tools} == {"a": 0.75, "b": 1}
+
+
+def test_groups_weights_and_kinds_of_attack_are_streamed(in_engine, small_memory):
+    row = pl.int_range(600)
+    kind = pl.when(row < 300).then(pl.lit("worm ")).when(row % 2 == 0).then(pl.lit("Worm"))
+    table = TABLE.drop("category").with_columns(
+        label=pl.when(pl.col("label") == 1)
+        .then(kind.otherwise(pl.lit("scan")))
+        .when(row % 50 > 0)
+        .then(pl.lit("benign"))
+        .otherwise(pl.lit("?")),
+        weight=row % 4 / 3,
+        host=pl.format("h{}", row // 16),  # no part has every group
+    )
+    options = {"group": "host", "negative": "benign", "replicates": 200}
+    expected = figures(detectrank.compare(table, **options))
+    small_memory()
+    found = figures(detectrank.compare(in_engine(table), **options))
+    assert "auc" in [test["metric"] for test in found["tests"]]
+    assert numbers(found) == numbers(expected)
+
+
+def test_tables_with_the_same_ids_are_paired_when_streamed(in_engine, small_memory):
+    expected = figures(detectrank.compare(TABLE.select("label", "good", "fair"), replicates=200))
+    table = TABLE.with_columns(id=pl.int_range(600))
+    first = table.select("id", "label", "good")
+    second = table.select(pl.col("id") * 1.0, "label", "fair").reverse()
+    small_memory()
+    result = detectrank.compare([in_engine(first, "a"), in_engine(second, "b")], replicates=200)
+    found = figures(result)
+    assert "delong" in [test["test"] for test in found["tests"]]
+    assert numbers(found) == numbers(expected)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"label": (pl.col("label") + (pl.col("id") == 7)) % 2},
+        {"id": pl.col("id").replace(7, 600)},
+        {"weight": 1 + (pl.col("id") == 7)},
+    ],
+)
+def test_streamed_tables_that_differ_in_one_event_are_not_paired(small_memory, change):
+    table = TABLE.with_columns(id=pl.int_range(600), weight=1)
+    first = table.select("id", "label", "weight", "good")
+    second = table.select("id", "label", "weight", "fair").with_columns(**change)
+    small_memory()
+    assert not detectrank.compare([first.lazy(), second.lazy()], replicates=200).tests
+
+
+@pytest.mark.parametrize(
+    ("ids", "cause"),
+    [
+        ({300: None, 400: None}, r"row 302, column 'id'.* is empty"),
+        ({300: 5, 400: 6}, r"row 302, column 'id'.*'5' is a repeated id"),
+        ({300: 900, 400: 700}, r"row 302, column 'id'.*'900' has no label .*2 ids do not join"),
+    ],
+)
+def test_ids_that_do_not_join_are_named_at_every_size(tmp_path, small_memory, ids, cause):
+    table = TABLE.with_columns(id=pl.int_range(600))
+    table.select("id", "label").write_csv(labels := tmp_path / "labels.csv")
+    table.select(pl.col("id").replace(ids), "good").write_csv(scores := tmp_path / "scores.csv")
+    for prepare in (lambda: None, small_memory):
+        prepare()
+        with pytest.raises(detectrank.InputError, match=cause):
+            detectrank.compare(scores, truth=labels)
+
+
+TIMED = TABLE.select(
+    "label", "good", "fair", timestamp=(1_700_000_000 + pl.int_range(600) * 1000).shuffle(0)
+)
+
+
+def test_a_streamed_table_gets_figures_by_period(in_engine, small_memory):
+    expected = figures(detectrank.compare(TIMED, replicates=200))
+    small_memory()
+    found = figures(detectrank.compare(in_engine(TIMED), replicates=200))
+    assert len(found["tools"][0]["periods"]) == 8
+    assert numbers(found) == numbers(expected)
+
+
+def test_rows_keep_their_times_in_an_engine_that_shuffles_them():
+    shuffled = duckdb.from_arrow(TIMED.to_arrow()).order("random()")
+    found, expected = (figures(detectrank.compare(t, replicates=200)) for t in (shuffled, TIMED))
+    assert numbers(found) == numbers(expected)
+
+
+def test_a_streamed_join_is_tuned_on_the_earlier_periods_of_its_groups(small_memory):
+    table = TIMED.with_columns(id=pl.int_range(600), host=pl.int_range(600) % 40)
+    tables = [table.drop("fair"), table.select("id", "fair").reverse()]
+    options = {"max_fpr": 0.3, "group": "host"}
+    expected = figures(detectrank.tune(table, **options))
+    small_memory()
+    found = figures(detectrank.tune([each.lazy() for each in tables], **options))
+    assert found["tools"][0]["held_out_later"]
+    assert numbers(found) == numbers(expected)
+
+
+def test_a_table_of_distinct_scores_is_read_twice(small_memory):
+    read = []
+    table = score_table(3000, decimals=12)
+    seen = pl.col("label").map_batches(
+        lambda cells: read.append(len(cells)) or cells, pl.Int64, is_elementwise=True
+    )
+    small_memory()
+    detectrank.compare(table.lazy().with_columns(seen), replicates=200)
+    assert 3000 <= sum(read) <= 2 * 3000 + 100
+
+
+@pytest.mark.parametrize("cell", [{"host": ""}, {"weight": -1}, {"weight": 0}])
+def test_a_streamed_table_is_refused_as_one_in_memory_is(tmp_path, small_memory, cell):
+    ((column, value),) = cell.items()
+    table = TABLE.with_columns(host=pl.lit("a"), weight=1)
+    spoilt = pl.when(pl.int_range(600) >= (0 if value == 0 else 450)).then(pl.lit(value))
+    table.with_columns(spoilt.otherwise(column).alias(column)).write_csv(tmp_path / "t.csv")
+    errors = []
+    for prepare in (lambda: None, small_memory):
+        prepare()
+        with pytest.raises(detectrank.InputError) as error:
+            detectrank.compare(tmp_path / "t.csv", group="host")
+        errors.append(str(error.value))
+    assert errors[0] == errors[1]

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
+from operator import add
 
 import numpy as np
 
@@ -10,23 +11,27 @@ from detectrank import progress
 from detectrank.errors import InputError
 from detectrank.evidence.scores.cutoffs import Cutoffs
 from detectrank.evidence.scores.detector import Detector
-from detectrank.methods.counting import count_outcomes
+from detectrank.methods.counting import count_outcomes, merged
 from detectrank.methods.dataset import Choices, Dataset, Subset, ToolSetting
 from detectrank.methods.inference.targets import group_sizes
 from detectrank.methods.metric_options import MetricOptions
+from detectrank.methods.parallel import over_parts
 from detectrank.methods.roc import delong
-from detectrank.methods.roc.ranked import flip, rank
-from detectrank.methods.roc.summary import summarise, totals_of
+from detectrank.methods.roc.ranked import Ranked, flip, rank
+from detectrank.methods.roc.summary import RocSummary, summarise, totals_of
 from detectrank.methods.roc.threshold_grid import grid_outcomes, with_groups
-from detectrank.model.events import Events, EventStream
+from detectrank.model.arrays import Floats
+from detectrank.model.events import Events, EventStream, SampleWeights
 from detectrank.model.notes import Problem
 from detectrank.model.outcomes import OutcomeCounts
+from detectrank.model.totals import Totals
 
 _CHANCE_AUC = 0.5 - 1e-12
+_FIRST_ROWS = 1000
 
 
 def scores_dataset(
-    events: Events | EventStream,
+    events: EventStream,
     origins: Mapping[str, str],
     cutoffs: Cutoffs,
     options: MetricOptions,
@@ -36,60 +41,96 @@ def scores_dataset(
     if len(names) == 1 and cutoffs.threshold is not None:  # it can be meant for no other
         cutoffs = replace(cutoffs, thresholds={names[0]: cutoffs.threshold})
     lower = {name: cutoffs.is_lower(name) for name in names}
-    if options.confidence and isinstance(events, Events) and events.group:
-        groups = group_sizes(events.attack, events.weights, events.group.codes)
-        options = replace(options, groups=groups)
+    first = next(events.parts(()))
+    if options.confidence and first.group:
+        options = replace(options, groups=_group_sizes(events, first.group.filled))
     tools = [
         _detector(events, name, origins[name], cutoffs, options)
         for name in progress.track(names, "Ranking scores")
     ]
-    first = events if isinstance(events, Events) else events.span(names[0])
 
     def outcomes_at(columns: Sequence[ToolSetting]) -> OutcomeCounts:
         return _outcomes(events, lower, [(names[tool], float(at)) for tool, at in columns])
 
-    totals, covariance = tools[0].summary.totals, None
-    if isinstance(events, Events):
-        covariance = partial(delong.covariance, events, lower, totals)
     return Dataset(
         tools=tools,
         outcomes_at=outcomes_at,
-        totals=totals,
+        totals=tools[0].summary.totals,
         subsets=list(map(Subset, first.category.names)) if first.category else [],
-        auc_covariance=covariance,
+        auc_covariance=partial(_covariance, events, tools) if tools[1:] else None,
     )
 
 
+def _group_sizes(events: EventStream, groups: int) -> tuple[float, float]:
+    def weigh(part: Events) -> Floats:
+        assert part.group
+        weights = None if part.weights is None else part.weights.weight_sum
+        return np.bincount(2 * part.group.codes + part.attack, weights, 2 * groups).astype(float)
+
+    group, attack = np.divmod(np.arange(2 * groups), 2)
+    return group_sizes(attack == 1, SampleWeights(reduce(add, over_parts(weigh, events))), group)
+
+
+def _covariance(events: EventStream, tools: Sequence[Detector]) -> Floats:
+    lower = {tool.name: tool.lower_is_suspicious for tool in tools}
+    placed: Iterable[delong.Placed]
+    if isinstance(events, Events):
+        placed = [(events, [delong.placements(events, events.scores[n], lower[n]) for n in lower])]
+    else:
+        from detectrank.methods.roc.sorted_runs import placements
+
+        placed = placements(events, lower)
+    return delong.covariance(placed, [t.summary.auc for t in tools], tools[0].summary.totals)
+
+
 def _outcomes(
-    events: Events | EventStream, lower: Mapping[str, bool], cuts: Sequence[tuple[str, float]]
+    events: EventStream, lower: Mapping[str, bool], cuts: Sequence[tuple[str, float]]
 ) -> OutcomeCounts:
     """Return a column for each detector and threshold."""
-    by_name = {name: [at for each, at in cuts if each == name] for name, _ in cuts}
-    rows = events if isinstance(events, Events) else events.snapped(by_name)
-    flags = [rows.scores[n] <= at if lower[n] else rows.scores[n] >= at for n, at in cuts]
-    subset, group = (None if by is None else by.codes for by in (rows.category, rows.group))
-    return count_outcomes(rows.attack, flags, rows.weights, subset, group)
+
+    def count(rows: Events) -> OutcomeCounts:
+        flags = [rows.scores[n] <= at if lower[n] else rows.scores[n] >= at for n, at in cuts]
+        subset, group = (None if by is None else by.codes for by in (rows.category, rows.group))
+        groups = rows.group.filled if rows.group else 0
+        return count_outcomes(rows.attack, flags, rows.weights, subset, group, groups)
+
+    return merged(list(over_parts(count, events, {name for name, _ in cuts})))
+
+
+def _ranked(events: EventStream, name: str, lower: bool) -> tuple[Totals, Iterable[list[Ranked]]]:
+    """Return the totals of the classes, and the classes ranked, in one slice or several."""
+    if isinstance(events, Events):
+        ranked = rank(events.attack, events.scores[name], events.weights, lower)
+        return totals_of(ranked), [ranked]
+    from detectrank.methods.roc.sorted_runs import SortedRuns
+
+    runs = SortedRuns(events, name, lower)
+    return runs.totals, runs.slices()
+
+
+def _grid(events: EventStream, name: str, lower: bool, curve: RocSummary) -> OutcomeCounts:
+    def groups_in(part: Events) -> object:
+        assert part.group
+        keys, codes, total = flip(part.scores[name], lower), part.group.codes, part.group.filled
+        return with_groups(grid, curve, keys, part.attack, part.weights, codes, total).groups
+
+    grid = grid_outcomes(curve)
+    if not next(events.parts(())).group:
+        return grid
+    return replace(grid, groups=reduce(add, over_parts(groups_in, events, [name])))
 
 
 def _detector(
-    events: Events | EventStream, name: str, origin: str, cutoffs: Cutoffs, options: MetricOptions
+    events: EventStream, name: str, origin: str, cutoffs: Cutoffs, options: MetricOptions
 ) -> Detector:
     lower = cutoffs.is_lower(name)
-    whole = events if isinstance(events, Events) else events.span(name)
-    ranked = rank(whole.attack, whole.scores[name], whole.weights, lower)
-    totals = totals_of(ranked)
+    totals, slices = _ranked(events, name, lower)
     if not totals.attacks.weight_sum or not totals.benign.weight_sum:
         cause = "there is only one class among the rows that have any weight"
         raise InputError(cause, "Add rows of the other class", file=origin)
-    yes_or_no = all(_only_zero_and_one(flip(each.keys[[0, -1]], lower)) for each in ranked)
-    yes_or_no = yes_or_no and _only_zero_and_one(whole.scores[name])
-    slices: Iterable[Events] = () if isinstance(events, Events) else events.slices(name, lower)
-    in_order = (rank(rows.attack, rows.scores[name], rows.weights, lower) for rows in slices)
-    curve = summarise([ranked] if whole is events else in_order, totals, options)
-    grid = grid_outcomes(curve)
-    if whole.group:
-        keys = flip(whole.scores[name], lower)
-        grid = with_groups(grid, curve, keys, whole.attack, whole.weights, whole.group.codes)
+    yes_or_no = all(_only_zero_and_one(part.scores[name]) for part in events.parts([name]))
+    curve = summarise(slices, totals, options)
+    grid = _grid(events, name, lower, curve)
     fixed = cutoffs.threshold_of(name, yes_or_no)
     if yes_or_no and fixed is None:
         fixed = 0.0 if lower else 1.0
@@ -111,4 +152,4 @@ def _detector(
 
 
 def _only_zero_and_one(scores: np.ndarray) -> bool:
-    return bool(((scores == 0) | (scores == 1)).all())
+    return all(((some == 0) | (some == 1)).all() for some in (scores[:_FIRST_ROWS], scores))

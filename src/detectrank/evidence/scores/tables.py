@@ -5,13 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import polars as pl
-
 from detectrank.evidence.scores.cutoffs import Cutoffs
 from detectrank.model.notes import Note
-from detectrank.readers.scores.join import events_of
 from detectrank.readers.scores.long import by_tool
-from detectrank.readers.scores.read import is_large
 from detectrank.readers.scores.roles import ColumnRoles, ScoreOptions, find_roles
 from detectrank.readers.tables.table import InputTable
 
@@ -39,17 +35,15 @@ def with_roles(
 
 def on_the_same_events(labelled: Sequence[ColumnRoles]) -> list[list[ColumnRoles]]:
     """Return labelled tables in groups that have the same ids with the same truth."""
-    groups: list[tuple[pl.DataFrame | None, list[ColumnRoles]]] = []
-    for roles in labelled:
-        events = events_of(roles) if labelled[1:] and not is_large(roles) else None
-        for theirs, group in groups:
-            if events is not None and theirs is not None and events.equals(theirs):
-                group.append(roles)
-                break
-        else:
-            groups.append((events, [roles]))
+    if not labelled[1:]:
+        return [[roles] for roles in labelled]
+    from detectrank.readers.scores.join import event_digests
+
+    groups: dict[bytes | int, list[ColumnRoles]] = {}
+    for place, (roles, digest) in enumerate(zip(labelled, event_digests(labelled), strict=True)):
+        groups.setdefault(digest or place, []).append(roles)
     # The first gives the categories.
-    return [sorted(group, key=lambda each: "category" not in each.context) for _, group in groups]
+    return [sorted(own, key=lambda each: "category" not in each.context) for own in groups.values()]
 
 
 def notes_on(tables: Sequence[ColumnRoles], labelled: Sequence[ColumnRoles]) -> Iterator[Note]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, reduce
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,16 +12,18 @@ from detectrank import limits
 from detectrank.errors import InputError
 from detectrank.evidence.inputs import LoadedInputs, Request
 from detectrank.evidence.scores.cutoffs import Cutoffs
+from detectrank.methods.counting import added
 from detectrank.methods.dataset import Dataset
 from detectrank.methods.incidents.runs import incidents_in, time_groups
 from detectrank.methods.periods import Periods, calendar, scored_by_period
-from detectrank.model.events import Events
+from detectrank.model.events import Events, EventStream
 from detectrank.model.notes import Note
 from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.points import Setting
 from detectrank.model.signals import Incidents, Signal, TimedRows
+from detectrank.readers.scores.batches import is_large
 from detectrank.readers.scores.events import AttackLabels, coded
-from detectrank.readers.scores.read import ScoreTable, is_large, read_scores
+from detectrank.readers.scores.read import ScoreTable, read_scores
 from detectrank.readers.scores.roles import ColumnRoles, ScoreOptions
 from detectrank.readers.scores.timestamps import read_timestamps, tells_when
 
@@ -82,10 +85,10 @@ def read_labelled(
         loaded.notes.append(Note("time-unread", {"reason": error.cause}))
         return Labelled(read_scores(first, others, names, columns))
     apart = [] if as_rows else [Note("attacks-apart", {"column": column})]
-    if is_large(first) and (as_rows or not _run_on(first, when)):
+    if is_large(*parts) and (as_rows or not _run_on(first, when)):
         loaded.notes += apart
-        return Labelled(read_scores(first, others, names, columns))
-    scores = _in_memory(first, others, names, columns, when.drop("label"))
+        return Labelled(read_scores(first, others, names, columns, when))
+    scores = _in_memory(first, others, names, columns, when)
     events = scores.events
     assert isinstance(events, Events)
     assert events.time is not None
@@ -130,19 +133,28 @@ def signals_of(
         )
 
 
-def with_periods(dataset: Dataset, events: object) -> Dataset:
+def with_periods(dataset: Dataset, events: EventStream) -> Dataset:
     """Return a dataset of independent rows with their periods, if they have times."""
-    if not isinstance(events, Events) or (time := events.time) is None:
+    if next(events.parts(())).time is None:
         return dataset
-    scores = [(events.scores[t.name], -1 if t.lower_is_suspicious else 1) for t in dataset.tools]
 
     @cache
     def periods() -> Periods | None:
-        start, end, period = calendar(time)
+        times = [part.time for part in events.parts(()) if part.time is not None]
+        start, end, period = calendar(np.concatenate(times) if times[1:] else times[0])
+        of_parts: list[Any] = np.split(
+            period.astype(np.int8), np.cumsum([*map(len, times[:-1])], dtype=int)
+        )
 
         def outcomes(tool: int, settings: Sequence[Setting]) -> OutcomeCounts:
-            own, sign = scores[tool]
-            return scored_by_period(events, sign * own, sign * np.array(settings, float), period)
+            own = dataset.tools[tool]
+            sign = -1 if own.lower_is_suspicious else 1
+            cuts = sign * np.array(settings, float)
+            counted = (
+                scored_by_period(part, sign * part.scores[own.name], cuts, its, len(start))
+                for part, its in zip(events.parts([own.name]), of_parts, strict=True)
+            )
+            return reduce(added, counted)
 
         return Periods(start=start, end=end, outcomes=outcomes) if len(start) > 1 else None
 
@@ -150,7 +162,8 @@ def with_periods(dataset: Dataset, events: object) -> Dataset:
 
 
 def _run_on(roles: ColumnRoles, when: pl.DataFrame) -> bool:
-    when = when.filter(~pl.col("label").is_in(list(roles.unknown)))
+    if roles.unknown:
+        when = when.filter(~pl.col("label").is_in(list(roles.unknown)))
     attack = AttackLabels(roles.attacks).of(when["label"])
     stream = coded(when["stream"]) if "stream" in when.columns else None
     return incidents_in(when["time"].to_numpy(), attack, stream, None) is not None
@@ -163,5 +176,6 @@ def _in_memory(
     columns: ScoreOptions,
     when: pl.DataFrame,
 ) -> ScoreTable:
-    limits.TIMED_CELLS.check(when.height * (len(names) + when.width), first.table.source.label)
-    return read_scores(first, others, names, columns, when)
+    width = len(names) + len({"time", "stream"}.intersection(when.columns))
+    limits.TIMED_CELLS.check(when.height * width, first.table.source.label)
+    return read_scores(first, others, names, columns, when, in_memory=True)

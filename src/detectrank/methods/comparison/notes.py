@@ -73,10 +73,6 @@ def method_notes(
         return
     if sum(each.dataset.is_counted for each in datasets) > 1:
         yield Note("unpaired")
-    for each in datasets:
-        is_paired = each.dataset.auc_covariance or each.outcomes.groups is not None
-        if "auc" in each.tools[0].evidence.own_metrics() and not is_paired:
-            yield Note("no-paired-auc")
 
 
 def _has_weighted_rows(outcomes: OutcomeCounts) -> bool:

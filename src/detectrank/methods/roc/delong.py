@@ -4,17 +4,20 @@ An event's placement is the share of the other class that it is ranked correctly
 weights, each squared deviation counts with its squared weight.
 """
 
+from collections.abc import Iterable, Sequence
 from math import sqrt
 
 import numpy as np
 
 from detectrank.methods.inference.intervals import TAIL, Interval, Z
 from detectrank.methods.parallel import each
-from detectrank.methods.roc.ranked import rank_rows
+from detectrank.methods.roc.ranked import Ranked, rank_rows
 from detectrank.methods.roc.steps import StepBlock, rows_ahead_and_through
 from detectrank.model.arrays import Floats
 from detectrank.model.events import Events, Scores
 from detectrank.model.totals import Total, Totals
+
+Placed = tuple[Events, list[list[Floats]]]  # events, and their placements by each detector
 
 
 def placement_moments(block: StepBlock, totals: Totals) -> Floats:
@@ -41,20 +44,17 @@ def variance(moments: Floats, auc: float, totals: Totals) -> float:
     )
 
 
-def covariance(events: Events, lower: dict[str, bool], totals: Totals) -> Floats:
-    """Return the covariance matrix of the AUCs of the detectors that `lower` gives a direction."""
-    members = (events.attack, ~events.attack)
-    placements = [
-        _placements(events, events.scores[name], is_lower) for name, is_lower in lower.items()
-    ]
-    matrix = np.zeros((len(lower), len(lower)))
-    for side, (member, total) in enumerate(zip(members, totals, strict=True)):
-        rows = np.array([both[side] for both in placements])
-        weights = None if events.weights is None else events.weights[member.nonzero()[0]]
-        rows -= np.average(rows, 1, None if weights is None else weights.weight_sum, keepdims=True)
-        if weights is not None:
-            rows *= np.sqrt(weights.squared_weight_sum)
-        matrix += rows @ rows.T * _scale(total)
+def covariance(parts: Iterable[Placed], aucs: Sequence[float], totals: Totals) -> Floats:
+    """Return the covariance matrix of some detectors' AUCs."""
+    means = 1 - np.array(aucs), np.array(aucs)
+    matrix = np.zeros((len(aucs), len(aucs)))
+    for events, placed in parts:
+        for side, member in enumerate((events.attack, ~events.attack)):
+            rows = np.array([both[side] for both in placed])
+            rows -= means[side][:, None]
+            if events.weights is not None:
+                rows *= np.sqrt(events.weights.squared_weight_sum[member])
+            matrix += rows @ rows.T * _scale(totals[side])
     # The last digits of a sum depend on the order of the rows: keep about eleven.
     fraction, exponent = np.frexp(matrix)
     rounded: Floats = np.ldexp((fraction * 2**36).round(), exponent - 36)
@@ -78,14 +78,13 @@ def _scale(total: Total) -> float:
     return total.size / (total.size - 1) / total.weight_sum**2 if total.size > 1 else float("nan")
 
 
-def _placements(events: Events, scores: Scores, lower_is_suspicious: bool) -> list[Floats]:
+def placements(events: Events, scores: Scores, lower_is_suspicious: bool) -> list[Floats]:
     """Return the share of the other class ahead of each event, in the rows' order, by class."""
 
     def place(side: int) -> Floats:
         (rows, own), (_, other) = classes[side], classes[1 - side]
-        ahead, through = rows_ahead_and_through(other.keys, own.keys)
         shares = np.empty(len(rows))
-        shares[rows] = (other.weight_sum(ahead) + other.weight_sum(through)) / (2 * other.total)
+        shares[rows] = shares_ahead(own.keys, other, other.total)
         return shares
 
     classes = each(
@@ -94,3 +93,14 @@ def _placements(events: Events, scores: Scores, lower_is_suspicious: bool) -> li
         len(scores),
     )
     return each(place, (0, 1), len(scores))
+
+
+def shares_ahead(keys: Scores, other: Ranked, total: float, past: float = 0) -> Floats:
+    """Return the share of the other class ahead of each ascending key, a tie counting half.
+
+    That class weighs `total`, of which `past` ranks ahead of all that `other` has.
+    """
+    if not len(keys):
+        return np.zeros(0)
+    ahead, through = rows_ahead_and_through(other.keys, keys)
+    return (other.weight_sum(ahead) + other.weight_sum(through) + 2 * past) / (2 * total)

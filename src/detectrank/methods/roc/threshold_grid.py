@@ -44,12 +44,15 @@ def with_groups(
     attack: Bools,
     weights: SampleWeights | None,
     group: Ints,
+    group_total: int = 0,
 ) -> OutcomeCounts:
     """Return the threshold grid's outcome counts with each group's part in them."""
     edges = summary.grid.keys
-    rows = edges.searchsorted(keys) + edges.searchsorted(keys, "right")
+    ahead = edges.searchsorted(keys)
+    rows = 2 * ahead + (edges.take(ahead, mode="clip") == keys)
     rows += ~attack * (2 * len(edges) + 1)
-    return replace(outcomes, groups=group_matrix(group, rows, weights, len(outcomes.weight_sum)))
+    width = len(outcomes.weight_sum)
+    return replace(outcomes, groups=group_matrix(group, rows, weights, width, group_total))
 
 
 def resample_curve(

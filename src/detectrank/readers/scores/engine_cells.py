@@ -8,7 +8,7 @@ import narwhals as nw
 import polars as pl
 
 from detectrank.readers.scores.cells import LocalCells
-from detectrank.readers.scores.ranges import fetch
+from detectrank.readers.scores.engine import fetch
 from detectrank.readers.tables.table import InputTable
 
 _NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"

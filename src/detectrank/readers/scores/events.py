@@ -1,6 +1,6 @@
 """Converted rows, or an engine's counts of them, as labelled events."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,9 +32,14 @@ class AttackLabels:
         return labels.is_in(attacks).to_numpy()
 
 
-def to_events(rows: pl.DataFrame, meaning: AttackLabels, detectors: Mapping[str, str]) -> Events:
-    """Return rows that have a label, the detectors' columns, and maybe mass and squares."""
-    weights = None
+def to_events(
+    rows: pl.DataFrame,
+    meaning: AttackLabels,
+    detectors: Mapping[str, str],
+    coder: Callable[[pl.Series], Coded] | None = None,
+) -> Events:
+    """Return rows that have a label, the detectors' columns, and maybe the two sums of weights."""
+    weights, coder = None, coder or coded
     if "weight_sum" in rows.columns:
         # Sums of fractions depend on their order, so the order must not be the file's.
         rows = rows.filter(pl.col("weight_sum") > 0).sort("weight_sum", "squared_weight_sum")
@@ -49,10 +54,10 @@ def to_events(rows: pl.DataFrame, meaning: AttackLabels, detectors: Mapping[str,
         meaning.of(rows["label"]) if "label" in rows.columns else np.zeros(rows.height, dtype=bool),
         {name: rows[column].to_numpy() for name, column in detectors.items()},
         weights,
-        coded(rows[category]) if category in rows.columns else None,
-        coded(rows["group"]) if "group" in rows.columns else None,
+        coder(rows[category]) if category in rows.columns else None,
+        coder(rows["group"]) if "group" in rows.columns else None,
         rows["time"].to_numpy() if "time" in rows.columns else None,
-        coded(rows["stream"]) if "stream" in rows.columns else None,
+        coder(rows["stream"]) if "stream" in rows.columns else None,
     )
 
 

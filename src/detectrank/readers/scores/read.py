@@ -1,6 +1,6 @@
 """Score tables as events: in memory where they fit, and otherwise as a stream."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from types import ModuleType
@@ -10,17 +10,27 @@ import polars as pl
 
 from detectrank import limits
 from detectrank.errors import InputError
-from detectrank.model.events import Events, EventStream
+from detectrank.model.events import EventStream
 from detectrank.readers.scores import cells
-from detectrank.readers.scores.cells import Cells, LocalCells, as_label, cells_of, check_filled
-from detectrank.readers.scores.columns import context_columns, detector_columns, score_column
+from detectrank.readers.scores.batches import (
+    batch_rows,
+    batches_of,
+    converted,
+    is_large,
+    with_positions,
+)
+from detectrank.readers.scores.cells import LocalCells, cells_of, check_filled
+from detectrank.readers.scores.columns import score_column
 from detectrank.readers.scores.events import AttackLabels, to_events
-from detectrank.readers.scores.join import joined
 from detectrank.readers.scores.roles import ColumnRoles, ScoreOptions
-from detectrank.readers.scores.summary import NumberSummary, number_summaries, summary_query
+from detectrank.readers.scores.summary import (
+    NumberSummary,
+    number_summaries,
+    summary_of_counts,
+    summary_query,
+    with_sums,
+)
 from detectrank.readers.scores.weights import NOT_NEGATIVE, check_weight_range
-from detectrank.readers.source import PARQUET_START
-from detectrank.readers.tables.table import parsing
 
 _EXACT_INTEGERS = 2**53
 
@@ -29,7 +39,7 @@ _EXACT_INTEGERS = 2**53
 class ScoreTable:
     """The scores of detectors on one set of labelled events."""
 
-    events: Events | EventStream
+    events: EventStream
     attack_labels: list[str]
 
 
@@ -39,107 +49,91 @@ def read_scores(
     names: Sequence[str],
     options: ScoreOptions,
     when: pl.DataFrame | None = None,
+    *,
+    in_memory: bool = False,
 ) -> ScoreTable:
     """Return a labelled table's events, with the scores of `others` joined to them on their ids.
 
-    `names` are for the detectors of all these tables, in order. `when` has each row's time and
-    stream, and keeps the rows in memory.
+    `names` are for the detectors of all these tables, in order. `when` has each row's time.
     """
-    table = labelled.table
+    tables, table, as_counts = [labelled, *others], labelled.table, options.weights_are_counts
     if options.group and "group" not in labelled.context:
         table.column(options.group)
     detectors = {name: score_column(position) for position, name in enumerate(names)}
     meaning = AttackLabels(labelled.attacks)
-    if when is None and not others and (table.engine_frame is not None or is_large(labelled)):
-        with parsing(table.source):
-            return _from_engine(labelled, detectors, options)
-    rows = table.collect(_converted(labelled, LocalCells(table)))
-    if when is not None:
-        rows = rows.hstack(when)
+    attack_labels = sorted({name.strip() for name, is_ in labelled.attacks.items() if is_})
+    is_in_engine = table.engine_frame is not None and when is None and not others
+    if is_in_engine and (counts := _counted_in_engine(labelled, as_counts)) is not None:
+        return ScoreTable(to_events(counts, meaning, detectors), attack_labels)
+    if in_memory or not (is_in_engine or is_large(*tables)):
+        rows = pl.concat(_batches(labelled, others, when, None))
+        _check_numbers(tables, number_summaries(summary_query(rows.lazy(), pl).collect()))
+        events = to_events(with_sums(rows, pl, as_counts), meaning, detectors)
+        return ScoreTable(events, attack_labels)
+    from detectrank.readers.scores.stream import Collector
+
+    collector = Collector(meaning, detectors, as_counts, size := batch_rows(*tables))
+    for batch in _batches(labelled, others, when, size):
+        collector.add(batch.drop("stream", strict=False))
+    _check_numbers(tables, number_summaries(pl.concat(collector.summaries)))
+    return ScoreTable(collector.events(), attack_labels)
+
+
+def _batches(
+    labelled: ColumnRoles,
+    others: Sequence[ColumnRoles],
+    when: pl.DataFrame | None,
+    size: int | None,
+) -> Iterator[pl.DataFrame]:
+    """Yield the rows whose truth is known, with all their scores and any time."""
+    table, as_codes = labelled.table, pl.col(pl.String).exclude("written").cast(pl.Categorical)
     if others:
-        rows = joined(labelled, rows, others)
-    rows = _with_known_labels(rows, labelled, pl)
-    _check_numbers([labelled, *others], number_summaries(summary_query(rows.lazy(), pl).collect()))
-    if "group" in rows.columns:
-        check_filled(table, labelled.context["group"], rows["group"].unique().to_list())
-    if "weight" in rows.columns:
-        weight = pl.col("weight")
-        rows = rows.with_columns(
-            weight_sum=weight,
-            squared_weight_sum=weight if options.weights_are_counts else weight**2,
-        )
-    return _table(to_events(rows, meaning, detectors), meaning)
+        from detectrank.readers.scores.join import joined
 
-
-def _converted(roles: ColumnRoles, own: Cells) -> Any:
-    context = context_columns(roles, own)
-    if "label" in context:
-        context["label"] = as_label(own, roles.context["label"])
-    query = own.rows.select(**context, **detector_columns(roles, own))
-    is_local = own.library is pl
-    return query.with_columns(pl.col(pl.String).cast(pl.Categorical)) if is_local else query
+        batches = joined(labelled, others)
+    else:
+        query = converted(labelled, timed=when is not None)
+        query = query.with_columns(as_codes) if table.engine_frame is None else query
+        batches = batches_of(table, query, size)
+        batches = batches if when is None else with_positions(batches)
+    if when is not None and "written" in when.columns:
+        when = when.select("written", "time").unique("written").sort("written")
+    for batch in batches:
+        if when is None:
+            rows = batch.drop("stream", strict=False)
+        elif "written" in when.columns:
+            rows = batch.with_columns(when["time"][when["written"].search_sorted(batch["written"])])
+        else:
+            rows = batch.with_columns(when["time"][batch["position"]])
+        rows = rows.drop("position", "written", strict=False).with_columns(as_codes)
+        yield _with_filled_groups(_with_known_labels(rows, labelled, pl), labelled)
 
 
 def _with_known_labels(rows: Any, roles: ColumnRoles, library: ModuleType) -> Any:
     return rows.filter(~library.col("label").is_in(list(roles.unknown))) if roles.unknown else rows
 
 
-def _from_engine(
-    roles: ColumnRoles, detectors: dict[str, str], options: ScoreOptions
-) -> ScoreTable:
-    import narwhals as nw
+def _with_filled_groups(rows: pl.DataFrame, roles: ColumnRoles) -> pl.DataFrame:
+    if "group" in rows.columns:
+        names = rows["group"].unique().cast(pl.String).fill_null("").str.strip_chars()
+        check_filled(roles.table, roles.context["group"], names.filter(names == "").to_list())
+    return rows
 
+
+def _counted_in_engine(roles: ColumnRoles, as_counts: bool) -> pl.DataFrame | None:
+    """Return the engine's count of each distinct row, if there are few enough of them."""
     from detectrank.readers.scores import engine
-    from detectrank.readers.scores.ranges import fetch
 
-    own = cells_of(roles.table)
-    rows = nw.from_native(_with_known_labels(_converted(roles, own), roles, own.library))
-    meaning, as_counts = AttackLabels(roles.attacks), options.weights_are_counts
-    keys = [name for name in rows.collect_schema() if name != "weight"]
-    counts = engine.counted_if_few(rows, keys, as_counts)
-    found = None if counts is None else summary_query(counts.select(keys).lazy(), pl).collect()
-    # Counts do not tell how many cells are bad, or what the single weights are.
-    if (
-        found is None
-        or "weight" in roles.context
-        or any(bad for bad, *_ in number_summaries(found).values())
-    ):
-        found = fetch(summary_query(rows, nw, by="label"))
-    summaries = number_summaries(found)
-    _check_numbers([roles], summaries)
-    if counts is None:
-        size = int(found["rows"].sum()) * _width(roles)
-        if size > limits.CELLS_IN_MEMORY and not options.group:
-            ends = {c: (summaries[c].least, summaries[c].greatest) for c in detectors.values()}
-            return _table(engine.EngineStream(rows, meaning, detectors, ends, as_counts), meaning)
-        limits.GROUPED_CELLS.check(size, roles.table.source.label)
-        counts = engine.counted(rows, keys, as_counts)
-    if options.group:
-        check_filled(roles.table, roles.context["group"], counts["group"].unique().to_list())
-    return _table(to_events(counts, meaning, detectors), meaning)
-
-
-def _table(events: Events | EventStream, meaning: AttackLabels) -> ScoreTable:
-    return ScoreTable(
-        events, sorted({name.strip() for name, is_ in meaning.attacks.items() if is_})
-    )
-
-
-def _width(roles: ColumnRoles) -> int:
-    return len(roles.detectors) + len(roles.counted_by)
-
-
-def is_large(roles: ColumnRoles) -> bool:
-    """Tell whether a table has too many rows for memory, without counting where it plainly fits."""
-    source = roles.table.source
-    if source.frame is not None and not isinstance(source.frame, pl.LazyFrame):
-        return False
-    is_text = source.frame is None and not source.head.startswith(PARQUET_START)
-    lines = source.head.count(b"\n") * sum(each.size for each in (source, *source.rest))
-    if is_text and lines / len(source.head) * _width(roles) <= limits.CELLS_IN_MEMORY:
-        return False
-    rows: int = roles.table.collect(roles.table.rows.select(pl.len())).item()
-    return rows * _width(roles) > limits.CELLS_IN_MEMORY
+    library = cells_of(roles.table).library
+    rows = _with_known_labels(converted(roles), roles, library)
+    most = min(limits.SLICE_ROWS, limits.CELLS_IN_MEMORY // len(rows.collect_schema()))
+    if (counts := engine.counted_if_few(rows, as_counts, most)) is None:
+        return None
+    counts = _with_filled_groups(counts, roles)
+    found = None if "weight" in roles.context else summary_of_counts(counts)
+    found = engine.fetch(summary_query(rows, library)) if found is None else found
+    _check_numbers([roles], number_summaries(found))
+    return counts
 
 
 def _check_numbers(tables: Sequence[ColumnRoles], summaries: dict[str, NumberSummary]) -> None:

@@ -1,9 +1,14 @@
-"""The bad, least and greatest values of a score table's numbers, in memory or in an engine."""
+"""Queries that reduce a score table's rows, in memory or in an engine.
+
+`library` is that of the lazy frame `rows`: Polars or Narwhals, whose expressions are alike.
+"""
 
 from types import ModuleType
 from typing import Any, NamedTuple
 
 import polars as pl
+
+SUMS = "weight_sum", "squared_weight_sum"
 
 
 class NumberSummary(NamedTuple):
@@ -12,11 +17,32 @@ class NumberSummary(NamedTuple):
     greatest: float
 
 
-def summary_query(rows: Any, library: ModuleType, by: str | None = None) -> Any:
-    """Return the query that counts and summarises `rows`, whole or for each value of a column.
+def keys_of(rows: Any) -> list[str]:
+    """Return the columns that tell rows apart, which are all but the weights."""
+    return [name for name in rows.collect_schema() if name not in ("weight", *SUMS)]
 
-    `library` is that of the lazy frame `rows`: Polars or Narwhals, whose expressions are alike.
-    """
+
+def with_sums(rows: Any, library: ModuleType, as_counts: bool) -> Any:
+    """Return `rows` with the two sums of `SampleWeights` in place of any weight."""
+    if "weight" not in rows.collect_schema():
+        return rows
+    weight = library.col("weight")
+    squared = weight if as_counts else weight * weight
+    return rows.with_columns(weight_sum=weight, squared_weight_sum=squared).drop("weight")
+
+
+def counting_query(rows: Any, library: ModuleType, as_counts: bool) -> Any:
+    """Return the query that gives each distinct row once, with its two sums."""
+    rows, col = with_sums(rows, library, as_counts), library.col
+    kinds = rows.group_by(*keys_of(rows))
+    if "weight_sum" in rows.collect_schema():
+        return kinds.agg(col(*SUMS).sum())
+    size = col("weight_sum").cast(library.Float64)
+    return kinds.agg(weight_sum=library.len()).with_columns(**dict.fromkeys(SUMS, size))
+
+
+def summary_query(rows: Any, library: ModuleType) -> Any:
+    """Return the query for the bad, least and greatest values among the numbers of `rows`."""
     col = library.col
     numbers = [name for name, kind in rows.collect_schema().items() if kind == library.Float64]
     is_bad = {
@@ -24,13 +50,17 @@ def summary_query(rows: Any, library: ModuleType, by: str | None = None) -> Any:
         for name in numbers
     }
     figures = [
-        library.len().alias("rows"),
         col(*is_bad).sum(),
         *(col(name).min().alias(f"min {name}") for name in numbers),
         *(col(name).max().alias(f"max {name}") for name in numbers),
     ]
-    marked = rows.with_columns(**is_bad)
-    return marked.group_by(by).agg(figures) if by else marked.select(figures)
+    return rows.with_columns(**is_bad).select(figures)
+
+
+def summary_of_counts(counts: pl.DataFrame) -> pl.DataFrame | None:
+    """Return the summary of unweighted rows from their counts, unless it must count bad cells."""
+    found: pl.DataFrame = summary_query(counts.lazy().drop(SUMS), pl).collect()
+    return None if any(each.bad for each in number_summaries(found).values()) else found
 
 
 def number_summaries(found: pl.DataFrame) -> dict[str, NumberSummary]:

@@ -7,7 +7,8 @@ from detectrank import limits
 from detectrank.errors import InputError
 from detectrank.methods.incidents.runs import is_a_clock
 from detectrank.model.names import normalise
-from detectrank.readers.scores.cells import cells_of
+from detectrank.readers.scores.batches import row_count
+from detectrank.readers.scores.cells import as_label, cells_of
 from detectrank.readers.scores.roles import ColumnRoles
 from detectrank.readers.tables.cells import named_column, to_numbers
 from detectrank.readers.times import Clock
@@ -16,14 +17,22 @@ _LEAST_DATE = 1e8  # seconds since 1970
 
 
 def read_timestamps(roles: ColumnRoles, clock: Clock) -> pl.DataFrame:
-    """Return the column `time` in microseconds, with any `stream` and `label`."""
+    """Return the column `time` in microseconds, with any `stream` and `label`.
+
+    Another engine may give its rows in another order next time, so its times stay as `written` too.
+    """
     table, cells, column = roles.table, cells_of(roles.table), roles.context["time"]
-    size = cells.fetch(cells.rows.select(cells.library.len())).item()
-    wanted = {r: roles.context[r] for r in ("time", "stream", "label") if r in roles.context}
-    limits.TIMED_CELLS.check(size * len(wanted), table.source.label)
+    wanted: dict[str, str] = {
+        r: roles.context[r] for r in ("time", "stream", "label") if r in roles.context
+    }
+    limits.TIMED_CELLS.check(row_count(table) * len(wanted), table.source.label)
     columns = {role: cells.text(name) for role, name in wanted.items()}
+    if "label" in wanted:
+        columns["label"] = as_label(cells, wanted["label"])
     if table.engine_frame is None:  # it may be typed already
         columns["time"] = named_column(column)
+    else:
+        columns["written"] = columns["time"]
     rows = cells.fetch(cells.rows.select(**columns))
 
     def error_at(row: int, cause: str, remedy: str) -> InputError:

@@ -85,7 +85,4 @@ WORDS: dict[str, Callable[..., str]] = {
         "Tools from counts tables or from separate inputs share no known cases, so they are "
         "resampled independently and get no paired test."
     ),
-    "no-paired-auc": lambda: (
-        "The table was streamed: every figure is exact, but AUCs get no paired test."
-    ),
 }

@@ -1,7 +1,10 @@
 """The result of a comparison. Rates are fractions; what is undefined is None."""
 
+from typing import TypeVar
+
 from msgspec import field
 
+from detectrank.errors import listed, quoted
 from detectrank.model.agreement import Agreement
 from detectrank.model.flagged import FlaggedFlows
 from detectrank.model.incidents import IncidentFigures, Timeline
@@ -10,6 +13,7 @@ from detectrank.model.rules import RuleFigures
 from detectrank.model.scan import Case, KeySummary, LedgerEntry
 from detectrank.model.verdict import Verdict
 
+T = TypeVar("T")
 Metrics = dict[str, float | None]
 Intervals = dict[str, tuple[float, float]]
 
@@ -314,7 +318,15 @@ class Evaluation(Result, frozen=True, kw_only=True, tag="compare"):
     agreement: Agreement | None = None  # without a key there is this, and no tool or ranking
 
     def tool(self, name: str) -> Tool:
-        return {tool.name: tool for tool in self.tools}[name]
+        return _named({tool.name: tool for tool in self.tools}, name, "tool")
 
     def ranking(self, scenario: str) -> Ranking:
-        return {ranking.scenario: ranking for ranking in self.rankings}[scenario]
+        return _named({each.scenario: each for each in self.rankings}, scenario, "scenario")
+
+
+def _named(known: dict[str, T], name: str, noun: str) -> T:
+    if name not in known:
+        raise KeyError(
+            f"There is no {noun} {quoted(name)}. The result has {listed(known) or 'none'}."
+        )
+    return known[name]

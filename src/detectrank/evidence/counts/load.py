@@ -1,8 +1,10 @@
 """Tables of counts or of rates, and confusion matrices, among a command's inputs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from detectrank import limits
 from detectrank.evidence.counts.dataset import counts_datasets
 from detectrank.evidence.counts.recognise import headings_of
 from detectrank.evidence.inputs import GivenInput, LoadedInputs, Request
@@ -13,12 +15,20 @@ from detectrank.readers.counts import is_counts, is_rates, read_counts, read_rat
 from detectrank.readers.scores.labels import Labelling
 from detectrank.readers.tables.table import InputTable
 
+_RANKED_ROWS = replace(
+    limits.TOOLS,
+    unit="tools, as each row of a table is ranked like one",
+    remedy="Keep fewer settings, or choose among them with tune",
+)
+
 
 def add(loaded: LoadedInputs, inputs: Sequence[GivenInput], request: Request) -> None:
     for given in inputs:
         assert given.table is not None
         loaded.record(given.source, "table")
         tools, is_counted = _read(given, given.table, request)
+        if not request.for_tuning:
+            _RANKED_ROWS.check(sum(len(own.settings) for own in tools.values()), given.source.label)
         if not is_counted and not request.for_tuning:
             _check_rates(given, request)
             loaded.notes.append(Note("rates-at-face-value"))

@@ -7,7 +7,7 @@ import numpy as np
 from detectrank.methods.comparison.resampled import ResampledTool
 from detectrank.methods.counting import is_plain
 from detectrank.methods.inference.bootstrap import Branch, ResamplingPlan, has_enough_cases
-from detectrank.methods.inference.intervals import Interval, percentile, wilson
+from detectrank.methods.inference.intervals import percentile, wilson
 from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import METRICS, Confusion, owasp_score
 from detectrank.model.arrays import Floats
@@ -17,23 +17,59 @@ from detectrank.model.evaluation import Intervals, Metrics
 def intervals_of(
     tool: ResampledTool, metrics: Metrics, plan: ResamplingPlan, options: MetricOptions
 ) -> Intervals:
-    """Return Wilson's interval or the tool's own where they hold, and else the bootstrap's."""
-    reported, outcomes = tool.reported, tool.outcomes
-    if reported.draws is None:
+    """Return each metric's interval.
+
+    A setting that these cases chose looks better on them than it is. Its intervals are stretched
+    to hold those that the counts give without that optimism.
+    """
+    counts, draws, optimism = tool.reported.counts, tool.reported.draws, tool.optimism
+    if draws is None:
         return {}
-    found: dict[str, Interval | None] = {}
-    if has_enough_cases(outcomes):
-        draws = reported.draws.measures(options.base_rate, options.beta) | tool.own_draws
-        if metrics["owasp_score"] is not None and outcomes.groups is None:
-            draws["owasp_score"] = _owasp_draws(tool.by_category[1], plan.branch(Branch.CATEGORIES))
-        for name, estimate in metrics.items():
-            if estimate is not None and name in draws:
-                found[name] = percentile(draws[name], estimate)
-        found |= tool.evidence.own_intervals()
-    if is_plain(outcomes):
+    found = _at_setting(tool, counts, draws, metrics, options)
+    if optimism is not None:
+        unseen = _at_setting(
+            tool, _less(counts, optimism), _less(draws, optimism), metrics, options
+        )
+        for name, (low, high) in unseen.items():
+            least, most = found.get(name, (low, high))
+            found[name] = min(least, low), max(most, high)
+    if has_enough_cases(tool.outcomes):
+        own = dict(tool.own_draws)
+        if metrics["owasp_score"] is not None and tool.outcomes.groups is None:
+            own["owasp_score"] = _owasp_draws(tool.by_category[1], plan.branch(Branch.CATEGORIES))
+        found |= _percentiles(own, metrics) | tool.evidence.own_intervals()
+    return {name: found[name] for name in metrics if name in found}
+
+
+def _at_setting(
+    tool: ResampledTool,
+    counts: Confusion,
+    draws: Confusion,
+    metrics: Metrics,
+    options: MetricOptions,
+) -> Intervals:
+    """Return Wilson's intervals where they hold, and else the bootstrap's."""
+    found = {}
+    if has_enough_cases(tool.outcomes):
+        found = _percentiles(draws.measures(options.base_rate, options.beta), metrics)
+    if is_plain(tool.outcomes):
         exact = [name for name, m in METRICS.items() if m.is_rate or options.base_rate is None]
-        found |= wilson_intervals(reported.counts, exact)
-    return {name: interval for name in metrics if (interval := found.get(name))}
+        found |= wilson_intervals(counts, exact)
+    return found
+
+
+def _percentiles(draws: dict[str, Floats], metrics: Metrics) -> Intervals:
+    return {
+        name: interval
+        for name, estimate in metrics.items()
+        if estimate is not None and name in draws
+        if (interval := percentile(draws[name], estimate))
+    }
+
+
+def _less(counts: Confusion, optimism: Confusion) -> Confusion:
+    cells = zip(counts.cells, optimism.cells, strict=True)
+    return Confusion(*(np.maximum(cell - gap, 0) for cell, gap in cells))
 
 
 def intervals_once_marked(

@@ -12,7 +12,7 @@ from detectrank.methods.dataset import Dataset, Subset, ToolOutcomes
 from detectrank.methods.inference import bootstrap, crossfit
 from detectrank.methods.inference.bootstrap import Branch, ResamplingPlan, has_enough_cases
 from detectrank.methods.inference.certainty import cross_fitted
-from detectrank.methods.inference.crossfit import Choice
+from detectrank.methods.inference.crossfit import Choice, Folds
 from detectrank.methods.inference.estimated import OnceMarked
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.ranking import ScenarioScorer
@@ -50,6 +50,7 @@ class ResampledTool:
     reported: SettingEstimate
     estimates: list[SettingEstimate]  # one for each scenario
     own_draws: dict[str, Floats]
+    optimism: Confusion | None  # of its reported counts, where these cases chose the setting
     p_guessing: float
 
     @property
@@ -95,7 +96,14 @@ def resample_dataset(
     """
     with_draws = with_draws and dataset.is_counted
     by_name = sorted(range(len(dataset.tools)), key=lambda at: dataset.tools[at].name)
-    chosen = {at: _choices(dataset.tools[at], scorers, folding) for at in by_name}
+    chosen, optimism = {}, {}
+    for at in by_name:
+        tool = dataset.tools[at]
+        needs_own = with_draws and tool.reported_was_chosen
+        folds = _folds(tool, folding or (plan if needs_own else None))
+        chosen[at] = _choices(tool, scorers, folds if folding else None)
+        if folds and needs_own:
+            optimism[at] = folds.optimism(lambda counts: counts.informedness)
     wanted = [(at, dataset.tools[at].reported) for at in by_name]
     wanted += [(at, setting) for at in by_name for setting, _ in chosen[at]]
     columns = {column: place for place, column in enumerate(dict.fromkeys(wanted))}
@@ -126,6 +134,7 @@ def resample_dataset(
             reported=estimate(at, tool.reported),
             estimates=[estimate(at, *each) for each in chosen[at]],
             own_draws=tool.own_draws(plan.branch(Branch.OWN_METRICS)) if has_draws else {},
+            optimism=optimism.get(at),
             p_guessing=tool.p_guessing(
                 tool.choices.outcomes if was_chosen and tool.choices else outcomes
             )
@@ -138,14 +147,21 @@ def resample_dataset(
     return ResampledDataset(dataset, plan, reported, parallel.each(resampled, by_name, work))
 
 
+def _folds(tool: ToolOutcomes, plan: ResamplingPlan | None) -> Folds | None:
+    """Return the cross-validation of a tool's settings, if it has a choice and the cases for it."""
+    choices = tool.choices
+    if plan and choices and tool.may_choose and crossfit.can_fold(choices.outcomes):
+        return crossfit.cross_validate(choices.outcomes, plan)
+    return None
+
+
 def _choices(
-    tool: ToolOutcomes, scorers: Sequence[ScenarioScorer], folding: ResamplingPlan | None
+    tool: ToolOutcomes, scorers: Sequence[ScenarioScorer], folds: Folds | None
 ) -> list[tuple[Setting, Choice | None]]:
     """Return the tool's setting for each scorer, and how it was chosen if it was."""
     choices = tool.choices
-    if not (folding and choices and tool.may_choose and crossfit.can_fold(choices.outcomes)):
+    if not (folds and choices):
         return [(tool.reported, None)] * len(scorers)
-    folds = crossfit.cross_validate(choices.outcomes, folding)
     # Price and the like are the same at every setting.
     alone = (replace(s.on_fixed_scale, extra=dict.fromkeys(s.extra, np.ones(1))) for s in scorers)
     made = (folds.choose(scorer.merit) for scorer in alone)

@@ -43,6 +43,15 @@ class Folds:
         unseen = repeats.map(lambda cells: cells.mean().round(9))
         return Choice(column, self.whole[column], unseen, repeats)
 
+    def optimism(self, merit: Merit) -> Confusion:
+        """Return how much higher each count is on the cases that chose a column than on others."""
+        chosen = merit(self.training).argmax(-1)[..., None]
+        gaps = (
+            np.take_along_axis(seen / (FOLDS - 1) - unseen, chosen, -1).sum((1, 2)).mean()
+            for seen, unseen in zip(self.training.cells, self.held_out.cells, strict=True)
+        )
+        return Confusion(*gaps)
+
 
 def unseen_at_corner(tp: float, fp: float, fn: float, tn: float) -> tuple[float, ...]:
     """Return a rough stand-in for the cross-fitted counts at a corner of a detector's hull.

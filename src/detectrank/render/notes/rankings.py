@@ -75,8 +75,8 @@ WORDS: dict[str, Callable[..., str]] = {
     ),
     "threshold-chosen": lambda: (
         "With no --threshold, a detector's own counts are at its point of greatest "
-        "informedness. That point was chosen on these data, which flatters them and their "
-        "intervals."
+        "informedness. That point was chosen on these data, which flatters the counts. "
+        "The intervals allow for that."
     ),
     "ensembles-of-best": lambda tools: (
         f"The best pairs and triples are sought among the {tools} best tools."

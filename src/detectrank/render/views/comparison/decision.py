@@ -94,9 +94,9 @@ def _better_together(result: Evaluation) -> Iterator[str]:
     gain, pair, ranking = max(pairs, key=lambda each: each[0])
     if gain > NEGLIGIBLE_LEAD:
         one, other = (with_own_setting(result.tool(tool)) for tool in pair.tools)
-        who = f"{one} or {other} flags" if pair.needed == 1 else f"both {one} and {other} flag"
+        who = f"either {one} or {other}" if pair.needed == 1 else f"both {one} and {other}"
         figures = achievement(result, pair.counts, pair.metrics, in_full=False)
-        yield f"Better still for {ranking.scenario}: flagging what {who} {figures}."
+        yield f"Better still for {ranking.scenario}: flag what is flagged by {who}. That {figures}."
 
 
 def _unjudged(result: Evaluation) -> Iterator[str]:

@@ -224,6 +224,48 @@ def test_configuration_matches_by_resource_or_by_lines(write, name, key):
     assert flagged(score(write("report", CHECKS[name]), write("key.csv", key))) == ["it"]
 
 
+@pytest.mark.parametrize(
+    ("found", "listed", "flags"),
+    [
+        ("a.r[1]", "a.r[0] a.r[1]", ["1"]),
+        ("a.r[2]", "a.r[0] a.r[1]", []),
+        ("module.m.a.r[1]", "a.r[0] a.r[1]", ["1"]),
+        ("module.z.a.r", "module.x.a.r module.y.a.r", []),
+        ("a.r", "a.r[0] a.r[1]", ["0", "1"]),
+        ("a.r[0]", "module.x.a.r[0]", ["0"]),
+    ],
+)
+def test_one_instance_of_a_resource_does_not_flag_another_on_its_lines(write, found, listed, flags):
+    rows = "".join(f"{at},main.tf,1-9,{name},true\n" for at, name in enumerate(listed.split()))
+    key = write("key.csv", f"id,file,line,resource,vulnerable\n{rows}")
+    report = write("found.csv", f"file,line,resource,rule\nmain.tf,1,{found},X\n")
+    assert flagged(score(report, key)) == flags
+
+
+def test_many_checks_of_one_resource_each_flag_their_own_case(write):
+    rows = "".join(f"{n},main.tf,1-9,a.r,X{n},true\n" for n in range(100))
+    key = write("key.csv", f"id,file,line,resource,check,vulnerable\n{rows}")
+    found = "".join(f"main.tf,2,{'a.r' * (n % 2)},X{n}\n" for n in range(0, 120, 3))
+    report = write("found.csv", f"file,line,resource,rule\n{found}")
+    (tool,) = detectrank.explain(report, truth=key).tools
+    reasons = {int(each.case.id): each.reason for each in tool.cases}
+    assert reasons == {n: "other-check" if n % 3 else "match" for n in range(100)}
+
+
+def test_many_versions_of_one_package_each_keep_their_own_reason(write):
+    matches = [
+        {"vulnerability": {"id": CVE}, "artifact": {"name": "zip", "version": f"1.{n}.0"}}
+        for n in (200, 7, 50)
+    ]
+    report = json.loads(PACKAGES["grype"]) | {"matches": matches[:2], "ignoredMatches": matches[2:]}
+    key = write("key.csv", PACKAGE_KEY + "".join(f"zip,1.{n}.0,{CVE},true\n" for n in range(99)))
+    report = write("grype.json", json.dumps(report))
+    (tool,) = detectrank.explain(report, truth=key, without_dismissed=True).tools
+    reasons = {each.case.package.version: each.reason for each in tool.cases}
+    assert (reasons["1.7.0"], reasons["1.50.0"]) == ("match", "suppressed")
+    assert reasons["1.9.0"] == "other-version"
+
+
 def test_a_rule_map_narrows_a_resource_to_the_category_of_the_rule(write):
     key = write(
         "key.csv",

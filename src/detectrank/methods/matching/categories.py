@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 
+from detectrank.methods.matching.rule_patterns import RulePatterns
 from detectrank.model.names import normalise
 from detectrank.model.scan import Finding, RuleEntry
 
@@ -21,7 +21,7 @@ class Categories:
         for entry in rule_map:
             if entry.category and normalise(tool or "").startswith(normalise(entry.tool)):
                 self._by_rule[check_name(entry.rule)][entry.category] = None
-        self._patterns = [rule for rule in self._by_rule if "*" in rule]
+        self._patterns = RulePatterns(self._by_rule)
 
     def __bool__(self) -> bool:
         return bool(self._by_rule)
@@ -31,6 +31,5 @@ class Categories:
         if not self._by_rule:
             return ()
         names = [check_name(name) for name in (finding.rule or "", *finding.tags)]
-        fitting = (pattern for pattern in self._patterns if fnmatchcase(names[0], pattern))
-        found = next((name for name in names if name in self._by_rule), None) or next(fitting, "")
-        return tuple(self._by_rule.get(found, ()))
+        named = next((name for name in names if name in self._by_rule), None)
+        return tuple(self._by_rule.get(named or self._patterns.first_for(names[0]), ()))

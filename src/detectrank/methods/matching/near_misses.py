@@ -8,11 +8,12 @@ from functools import cache, cached_property
 
 from detectrank.methods.matching.policies import Policy
 from detectrank.methods.matching.where.index import KeyIndex
-from detectrank.methods.matching.where.places import CasesAt
+from detectrank.methods.matching.where.packages import shown_package
+from detectrank.methods.matching.where.places import CROWD, CasesAt, Labels
 from detectrank.model.evaluation import Miss
 from detectrank.model.explanation import REASON_ORDER, CaseAccount, FindingAccount
 from detectrank.model.matches import Match
-from detectrank.model.scan import LEFT_OUT, Case, Key
+from detectrank.model.scan import LEFT_OUT, Case, Finding, Key
 from detectrank.model.scored import ScoredScan
 from detectrank.model.urls import url_path
 
@@ -37,7 +38,12 @@ class Surroundings:
         namesakes, wide = defaultdict(list), self.wide
         for name, there in sorted(wide.places(wide.projects), key=lambda each: each[1].members[0]):
             namesakes[posixpath.basename(name)].append(there)
-        return namesakes
+        # A name that many files have, such as main.tf, is no sign that one of them was meant.
+        return {name: some for name, some in namesakes.items() if len(some) <= CROWD}
+
+    @cached_property
+    def _labels(self) -> Labels:
+        return list(map(self.policy.what.labels, self.wide.cases))
 
     def places(self, project: str | None, location: str | None) -> tuple[Sequence[CasesAt], bool]:
         """Return the key's place at a location, or else its namesakes, and whether it is that."""
@@ -46,12 +52,17 @@ class Surroundings:
         return self._namesakes.get(posixpath.basename(location or ""), ()), False
 
     def near(
-        self, match: Match, places: Sequence[CasesAt], is_here: bool, wanted: Container[int]
+        self,
+        match: Match,
+        places: Sequence[CasesAt],
+        is_here: bool,
+        wanted: Container[int],
+        seen: set[int],
     ) -> Iterator[tuple[int, str, int]]:
         """Yield each wanted case that a finding nearly flags, why it does not, and how far off."""
         wide = self.wide
         for each in places:
-            for place in each.near(match):
+            for place in self._within(each, match, seen) if match.topic else each.near(match):
                 at, case = wide.owner(place), wide.cases[place]
                 if at not in wanted or at in match.cases:
                     continue
@@ -60,6 +71,22 @@ class Surroundings:
                         yield at, *found
                     elif found[0] == "taken":
                         yield at, "other-folder", 0
+
+    def _within(self, place: CasesAt, match: Match, seen: set[int]) -> Sequence[int]:
+        """Return the cases near an advisory or a check, without pairing all with all in a crowd.
+
+        A crowd is gone through once, which `seen` records. After that a finding is compared with
+        the cases that it fits, and with one of the rest.
+        """
+        crowds = place.crowds(match)
+        if sum(map(len, crowds)) <= CROWD:
+            return place.near(match)
+        finding = Finding(package=shown_package(match.location or ""), resource=match.resource)
+        found = set(place.fit(finding, match.line, match.accepted, self._labels)[1])
+        for some in crowds:
+            found.update(some[:1] if len(some) > CROWD and id(some) in seen else some)
+            seen.add(id(some))
+        return sorted(found)
 
 
 def misses(scan: ScoredScan, cases: list[Case], around: Surroundings) -> list[Miss]:
@@ -74,9 +101,12 @@ def misses(scan: ScoredScan, cases: list[Case], around: Surroundings) -> list[Mi
         owner = around.wide.owner
         return [p for p in places if not missed.isdisjoint(map(owner, p.members))], is_here
 
+    seen: set[int] = set()
     for row, match in enumerate(scan.table.rows if missed else ()):
         places, is_here = with_misses(match.project, match.location)
-        for at, reason, apart in around.near(match, places, is_here, missed) if places else ():
+        for at, reason, apart in (
+            around.near(match, places, is_here, missed, seen) if places else ()
+        ):
             if at not in found or _is_closer(reason, apart, found[at]):
                 found[at] = Miss(cases[at].id, reason, row, apart)
     return [found[at] for at in sorted(found)]
@@ -92,10 +122,12 @@ def accounts(
         for case, flagged in zip(cases, scan.settings[0].flagged[: len(cases)], strict=True)
     ]
 
+    seen: set[int] = set()
+
     def near(match: Match) -> Iterator[tuple[int, str, int]]:
         yield from ((at, "match", 0) for at in match.cases if at < len(cases))
         places, is_here = around.places(match.project, match.location)
-        yield from around.near(match, places, is_here, range(len(cases)))
+        yield from around.near(match, places, is_here, range(len(cases)), seen)
 
     of_findings = []
     for match, entry in zip(scan.table.rows, scan.ledger, strict=True):

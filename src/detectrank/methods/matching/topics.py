@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import ClassVar
 
 from detectrank.methods.matching import advisories
@@ -51,6 +52,10 @@ class ByTopic:
                 equals[normalise(entry.category)].add(("check", check_name(entry.rule)))
         always = frozenset([_ANYTHING] if equals else [_ANYTHING, _UNSORTED])
 
+        @cache  # so that the rules of a category share one set, which has them all
+        def in_categories(accepted: frozenset[Hashable], *sorts: str) -> frozenset[Hashable]:
+            return accepted.union(*([("category", sort), *equals[sort]] for sort in sorts))
+
         def of(finding: Finding, status: str | None) -> list[Subject]:
             parts = weaknesses(finding, status) if weaknesses else []
             accepted: frozenset[Hashable] = always.union(*(part.accepted for part in parts))
@@ -60,10 +65,9 @@ class ByTopic:
                 return [Subject((), accepted.union(names), status, True, topic, "other-advisory")]
             sorts = [normalise(category) for category in categories.of(finding)]
             own = check_name(finding.rule or "")
-            accepted = accepted.union(
-                [("check", own), *(("category", sort) for sort in sorts)],
-                *(equals[sort] for sort in sorts),
-            )
+            accepted = in_categories(accepted, *sorts)
+            if ("check", own) not in accepted:
+                accepted |= {("check", own)}
             cwes = tuple(cwe for part in parts for cwe in part.cwes)
             if sorts or finding.is_check or not parts:
                 return [Subject(cwes, accepted, status, True, (*sorts, own)[0], "other-check")]

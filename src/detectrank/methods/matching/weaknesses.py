@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import ClassVar
 
 from detectrank.methods.matching.categories import Categories
 from detectrank.methods.matching.cwe import is_weakness, related
+from detectrank.methods.matching.rule_patterns import RulePatterns
 from detectrank.methods.matching.what import Subject
 from detectrank.model.locations import shown_rule
 from detectrank.model.matches import Match
@@ -165,7 +165,7 @@ class _Lookup:
         for entry in entries:
             name = entry.rule.casefold()
             self._names[name] = tuple(dict.fromkeys(self._names.get(name, ()) + entry.cwes))
-        self._patterns = [name for name in self._names if "*" in name]
+        self._patterns = RulePatterns(self._names)
 
     def find(self, finding: Finding) -> tuple[int, ...]:
         return self._names.get(self.name_for(finding), ())
@@ -176,5 +176,5 @@ class _Lookup:
             return ""
         rule = finding.rule or ""
         names = [name.casefold() for name in (rule, shown_rule(rule), *finding.tags)]
-        fitting = (pattern for pattern in self._patterns if fnmatchcase(names[0], pattern))
-        return next((name for name in names if name in self._names), None) or next(fitting, "")
+        named = next((name for name in names if name in self._names), None)
+        return named or self._patterns.first_for(names[0])

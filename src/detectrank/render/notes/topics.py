@@ -9,8 +9,8 @@ WORDS: dict[str, Callable[..., str]] = {
     "key-without-packages": lambda: "the key is of packages, and none of its findings names one",
     "no-rule-in-map": lambda tool: f"the rule map gives no category to any rule of {quoted(tool)}",
     "other-versions": lambda findings, theirs: (
-        f"the key has another version or package for {findings:,} of its findings "
-        f"(such as {quoted(theirs)}), and these match no case"
+        f"the key lists the advisory of {counted(findings, 'finding')} (such as in "
+        f"{quoted(theirs)}) only for other versions or packages, so no case matches"
     ),
     "by-place": lambda: "The key has no CWEs, so any finding at a case's place flags it.",
     "checks-by-place": lambda cases: (

@@ -59,12 +59,19 @@ class CasesInFile(CasesAt):
             return super().near(match)
         return sorted({*self.on_line(match.line), *self._resources.of(match.resource or "")})
 
+    def crowds(self, match: Match) -> Sequence[Sequence[int]]:
+        if not self._resources:
+            return (super().near(match),)
+        return self.on_line(match.line), self._resources.of(match.resource or "")
+
     def fit(
         self, finding: Finding, line: int | None, accepted: frozenset[Hashable], labels: Labels
     ) -> Fit:
         named = self._resources.of(finding.resource) if finding.resource and self._resources else ()
         if named and (own := self._of_resource(named, line, accepted, labels)):
             return "other-cwe", own
+        if finding.resource and self._resources and self._resources.tells_apart(finding.resource):
+            return "other-cwe", ()  # its lines are those of the resource's other instances too
         if line is None:
             in_reach = self._lineless
         else:
@@ -75,10 +82,7 @@ class CasesInFile(CasesAt):
             return "other-cwe" if named else "other-line", ()
         if len(in_reach) == 1:
             return "other-cwe", () if accepted.isdisjoint(labels[in_reach[0]]) else in_reach
-        fitting = []
-        for index in in_reach:  # a comprehension would slow every call, for what it must capture
-            if not accepted.isdisjoint(labels[index]):
-                fitting.append(index)
+        fitting = self._with_label(in_reach, accepted, labels)
         return "other-cwe", tuple(self._nearest(fitting, line) if len(fitting) > 1 else fitting)
 
     def distance(self, case: Case, line: int | None) -> int | None:
@@ -95,9 +99,9 @@ class CasesInFile(CasesAt):
         nearest: tuple[int, int] | None = None  # the distance, and the line
         covered = set()
         for stretch in range(bisect(self._cuts, first), bisect(self._cuts, last) + 1):
-            for index in self._stretches[stretch]:
+            for index in self._with_label(self._stretches[stretch], accepted, labels):
                 case = self._cases[index]
-                if case.line is None or accepted.isdisjoint(labels[index]):
+                if case.line is None:
                     continue
                 line = min(max(case.line, first), last)
                 here = lines_apart(case, line), line
@@ -113,9 +117,8 @@ class CasesInFile(CasesAt):
     ) -> tuple[int, ...]:
         """Return a resource's cases that a finding fits. Of several alike, its line decides."""
         alike = defaultdict(list)
-        for index in named:
-            if not accepted.isdisjoint(labels[index]):
-                alike[tuple(labels[index])].append(index)
+        for index in self._with_label(named, accepted, labels):
+            alike[tuple(labels[index])].append(index)
         return tuple(
             sorted(index for some in alike.values() for index in self._nearest(some, line))
         )

@@ -25,6 +25,12 @@ from detectrank.model.scan import ANY_PACKAGE, Case, Finding, Key, Package
 _ANY = Package(ANY_PACKAGE)
 
 
+def shown_package(shown: str) -> Package:
+    """Return the package at a place as a result shows it."""
+    name, _, version = shown.rpartition("@")
+    return Package(name, version) if name else Package(shown)
+
+
 class CasesOfPackage(CasesAt):
     """The cases of every package and version with one short name."""
 
@@ -40,7 +46,12 @@ class CasesOfPackage(CasesAt):
                 self._by_advisory[name].append(index)
 
     def near(self, match: Match) -> Sequence[int]:
-        return self._with_advisory(match.accepted)
+        return sorted({index for some in self.crowds(match) for index in some})
+
+    def crowds(self, match: Match) -> Sequence[Sequence[int]]:
+        """Look them up by advisory, since a kernel's package may have thousands of cases."""
+        own = [some for name in match.accepted if (some := self._by_advisory.get(name))]
+        return [*own, *self.of_any_package.crowds(match)] if self.of_any_package else own
 
     def fit(
         self, finding: Finding, line: int | None, accepted: frozenset[Hashable], labels: Labels
@@ -76,13 +87,6 @@ class CasesOfPackage(CasesAt):
         versions = self._versions[name]
         return [*versions.like(package), *versions.like(_ANY)]
 
-    def _with_advisory(self, names: frozenset[Hashable]) -> list[int]:
-        """Look them up, since a kernel's package may have thousands of cases."""
-        own = {index for name in names for index in self._by_advisory.get(name, ())}
-        if self.of_any_package:
-            own.update(self.of_any_package._with_advisory(names))
-        return sorted(own)
-
 
 class Packages(PlaceKind):
     fields = ("package",)
@@ -100,7 +104,7 @@ class Packages(PlaceKind):
         return short_name(case.package.name) if case.package else None
 
     def find(self, shown: str) -> CasesAt | None:
-        return self._named(shown[: shown.rindex("@")] if "@" in shown[1:] else shown)
+        return self._named(shown_package(shown).name)
 
     def locate(self, field: str, written: Collection[Package]) -> dict[Package, Place]:
         if not self.places:

@@ -29,14 +29,37 @@ class ByResource:
         for index in members:
             if resource := cases[index].resource:
                 self._cases[resource].append(index)
+        self._instances: dict[tuple[str, int], set[str]] = defaultdict(set)
+        for resource in self._cases:
+            for part, value in enumerate(_instance(resource)):
+                self._instances[declared_name(resource), part].add(value)
 
     def of(self, resource: str) -> Sequence[int]:
         return next(filter(None, map(self._cases.get, _spellings(resource))), ())
 
+    def tells_apart(self, resource: str) -> bool:
+        """Tell whether the cases are of single instances of a resource, and not all of this one."""
+        for part, own in enumerate(_instance(resource)):
+            listed = self._instances.get((declared_name(resource), part)) if own else None
+            if listed and "" not in listed and (own not in listed or len(listed) > 1):
+                return own not in listed or bool(self.of(resource))
+        return False
 
+
+@lru_cache(maxsize=65536)
+def _instance(resource: str) -> tuple[str, str]:
+    """Return the modules before a resource's name, and the index after it."""
+    modules = _MODULES.match(_INSTANCE.sub("", resource))
+    index = resource.rpartition("[")[2].strip("]\"'") if resource.endswith("]") else ""
+    return modules[0] if modules else "", index
+
+
+@lru_cache(maxsize=65536)
 def _spellings(resource: str) -> tuple[str, ...]:
     """Return the names that a key may have for a finding's resource, the fullest first."""
-    return resource, _INSTANCE.sub("", resource), declared_name(resource)
+    declared = declared_name(resource)
+    index = resource[resource.rfind("[") :] if declared and resource.endswith("]") else ""
+    return resource, _INSTANCE.sub("", resource), declared + index, declared
 
 
 class Resources(PlaceKind):

@@ -59,7 +59,7 @@ class IncidentDetector(ToolOutcomes):
 
     def independent_cases(self) -> tuple[float, float]:
         cases = self.response.cases
-        return independent_incidents(cases), len(cases.cuts) / self._stretches_per_alarm
+        return independent_incidents(cases), cases.stretches / self._stretches_per_alarm
 
     def p_guessing(self, outcomes: OutcomeCounts) -> float:
         """It must beat alarms at any time, and alarms at the times that incidents favour."""
@@ -130,7 +130,7 @@ class IncidentDetector(ToolOutcomes):
     def _stretches_per_alarm(self) -> float:
         """How many stretches one alarm can be taken to flag, as it may run over several."""
         cases = self.response.cases
-        return max(cases.timing.merge / max(float(cases.lengths.mean()), 1), 1)
+        return max(cases.timing.merge / max(float(cases.lengths.sum() / cases.stretches), 1), 1)
 
     def _level(self, setting: Setting) -> float:
         return self.response.signal.level_of(setting)

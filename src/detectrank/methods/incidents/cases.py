@@ -1,23 +1,22 @@
-"""Incidents, and the quiet time around them cut into stretches.
+"""Incidents, and the quiet time around them cut into stretches."""
 
-The stretches take the lengths of their stream's incidents in turn. Alarms at random then flag a
-stretch as often as an incident, however much the incidents differ in length.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from detectrank import limits
 from detectrank.errors import InputError
 from detectrank.methods.incidents.axis import Axis, spans, stream_names, stream_numbers, union
+from detectrank.methods.incidents.stretches import QuietClock, Stretches
+from detectrank.methods.periods import calendar
 from detectrank.model.arrays import Bools, Floats, Ints
+from detectrank.model.events import SampleWeights
 from detectrank.model.signals import DAY, MINUTE, SECOND, Incidents, TimedRows
 
 BLOCKS = 40  # of quiet time
-_GOLDEN = (5**0.5 - 1) / 2
 _STEPS_IN_A_BREAK = 20
 
 
@@ -39,9 +38,19 @@ class PlacedRows:
     is_quiet: Bools
 
 
+class _Quiet(NamedTuple):
+    cuts: Ints
+    lengths: Ints
+    sizes: Ints
+    some_lengths: Ints
+
+
 @dataclass(frozen=True, kw_only=True)
 class Cases:
-    """The incidents in their own order, and then the stretches in the order of the axis."""
+    """The incidents in their own order, and then the stretches in the order of the axis.
+
+    One case may stand for a run of stretches in which no tool has an alert or a score.
+    """
 
     axis: Axis
     timing: Timing
@@ -49,13 +58,19 @@ class Cases:
     start: Ints  # of each incident, on the axis
     end: Ints
     cuts: Ints  # where each stretch starts
-    lengths: Ints  # of the stretches
+    lengths: Ints  # of the stretches, or of their whole runs
+    sizes: Ints  # how many stretches each stands for
+    some_lengths: Ints  # of single stretches
     watched: tuple[Ints, Ints]  # the ranges of time in which any stream was watched
     rows: dict[TimedRows, PlacedRows]
 
     @property
     def days(self) -> float:
         return float((self.watched[1] - self.watched[0]).sum() / DAY)
+
+    @property
+    def stretches(self) -> int:
+        return int(self.sizes.sum())
 
     @cached_property
     def attack(self) -> Bools:
@@ -70,11 +85,16 @@ class Cases:
     def weight(self) -> Floats:
         """Each case's weight. It gives a stream the share of stretches that it has of incidents."""
         size, streams = len(self.axis.first), self.axis.stream_at(self.cuts)
-        stretches = np.bincount(streams, minlength=size)
+        stretches = np.bincount(streams, self.sizes, size)
         incidents = np.bincount(self.axis.stream_at(self.start), minlength=size) * (stretches > 0)
         share = incidents / max(incidents.sum(), 1) * stretches[incidents > 0].sum()
         weights = np.where(incidents > 0, share / stretches.clip(1), 1).round(12)
-        return np.append(np.ones(len(self.start)), weights[streams])
+        return np.append(np.ones(len(self.start)), weights[streams] * self.sizes)
+
+    @cached_property
+    def weights(self) -> SampleWeights:
+        sizes = np.append(np.ones(len(self.start)), self.sizes)
+        return SampleWeights(self.weight, (self.weight**2 / sizes).astype(float))
 
     @cached_property
     def episode(self) -> Ints:
@@ -107,17 +127,18 @@ def cases_of(incidents: Incidents, tables: Sequence[TimedRows], timing: Timing) 
     windows = union(start, end + 1)
     rows = {table: _placed(table, axis, windows) for table in tables}
     fullest = max(tables, key=lambda table: len(table.time))
+    clock = QuietClock(*windows)
     if not all(table.is_scored for table in tables):
-        cuts, lengths = _by_time(axis, start, end, windows, timing.stretch)
+        quiet = _by_time(axis, start, end, clock, timing.stretch, rows.values())
         watched = axis.first[:1], axis.last[:1] + 1
     else:
         watched = _watched(axis, rows[fullest].places)
         if timing.stretch is None:
-            cuts, lengths = _by_rows(axis, start, end, rows[fullest])
+            quiet = _by_rows(axis, start, end, rows[fullest])
         else:
-            cuts, lengths = _by_time(axis, start, end, windows, timing.stretch)
-            cuts, lengths = _with_rows(cuts, lengths, rows[fullest])
-    if not len(cuts):
+            quiet = _by_time(axis, start, end, clock, timing.stretch, [rows[fullest]])
+            quiet = _with_rows(quiet, rows[fullest])
+    if not len(cuts := quiet.cuts):
         cause = "the incidents leave no quiet time, so no false alarm can show"
         raise InputError(cause, "Add data from outside the incidents, or widen --period")
     # Another table's rows may come before a stream's first cut.
@@ -130,7 +151,9 @@ def cases_of(incidents: Incidents, tables: Sequence[TimedRows], timing: Timing) 
         start=start,
         end=end,
         cuts=cuts,
-        lengths=lengths,
+        lengths=quiet.lengths,
+        sizes=quiet.sizes,
+        some_lengths=quiet.some_lengths,
         watched=watched,
         rows=rows,
     )
@@ -165,62 +188,62 @@ def _placed(table: TimedRows, axis: Axis, windows: tuple[Ints, Ints]) -> PlacedR
 
 
 def _by_time(
-    axis: Axis, start: Ints, end: Ints, windows: tuple[Ints, Ints], stretch: int | None
-) -> tuple[Ints, Ints]:
-    """Cut on a clock that stands still during incidents, so that no stretch is cut short."""
-    opens, closes = windows
-    skipped = np.append(0, (closes - opens).cumsum())
-    low, high = (
-        edge - skipped[closes.searchsorted(edge, "right")]
-        for edge in (axis.first + axis.shift, axis.last + axis.shift + 1)
-    )
+    axis: Axis,
+    start: Ints,
+    end: Ints,
+    clock: QuietClock,
+    stretch: int | None,
+    tables: Iterable[PlacedRows],
+) -> _Quiet:
+    """List each stretch that has a row, and the others in runs that keep to one calendar period."""
     # Logs often have whole seconds, and an incident includes the second in which it ends.
     is_coarse = not ((end - start) % SECOND).any()
     lengths = (end - start + SECOND * is_coarse).clip(SECOND)
     if stretch is not None:
         lengths = np.full(len(start), stretch)
-    cuts, ends = _cut(low, high, lengths, axis.stream_at(start))
-    return cuts + skipped[(opens - skipped[:-1]).searchsorted(cuts, "right")], ends - cuts
+    low, high = (clock.reading(edge + axis.shift) for edge in (axis.first, axis.last + 1))
+    stretches = Stretches(low, high, lengths, axis.stream_at(start))
+    firsts = stretches.landmarks()
+    if len(firsts) < stretches.total:
+        periods, _, _ = calendar(
+            np.linspace(axis.first.min(), axis.last.max(), 999, dtype=np.int64)
+        )
+        edges = periods.clip(axis.first[:, None], axis.last[:, None]) + axis.shift[:, None]
+        for places in (edges.ravel(), *(each.places[each.is_quiet] for each in tables)):
+            apart = _distinct(stretches.holding(clock.reading(places)))
+            firsts = np.concatenate([firsts, apart, apart + 1])
+        firsts = _distinct(np.sort(firsts[firsts < stretches.total], kind="stable"))
+    sizes = np.diff(firsts, append=stretches.total)
+    cuts, ends = stretches.spans(firsts, firsts + sizes - 1)
+    return _Quiet(clock.places(cuts), ends - cuts, sizes, stretches.some_lengths())
 
 
-def _by_rows(axis: Axis, start: Ints, end: Ints, rows: PlacedRows) -> tuple[Ints, Ints]:
+def _distinct(ascending: Ints) -> Ints:
+    return ascending[np.diff(ascending, prepend=-1) > 0]
+
+
+def _by_rows(axis: Axis, start: Ints, end: Ints, rows: PlacedRows) -> _Quiet:
     """Cut by the number of rows: each is a chance to alarm, and time without rows gives none."""
     quiet, inside = rows.places[rows.is_quiet], rows.places[~rows.is_quiet]
     lengths = (inside.searchsorted(end, "right") - inside.searchsorted(start)).clip(1)
     low = quiet.searchsorted(axis.first + axis.shift)
-    cuts, ends = _cut(low, np.append(low[1:], len(quiet)), lengths, axis.stream_at(start))
+    stretches = Stretches(low, np.append(low[1:], len(quiet)), lengths, axis.stream_at(start))
+    cuts, ends = stretches.spans(*[np.arange(stretches.total)] * 2)
     _, distinct = np.unique(quiet[cuts], return_index=True)
     # The time that each row stands for leaves out incidents and the gaps between streams.
     steps = np.diff(rows.places, append=rows.places[-1]) * _is_step(axis, rows.places)
     elapsed = np.append(0, steps[rows.is_quiet].cumsum())
-    return quiet[cuts[distinct]], (elapsed[ends] - elapsed[cuts])[distinct]
+    return _one_by_one(quiet[cuts[distinct]], (elapsed[ends] - elapsed[cuts])[distinct])
 
 
-def _with_rows(cuts: Ints, lengths: Ints, rows: PlacedRows) -> tuple[Ints, Ints]:
-    has_rows = np.diff(rows.places[rows.is_quiet].searchsorted(cuts), append=rows.is_quiet.sum())
-    return cuts[has_rows > 0], lengths[has_rows > 0]
+def _with_rows(quiet: _Quiet, rows: PlacedRows) -> _Quiet:
+    before = rows.places[rows.is_quiet].searchsorted(quiet.cuts)
+    has_rows = np.diff(before, append=rows.is_quiet.sum()) > 0
+    return _one_by_one(quiet.cuts[has_rows], quiet.lengths[has_rows])
 
 
-def _cut(low: Ints, high: Ints, lengths: Ints, streams: Ints) -> tuple[Ints, Ints]:
-    """Return where stretches start and end in each stream. The last takes what is left over."""
-    order = np.lexsort((lengths, streams))
-    own = np.split(lengths[order], streams[order].searchsorted(np.arange(1, len(low))))
-    of_all = _in_turn(np.sort(lengths))
-    turns = [_in_turn(each) if len(each) else of_all for each in own]
-    rounds = (high - low) // [turn.sum() for turn in turns] + 1
-    limits.STRETCHES.check(((high - low) / [turn.mean() for turn in turns]).sum())
-    cuts, ends = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
-    for stream in np.flatnonzero(high > low):
-        edges = low[stream] + np.tile(turns[stream], rounds[stream]).cumsum()
-        edges = edges[edges <= high[stream]][:-1]
-        cuts.append(np.append(low[stream], edges))
-        ends.append(np.append(edges, high[stream]))
-    return np.concatenate(cuts), np.concatenate(ends)
-
-
-def _in_turn(ascending: Ints) -> Ints:
-    """Return lengths in an order of which every run is a fair sample of them all."""
-    return ascending[((0.5 + np.arange(len(ascending)) * _GOLDEN) % 1).argsort().argsort()]
+def _one_by_one(cuts: Ints, lengths: Ints) -> _Quiet:
+    return _Quiet(cuts, lengths, np.ones(len(cuts), np.int64), lengths)
 
 
 def _is_step(axis: Axis, places: Ints) -> Bools:

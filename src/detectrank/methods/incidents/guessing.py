@@ -14,6 +14,7 @@ from detectrank.methods.counting import group_matrix
 from detectrank.methods.incidents.axis import union
 from detectrank.methods.incidents.cases import Cases, blocks_of
 from detectrank.methods.incidents.figures import independent_incidents
+from detectrank.methods.incidents.stretches import QuietClock
 from detectrank.methods.inference.guessing import p_guessing
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.events import SampleWeights
@@ -65,10 +66,11 @@ def controls_of(cases: Cases) -> Controls | None:
     stream = cases.axis.stream_at(cases.cuts)
     kept = np.flatnonzero(wanted[stream])
     has_other_streams = len(kept) < len(stream)
-    if len(kept) < _FEWEST_STRETCHES:
+    stops = cases.sizes[kept].cumsum()
+    if (total := int(stops.max(initial=0))) < _FEWEST_STRETCHES:
         return None
-    if len(kept) > _MOST_STRETCHES:
-        kept = np.sort(np.random.default_rng(0).choice(kept, _MOST_STRETCHES, replace=False))
+    numbers = np.random.default_rng(0).choice(total, min(total, _MOST_STRETCHES), replace=False)
+    kept = kept[stops.searchsorted(np.sort(numbers), "right")]
     stream, (during, between) = stream[kept], _moments(cases, kept)
     clocks = [_Clock.of(during % each, between % each) for each in (DAY, 7 * DAY)]
     clocks.append(_Clock.of(during, between))
@@ -103,12 +105,9 @@ def _moments(cases: Cases, stretches: Ints) -> tuple[Ints, Ints]:
     """Return a random moment of each incident and of some stretches. Starts would show a grid."""
     random, order = np.random.default_rng(0), np.lexsort((cases.end, cases.start))
     start, end = cases.start[order], cases.end[order] + 1
-    opens, closes = union(start, end)
-    skipped = np.append(0, (closes - opens).cumsum())
-    cuts = cases.cuts[stretches]
-    quiet = cuts - skipped[closes.searchsorted(cuts, "right")]  # as if incidents took no time
-    quiet += random.integers(cases.lengths[stretches].clip(1))
-    between = quiet + skipped[(opens - skipped[:-1]).searchsorted(quiet, "right")]
+    clock = QuietClock(*union(start, end))
+    passed = random.integers(cases.lengths[stretches].clip(1))
+    between = clock.places(clock.reading(cases.cuts[stretches]) + passed)
     return cases.axis.time_at(random.integers(start, end)), cases.axis.time_at(between)
 
 

@@ -9,7 +9,6 @@ from detectrank.methods.incidents.cases import Cases
 from detectrank.methods.incidents.response import Response
 from detectrank.methods.periods import Periods, calendar
 from detectrank.model.arrays import Floats, Ints
-from detectrank.model.events import SampleWeights
 from detectrank.model.outcomes import ATTACK, BENIGN, OutcomeCounts
 from detectrank.model.points import Setting
 from detectrank.model.signals import DAY
@@ -52,9 +51,9 @@ def outcomes_of(cases: Cases, columns: Sequence[Column], part: Ints | None = Non
         np.where(cases.attack[example], ATTACK, BENIGN),
         np.column_stack([peaks[response] >= level for response, level in columns]),
         weight_sum,
-        np.bincount(row, cases.weight**2).astype(float),
+        np.bincount(row, cases.weights.squared_weight_sum).astype(float),
         subset=None if part is None else part[example],
-        groups=group_matrix(cases.group, row, SampleWeights(cases.weight), len(example)),
+        groups=group_matrix(cases.group, row, cases.weights, len(example)),
         group_total=int(cases.episode.max()) + 1,
         place=reached.max() - reached[example] if is_curve else None,
         amounts=amounts,

@@ -14,7 +14,6 @@ from detectrank.methods.roc.summary import RocSummary, summarise, totals_of
 from detectrank.methods.roc.threshold_grid import grid_outcomes, resample_curve, with_groups
 from detectrank.model.arrays import Bools, Floats
 from detectrank.model.evaluation import Metrics
-from detectrank.model.events import SampleWeights
 from detectrank.model.outcomes import OutcomeCounts
 
 # A looser threshold that catches no more may catch sooner, so these rates get a threshold too.
@@ -42,7 +41,7 @@ class CaseCurve:
 
 def case_curve(response: Response, options: MetricOptions) -> CaseCurve:
     cases, peak = response.cases, response.peak
-    weights = SampleWeights(cases.weight)
+    weights = cases.weights
     ranked = rank(cases.attack, peak, weights, lower_is_suspicious=False)
     summary = summarise([ranked], totals_of(ranked), options)
     grid = with_groups(grid_outcomes(summary), summary, -peak, cases.attack, weights, cases.group)

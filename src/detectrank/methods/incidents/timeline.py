@@ -11,14 +11,14 @@ _MOST_LANES = 4
 
 
 def timeline_of(cases: Cases) -> Timeline:
-    axis, lengths = cases.axis, cases.lengths / SECOND
+    axis, lengths = cases.axis, cases.some_lengths / SECOND
     return Timeline(
         start=iso_time(axis.first.min()),
         end=iso_time(axis.last.max()),
         days=cases.days,
         streams=len(axis.first),
         incidents=listed_incidents(cases.incidents),
-        stretches=len(cases.cuts),
+        stretches=cases.stretches,
         stretch_seconds=(float(lengths.min()), float(np.median(lengths)), float(lengths.max())),
         stretch_was_set=cases.timing.stretch is not None,
         merge_seconds=cases.timing.merge / SECOND,

@@ -3,10 +3,10 @@
 import numpy as np
 import polars as pl
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 import detectrank
-from detectrank.methods.incidents.figures import count_interval, median_interval
+from detectrank.methods.incidents.figures import count_interval, median_interval, recall_interval
 from tests import incidents as simulated
 
 TRIALS = 30
@@ -50,3 +50,26 @@ def test_the_medians_interval_is_the_sign_tests(size):
 
 def test_an_even_counts_interval_is_garwoods():
     assert count_interval(10, 1, 40) == pytest.approx((4.795, 18.39), abs=0.001)
+
+
+@pytest.mark.parametrize(("incidents", "shift"), [(13, 0.5), (30, 1), (100, 1)])
+def test_recalls_interval_holds_at_a_threshold_that_the_incidents_chose(incidents, shift):
+    random, held = np.random.default_rng(0), []
+    for _ in range(500):
+        scores = np.sort(random.normal(shift, size=incidents))[::-1]
+        fpr = 1 - np.sort(random.normal(size=1000)).searchsorted(scores) / 1000
+        best = (np.arange(1, incidents + 1) / incidents - fpr).argmax()
+        low, high = recall_interval(best + 1, incidents, incidents, was_chosen=True)
+        held.append(low <= special.ndtr(shift - scores[best]) <= high)
+    assert np.mean(held) >= 0.95
+
+
+def test_only_a_chosen_threshold_gets_the_wider_interval():
+    random = np.random.default_rng(0)
+    truth = simulated.incidents(random)
+    scores = simulated.scored(random, truth, {"a": 1})
+    (chosen,) = detectrank.compare(scores, truth=truth).tools
+    (given,) = detectrank.compare(scores, truth=truth, threshold=chosen.threshold).tools
+    wilsons = stats.binomtest(given.incidents.caught, 30).proportion_ci(method="wilson")
+    assert given.intervals["recall"] == pytest.approx(tuple(wilsons))
+    assert chosen.intervals["recall"][0] < wilsons.low - 0.03

@@ -80,7 +80,9 @@ class IncidentDetector(ToolOutcomes):
         if isinstance(setting, RulesOff):
             return figures_at(*self.at(setting))
         if setting not in self.known:
-            self.known[setting] = figures_at(self.response, self._level(setting))
+            self.known[setting] = figures_at(
+                self.response, self._level(setting), self.reported_was_chosen
+            )
         return self.known[setting]
 
     def incident_accounts(self) -> ToolIncidents:

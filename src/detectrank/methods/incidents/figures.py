@@ -7,7 +7,7 @@ import numpy as np
 
 from detectrank.methods.incidents.cases import Cases
 from detectrank.methods.incidents.response import Response
-from detectrank.methods.inference.intervals import TAIL, Z, wilson
+from detectrank.methods.inference.intervals import TAIL, Z_CLEAR, Z, wilson
 from detectrank.model.arrays import Floats, Ints
 from detectrank.model.incidents import IncidentFigures
 from detectrank.model.signals import SECOND
@@ -15,14 +15,16 @@ from detectrank.model.signals import SECOND
 _MOST_EXACT = 200
 
 
-def figures_at(response: Response, level: float) -> IncidentFigures:
+def figures_at(response: Response, level: float, was_chosen: bool = False) -> IncidentFigures:
     cases = response.cases
     delays = response.delays(level) / SECOND
     caught = np.sort(delays[~np.isnan(delays)])
     ((_, alarms),) = response.alarms([level])
     low, high = count_interval(len(alarms), *dispersion(cases, alarms))
     intervals = {
-        "recall": _recall_interval(cases, len(caught)),
+        "recall": recall_interval(
+            len(caught), len(delays), independent_incidents(cases), was_chosen
+        ),
         "false_alarms_per_day": (low / cases.days, high / cases.days),
     }
     if median := median_interval(caught):
@@ -86,6 +88,16 @@ def independent_incidents(cases: Cases) -> float:
     return float(sizes.sum() ** 2 / (sizes**2).sum())
 
 
-def _recall_interval(cases: Cases, caught: int) -> tuple[float, float]:
-    size = independent_incidents(cases)
-    return wilson(caught / len(cases.start) * size, size)
+def recall_interval(
+    caught: int, incidents: int, independent: float, was_chosen: bool
+) -> tuple[float, float]:
+    """Return Wilson's interval, with a lower start at a threshold that these incidents chose.
+
+    Such a threshold is some incident's own score, and the luckiest of many. So that incident does
+    not count as caught, and the lower end has 99% confidence in place of 97.5%.
+    """
+    low, high = wilson(caught / incidents * independent, independent)
+    if was_chosen:
+        fewer = independent * (Z / Z_CLEAR) ** 2
+        low, _ = wilson(max(caught - 1, 0) / incidents * fewer, fewer)
+    return low, high

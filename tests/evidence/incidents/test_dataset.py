@@ -81,6 +81,15 @@ def test_the_period_sets_the_days_and_leaves_out_the_rest():
     assert (figures.total, figures.false_alarms_per_day) == (1, pytest.approx(0.1))
 
 
+def test_an_incident_in_a_break_of_the_scores_is_no_miss():
+    time = np.append(np.arange(0, DAY, 300), np.arange(5 * DAY, 6 * DAY, 300))
+    scores = pl.DataFrame({"timestamp": START + time, "a": np.sin(time)})
+    truth = truth_of((-900, -600), (0, 600), (910, 920), (3 * DAY, 3 * DAY + 600))
+    result = detectrank.compare(scores, truth=truth, intervals=False)
+    assert result.tools[0].incidents.total == 2
+    assert any("do not cover them: 2 incidents" in note for note in result.notes)
+
+
 def test_severities_are_settings(month):
     _, truth = month
     random = np.random.default_rng(1)

@@ -6,7 +6,8 @@ from dataclasses import asdict
 import numpy as np
 
 from detectrank.errors import InputError
-from detectrank.methods.incidents.axis import spans, stream_names, stream_numbers
+from detectrank.methods.incidents.axis import stream_names, stream_numbers
+from detectrank.methods.incidents.cases import are_watched
 from detectrank.methods.incidents.shift import misfit
 from detectrank.model.notes import Note, Problem
 from detectrank.model.signals import Incidents, Signal, TimedRows
@@ -44,14 +45,7 @@ def watched(notes: list[Note], signals: Sequence[Signal], incidents: Incidents) 
         notes.append(Note("streams-unused", {"files": list(dict.fromkeys(lacking))}))
     if not all(rows.is_scored for rows in tables):
         return incidents
-    has_streams = incidents.stream and all(rows.stream for rows in tables)
-    names = stream_names([incidents.stream]) if incidents.stream and has_streams else []
-    own = stream_numbers(names, incidents.stream, len(incidents))
-    is_seen = np.zeros(len(incidents), dtype=bool)
-    for rows in tables:  # the place after the last is for the streams with no incident
-        streams = stream_numbers(names, rows.stream, len(rows.time))
-        first, last = spans(streams, rows.time, len(names) + 1)
-        is_seen |= (incidents.end >= first[own]) & (incidents.start <= last[own])
+    is_seen = are_watched(incidents, list(tables))
     if not is_seen.any():
         remedy = "Check that both files are of the same streams and days"
         raise InputError("no row was scored during any incident", remedy, file=signals[0].origin)

@@ -159,6 +159,20 @@ def cases_of(incidents: Incidents, tables: Sequence[TimedRows], timing: Timing) 
     )
 
 
+def are_watched(incidents: Incidents, tables: Sequence[TimedRows]) -> Bools:
+    """Tell which incidents have a scored row, or lie between two with no break."""
+    axis = _axis(incidents, tables, Timing())
+    start, end = (axis.places(each, incidents.stream) for each in (incidents.start, incidents.end))
+    is_seen = np.zeros(len(incidents), dtype=bool)
+    for table in tables:
+        places = np.sort(axis.places(table.time, table.stream))
+        first = places.searchsorted(start)
+        is_seen |= places.searchsorted(end, "right") > first
+        if not is_seen.all():
+            is_seen |= _is_step(axis, places)[first - 1]
+    return is_seen
+
+
 def _axis(incidents: Incidents, tables: Sequence[TimedRows], timing: Timing) -> Axis:
     """Return an axis with streams if every input has them. A log covers all of them throughout."""
     columns = [incidents.stream, *(table.stream for table in tables)]

@@ -53,7 +53,7 @@ WORDS: dict[str, Callable[..., str]] = {
         f"There are no figures by period, since the times could not be read: {reason}."
     ),
     "incidents-unwatched": lambda names: (
-        "Left out, since no row was scored in their stream at the time: "
+        "Left out, since the scores do not cover them: "
         f"{counted(len(names), 'incident')} ({listed(names, 3)})."
     ),
     "outside-period": lambda incidents, rows: (

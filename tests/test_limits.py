@@ -158,7 +158,6 @@ INPUTS = {
     "STREAMS": against_incidents(
         lambda _: "start,end,stream\n1,2,s0\n", lambda n: lines("time,stream", "1,s{}", n)
     ),
-    "STRETCHES": against_incidents(lambda _: "start,end\n0,0\n", lambda n: f"time\n0\n{n + 1}\n"),
     "DRAWS": text(
         "compare input --replicates 100000",
         lambda n: lines("tool,tp,fp,fn", "t{},1,1,1", n // 100_000 + 1),

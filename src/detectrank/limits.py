@@ -60,7 +60,6 @@ TIMED_CELLS = Limit(
 )
 INCIDENTS = Limit(20_000, "incidents", "Score a shorter period")
 STREAMS = Limit(20_000, "streams", "Score fewer at a time, or leave the column out")
-STRETCHES = Limit(10_000_000, "stretches of quiet time", "Give longer ones with --stretch")
 REPLICATES = Limit(100_000, "replicates", "Ask for fewer")
 DRAWS = Limit(
     3_000_000, "replicates of all tools together", "Ask for fewer, or compare fewer tools"

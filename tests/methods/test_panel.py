@@ -5,6 +5,7 @@ from scipy import stats
 from detectrank.methods.panel import concordance, consensus
 from detectrank.model.judgments import Judgments
 from detectrank.model.panel import Procedure
+from tests.simulated_experts import coverage
 
 
 def pooled(ratios, familiarity, **changes):
@@ -30,17 +31,26 @@ def test_agreement_is_undefined_for_one_expert_or_no_preferences():
     assert concordance(np.full((3, 2), 0.5)) is None
 
 
-def test_intervals_match_a_plain_resampling_loop():
-    ratios, familiarity = noisy(15), np.linspace(1, 5, 15)
+def test_intervals_of_a_large_panel_match_a_plain_resampling_loop():
+    ratios, familiarity = noisy(100), np.linspace(1, 5, 100)
     vectors, random, draws = stats.gmean(ratios, axis=2), np.random.default_rng(9), []
     for _ in range(4000):
-        picks = random.integers(15, size=15)
+        picks = random.integers(100, size=100)
         mean = np.exp(np.average(np.log(vectors[picks]), axis=0, weights=familiarity[picks]))
         draws.append(mean / mean.sum())
     found = pooled(ratios, familiarity)
     expected = np.quantile(draws, [0.025, 0.975], axis=0).T
-    assert np.array(list(found.intervals.values())) == pytest.approx(expected, abs=0.005)
+    assert np.array(list(found.intervals.values())) == pytest.approx(expected, abs=0.002)
     assert found.p_heaviest["a"] == pytest.approx(np.mean(np.argmax(draws, 1) == 0), abs=0.03)
+
+
+@pytest.mark.parametrize(("experts", "by_familiarity"), [(3, False), (3, True), (6, True)])
+def test_intervals_of_a_small_panel_hold_the_truth_95_times_in_100(experts, by_familiarity):
+    assert 0.92 < coverage(experts, 400, seed=2, by_familiarity=by_familiarity).mean() < 0.98
+
+
+def test_experts_who_all_answer_alike_get_no_interval_of_zero_width():
+    assert pooled(noisy(1).repeat(4, axis=0), [1, 2, 3, 4]).intervals == {}
 
 
 def test_two_experts_get_no_intervals():

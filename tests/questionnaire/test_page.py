@@ -28,8 +28,17 @@ def test_the_default_explains_five_metrics_and_four_scenarios(cli, tmp_path):
 
 def test_every_metric_that_can_be_weighed_is_explained_and_so_are_fpr_and_auc(tmp_path):
     names = [*RANKING_METRICS, "fpr", "AUC", "False positive rate"]
-    criteria = setup_of(detectrank.survey(tmp_path / "q.html", criteria=names))["criteria"]
+    with pytest.warns(UserWarning, match="cannot weigh 'fpr', 'AUC'.* 'False positive rate',"):
+        criteria = setup_of(detectrank.survey(tmp_path / "q.html", criteria=names))["criteria"]
     assert [each["name"] for each in criteria if not (each["gist"] and each["detail"])] == []
+
+
+def test_the_command_warns_only_of_metrics_that_cannot_be_weighed(cli, tmp_path):
+    def said(criteria):
+        return cli("survey", "--out", tmp_path / "q.html", "--criteria", criteria).out
+
+    assert "cannot weigh 'auc'," in said("recall,auc,price")
+    assert "Warning" not in said("recall,specificity,price")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """`survey`: a questionnaire for a panel."""
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from math import comb
 from pathlib import Path
@@ -12,13 +13,16 @@ from detectrank.api.argument_types import type_checked
 from detectrank.errors import InputError
 from detectrank.files import write_files
 from detectrank.methods.metrics import metric_name
+from detectrank.methods.panel_summary import unweighable
 from detectrank.model.arguments import DataFrame, FilePath
 from detectrank.model.judgments import AskedScale
 from detectrank.model.panel import CR_LIMIT
+from detectrank.model.panel_notes import Unweighable
 from detectrank.model.scenario import PANEL_METRICS, PRESETS, scenario_name
 from detectrank.questionnaire.page import questionnaire
 from detectrank.readers.panel.topics import is_file, read_topics
 from detectrank.readers.source import paths_of
+from detectrank.render.panel_words import note_text
 
 Topics = Sequence[str] | Mapping[str, str] | FilePath | DataFrame
 
@@ -35,6 +39,8 @@ def survey(
     sheet: str | None = None,
 ) -> Path:
     """Write a questionnaire that works offline, and return its path.
+
+    It warns of metrics that `compare` cannot weigh, such as `fpr` and `auc`.
 
     Parameters
     ----------
@@ -73,4 +79,6 @@ def survey(
     page = questionnaire(compared, situations, scale, cr_limit, title)
     files = (os.fspath(cast("FilePath", each)) for each in (criteria, scenarios) if is_file(each))
     write_files([(out, page)], [path for file in files for path in paths_of(file)])
+    if names := unweighable(compared):
+        warnings.warn(note_text(Unweighable(names)), stacklevel=3)
     return Path(out)

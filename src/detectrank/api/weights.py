@@ -103,6 +103,7 @@ def weights(
         by_familiarity=bool(means),
         replicates=replicates if intervals else 0,
         seed=seed,
+        widened=True,
     )
     results = [_consensus(judgments, means, procedure) for judgments in scenarios]
     provenance = [answers.source.provenance("preferences") for answers in inputs]

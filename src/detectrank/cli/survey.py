@@ -1,5 +1,6 @@
 """``detectrank survey``"""
 
+import warnings
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -43,14 +44,17 @@ def survey(
         Names with commas between, or a table of scenario and meaning. By default, the presets.
     """
     check_suffix("out", out)
-    page = detectrank.survey(
-        out,
-        criteria=criteria,
-        scenarios=scenarios,
-        scale=scale,
-        cr_limit=cr_limit,
-        title=title,
-        sheet=sheet,
-    )
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as warned:
+        page = detectrank.survey(
+            out,
+            criteria=criteria,
+            scenarios=scenarios,
+            scale=scale,
+            cr_limit=cr_limit,
+            title=title,
+            sheet=sheet,
+        )
+    for warning in warned:
+        print(one_line(f"Warning: {warning.message}"))
     print(one_line(f"Wrote {page}. Send it to each respondent, and collect the files they save."))
     print("Then run: detectrank weights FILE...")

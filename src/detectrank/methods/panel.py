@@ -15,6 +15,8 @@ from detectrank.progress import track
 FEWEST_TO_RESAMPLE = 3
 _REVISE_FROM = 0.10  # Saaty's own limit: past it, even an accepted expert is told what to revisit
 _DRAWS_AT_ONCE = 1_000_000
+# Degrees of freedom: 1 goes to the mean, and by simulation the rest makes up for coarse answers.
+_LOST_FREEDOM = 1.2
 _TIED_DRAWS = 1e-12  # the greatest difference between weights that tie for heaviest
 _LEAST_IMPROVEMENT = 1e-9  # in the CR, for a revision to be suggested
 
@@ -61,7 +63,9 @@ def consensus(
         return ahp.normalised(np.exp(means))
 
     intervals, p_heaviest = {}, {}
-    if procedure.replicates and len(order) >= FEWEST_TO_RESAMPLE:
+    # Experts who all answer alike say nothing of how far others might differ.
+    differ = np.ptp(logs, axis=0).round(ahp.TIE_DECIMALS).any()
+    if procedure.replicates and len(order) >= FEWEST_TO_RESAMPLE and differ:
         draws = _resampled(pool, expert_shares[order], len(criteria) ** 2, procedure)
         bounds = np.quantile(draws, [TAIL, 1 - TAIL], axis=0).T.tolist()
         intervals = {name: (low, high) for name, (low, high) in zip(criteria, bounds, strict=True)}
@@ -122,7 +126,21 @@ def _resampled(
         picks = random.integers(count, size=(panels, count)) + count * np.arange(panels)[:, None]
         times = np.bincount(picks.ravel(), minlength=panels * count).reshape(panels, count)
         draws.append(pool(times * expert_shares))
-    return np.concatenate(draws)
+    return _widened(np.concatenate(draws), pool(expert_shares[None]), expert_shares, random)
+
+
+def _widened(
+    draws: Floats, weights: Floats, expert_shares: Floats, random: np.random.Generator
+) -> Floats:
+    """Return the draws moved away from the `weights`, as Student's t is wider than the normal.
+
+    A few experts understate how much experts differ, and by an amount that is itself unsure. With
+    unequal say, they count as fewer (Kish's effective sample size).
+    """
+    size = 1 / (expert_shares**2).sum()
+    stretch = np.sqrt(size / random.chisquare(size - _LOST_FREEDOM, (len(draws), 1)))
+    logs = np.log(weights) + stretch * np.log(draws / weights)
+    return ahp.normalised(np.exp(logs - logs.max(1, keepdims=True)))
 
 
 def _revisions(judgments: Judgments, cr: Floats, procedure: Procedure) -> list[Reconsider | None]:

@@ -1,14 +1,28 @@
-"""Figures that follow from a finished consensus."""
+"""What follows from a panel's criteria, and from its finished consensus."""
 
+from collections.abc import Iterable
 from typing import Literal
 
+from detectrank.methods.metrics import METRICS
+from detectrank.model.names import normalise
 from detectrank.model.panel import Consensus, Panel
 
 Strength = Literal["strong", "moderate", "weak"]
 
 _TIED_WEIGHTS = 1e-9
-_FEWEST_FOR_FULL_COVERAGE = 10  # experts; with fewer, the bootstrap's intervals are too narrow
+_FEWEST_FOR_FULL_COVERAGE = 10  # experts; with fewer, a plain bootstrap's intervals are narrow
 _STRONG, _MODERATE = 0.7, 0.5  # the least Kendall's W of each
+
+
+def unweighable(criteria: Iterable[str]) -> list[str]:
+    """Return the criteria that name a metric which no scenario can weigh."""
+    spellings = {
+        normalise(spelling)
+        for name, metric in METRICS.items()
+        if not metric.is_weighable
+        for spelling in (name, metric.label, *metric.spellings)
+    }
+    return [name for name in criteria if normalise(name) in spellings]
 
 
 def heaviest(scenario: Consensus) -> list[str]:
@@ -23,6 +37,9 @@ def passing_matched_cr(scenario: Consensus, cr_limit: float) -> int:
 
 
 def has_narrow_intervals(panel: Panel) -> bool:
+    """Tell whether a saved panel is small, and has intervals that do not allow for that."""
+    if panel.procedure.widened:
+        return False
     resampled = (scenario for scenario in panel.scenarios if scenario.intervals)
     return any(len(scenario.accepted) < _FEWEST_FOR_FULL_COVERAGE for scenario in resampled)
 

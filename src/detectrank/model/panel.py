@@ -68,6 +68,7 @@ class Procedure(Value, frozen=True):
     by_familiarity: bool
     replicates: int  # 0 for no intervals
     seed: int
+    widened: bool = False  # the intervals allow for the size of the panel
 
 
 class Panel(Result, frozen=True, kw_only=True, tag="weights"):

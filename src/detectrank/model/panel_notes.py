@@ -40,4 +40,10 @@ class NobodyAccepted(Value, frozen=True):
     reconsider: Reconsider | None
 
 
-PanelNote = AbsentExperts | UnnamedExperts | LimitFromAnswers | StricterThanAsked
+class Unweighable(Value, frozen=True):
+    """A questionnaire asks about metrics that a scenario cannot weigh."""
+
+    criteria: list[str]
+
+
+PanelNote = AbsentExperts | UnnamedExperts | LimitFromAnswers | StricterThanAsked | Unweighable

@@ -1,6 +1,7 @@
 """A panel's criteria, judgments and notes, in words."""
 
 from detectrank.errors import InputError, listed, quoted
+from detectrank.methods.metrics import RANKING_METRICS
 from detectrank.model.panel import CR_LIMIT
 from detectrank.model.panel_notes import (
     AbsentExperts,
@@ -9,6 +10,7 @@ from detectrank.model.panel_notes import (
     PanelNote,
     StricterThanAsked,
     UnnamedExperts,
+    Unweighable,
 )
 from detectrank.model.scenario import study_heading
 
@@ -40,6 +42,12 @@ def note_text(note: PanelNote) -> str:
                 "The answers name no experts, so they are numbered by row. Familiarity rows were "
                 "matched by timestamp where both tables have only that, and otherwise by that "
                 "number."
+            )
+        case Unweighable():
+            return (
+                f"compare --weights cannot weigh {listed(note.criteria)}, unless you give each "
+                "tool's figure with --criteria. It works out these metrics itself: "
+                f"{', '.join(RANKING_METRICS)}. Specificity is 1 minus the false-positive rate."
             )
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import vl_convert
+from msgspec.structs import replace
 
 import detectrank
 from detectrank.render.document import Chart
@@ -31,7 +32,13 @@ def test_all_equal_and_incomplete_sheets_are_flagged():
     text = said(STEADY, np.ones((3, 3)).tolist(), gappy, fill_missing=True)
     assert "expert 2 called all pairs equal" in text
     assert "expert 3 left pairs out" in text
-    assert "With so few experts they are too narrow" in text
+    assert "too narrow" not in text
+
+
+def test_a_small_panel_that_was_saved_with_plain_intervals_says_that_they_are_narrow():
+    panel = detectrank.weights([[[1, ratio], [1 / ratio, 1]] for ratio in (2, 3, 4)])
+    saved = replace(panel, procedure=replace(panel.procedure, widened=False))
+    assert "too narrow" in " ".join(str(saved).split())
 
 
 def test_no_lead_is_named_among_equals():

@@ -300,3 +300,10 @@ def test_a_streamed_table_is_refused_as_one_in_memory_is(tmp_path, small_memory,
             detectrank.compare(tmp_path / "t.csv", group="host")
         errors.append(str(error.value))
     assert errors[0] == errors[1]
+
+
+@pytest.mark.parametrize(("late", "cause"), [(2, "not clear which labels"), (None, "is empty")])
+def test_a_late_label_that_is_neither_0_nor_1_is_found(late, cause):
+    table = pl.DataFrame({"label": [0, 1] * 2000 + [late], "score": np.linspace(0, 1, 4001)})
+    with pytest.raises(detectrank.InputError, match=cause):
+        detectrank.compare(table)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple
 
+import polars as pl
+
 from detectrank.readers.scores.cells import Cells, as_label
 
 MOST_TALLIES = 1_000  # pairs of a text and a label, beyond which a column is free text
@@ -47,6 +49,8 @@ def contents_of(
     cells: Cells, columns: Sequence[str], by: str | None
 ) -> tuple[dict[str | None, int], dict[str, Contents]]:
     """Return how many rows have each text in the column `by`, and what each other column holds."""
+    if by and not columns and (ones_and_zeros := _ones_and_zeros(cells, by)):
+        return ones_and_zeros, {}
     library, col = cells.library, cells.library.col
     read = {"by": as_label(cells, by)} if by else {}
     cleaned, marks, figures = {}, {}, [library.len().alias("rows")]
@@ -87,6 +91,21 @@ def contents_of(
 
     sizes = dict(zip(groups, found["rows"], strict=True))
     return sizes, {column: contents(at) for at, column in enumerate(columns)}
+
+
+def _ones_and_zeros(cells: Cells, column: str) -> dict[str | None, int] | None:
+    """Count a column of 0 and 1, or of booleans, by its sum: five times as fast as by grouping."""
+    kind, library = cells.table.schema[column], cells.library
+    is_whole = kind.is_integer() or kind == pl.Boolean
+    if not is_whole or not {*cells.table.first_cells(column)} <= {0, 1}:
+        return None
+    x = cells.cell(column).cast(library.Int8) if kind == pl.Boolean else cells.cell(column)
+    figures = cells.rows.select(a=x.min(), b=x.max(), c=x.null_count(), d=x.sum(), e=library.len())
+    least, greatest, empty, ones, size = cells.fetch(figures).row(0)
+    if (least, greatest, empty) != (0, 1, 0):
+        return None
+    no, yes = ("false", "true") if kind == pl.Boolean else ("0", "1")
+    return {no: size - int(ones), yes: int(ones)}
 
 
 class Tally(NamedTuple):

@@ -37,7 +37,7 @@ def test_the_command_warns_only_of_metrics_that_cannot_be_weighed(cli, tmp_path)
     def said(criteria):
         return cli("survey", "--out", tmp_path / "q.html", "--criteria", criteria).out
 
-    assert "cannot weigh 'auc'," in said("recall,auc,price")
+    assert "cannot weigh 'ROC AUC'," in said("recall,ROC AUC,price")
     assert "Warning" not in said("recall,specificity,price")
 
 

@@ -173,7 +173,15 @@ class Confusion:
         """Precision + NPV - 1 (Powers, 2011)."""
         return self.precision - ratio(self.fn, self.tn + self.fn)
 
-    @_metric(_SAVED("false-positive rate", is_percent=True, is_rate=True, cells=(("fp",), ("tn",))))
+    @_metric(
+        _SAVED(
+            "false-positive rate",
+            ("false positive rate", "false alarm rate"),
+            is_percent=True,
+            is_rate=True,
+            cells=(("fp",), ("tn",)),
+        )
+    )
     def fpr(self) -> Floats:
         return ratio(self.fp, self.fp + self.tn)
 
@@ -249,7 +257,7 @@ class Confusion:
 METRICS |= {
     "f_beta": Metric("F-beta"),
     "owasp_score": Metric("OWASP score", is_percent=True),
-    "auc": Metric("AUC"),
+    "auc": Metric("AUC", ("ROC AUC", "AUC-ROC", "AUROC")),
     "average_precision": Metric("average precision"),
     "eer": Metric("EER", is_percent=True),
     "partial_auc": Metric("partial AUC"),
@@ -264,14 +272,19 @@ METRICS |= {
 RANKING_METRICS = tuple(name for name, metric in METRICS.items() if metric.is_weighable)
 _SPELLINGS = {
     normalise(spelling): name
-    for name in RANKING_METRICS
-    for spelling in (name, *METRICS[name].spellings)
+    for name, metric in METRICS.items()
+    for spelling in (name, *metric.spellings)
 }
 
 
+def known_metric(text: str) -> str | None:
+    """Return our name for a metric in any usual spelling, or None if it is no metric."""
+    return _SPELLINGS.get(normalise(text))
+
+
 def metric_name(text: str) -> str:
-    """Return our name for a metric in any usual spelling; any other criterion keeps its own."""
-    return _SPELLINGS.get(normalise(text), text.strip())
+    """Return our name for a metric that can be weighed; any other criterion keeps its own."""
+    return name if (name := known_metric(text)) and name in RANKING_METRICS else text.strip()
 
 
 def owasp_score(by_category: Confusion) -> Floats:

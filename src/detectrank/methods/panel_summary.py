@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from detectrank.methods.metrics import METRICS
-from detectrank.model.names import normalise
+from detectrank.methods.metrics import RANKING_METRICS, known_metric
 from detectrank.model.panel import Consensus, Panel
 
 Strength = Literal["strong", "moderate", "weak"]
@@ -16,13 +15,7 @@ _STRONG, _MODERATE = 0.7, 0.5  # the least Kendall's W of each
 
 def unweighable(criteria: Iterable[str]) -> list[str]:
     """Return the criteria that name a metric which no scenario can weigh."""
-    spellings = {
-        normalise(spelling)
-        for name, metric in METRICS.items()
-        if not metric.is_weighable
-        for spelling in (name, metric.label, *metric.spellings)
-    }
-    return [name for name in criteria if normalise(name) in spellings]
+    return [name for name in criteria if known_metric(name) not in (None, *RANKING_METRICS)]
 
 
 def heaviest(scenario: Consensus) -> list[str]:

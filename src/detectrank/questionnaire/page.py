@@ -10,7 +10,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from detectrank.methods import metrics
 from detectrank.methods.ahp import random_index
 from detectrank.model.judgments import SCALES, AskedScale, Topic
-from detectrank.model.names import normalise
 from detectrank.model.scenario import study_heading, study_title
 from detectrank.questionnaire.wording import (
     FAMILIARITY_WORDS,
@@ -59,7 +58,9 @@ def questionnaire(
     setup["key"] = f"detectrank-{hashlib.sha256(msgspec.json.encode(setup)).hexdigest()[:16]}"
     for name, criterion in zip(criteria, setup["criteria"], strict=True):
         if not criterion["gist"]:
-            criterion |= FURTHER_METRICS.get(normalise(name), Words(""))._asdict()
+            criterion |= FURTHER_METRICS.get(
+                metrics.known_metric(name) or name, Words("")
+            )._asdict()
         if name in metrics.METRICS and criterion["label"] == name:
             label = metrics.METRICS[name].label
             criterion["label"] = label[0].upper() + label[1:]

@@ -65,15 +65,15 @@ _AUC = Words(
     "tool find the problem more suspicious? Always gives 1, and guessing gives 0.5.",
 )
 
-# By normalised name. Unlike the words above, these are no part of a draft's name in the browser.
+# Unlike the words above, these are no part of a draft's name in the browser.
 FURTHER_METRICS = {
-    **dict.fromkeys(("fpr", "falsepositiverate", "falsealarmrate"), _FPR),
-    **dict.fromkeys(("auc", "rocauc", "aucroc", "auroc"), _AUC),
+    "fpr": _FPR,
+    "auc": _AUC,
     "f2": Words(
         "Catches many, even with some false alarms",
         "Recall and precision in one figure, in which recall matters twice as much.",
     ),
-    "f05": Words(
+    "f0_5": Words(
         "Its alarms are real, even if it misses some",
         "Recall and precision in one figure, in which precision matters twice as much.",
     ),
@@ -85,7 +85,7 @@ FURTHER_METRICS = {
     "misclassification": Words(
         "Is seldom wrong", "Of all cases, how many does it get wrong? Lower is better."
     ),
-    "averageprecision": Words(
+    "average_precision": Words(
         "Puts real problems at the top of its list",
         "Read its alarms from the most suspicious down. At each real problem, what share of those "
         "read so far were real? This is the average of those shares.",

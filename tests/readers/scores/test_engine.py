@@ -276,15 +276,16 @@ def test_a_streamed_join_is_tuned_on_the_earlier_periods_of_its_groups(small_mem
     assert numbers(found) == numbers(expected)
 
 
-def test_a_table_of_distinct_scores_is_read_twice(small_memory):
+def test_a_table_of_distinct_scores_is_read_twice(monkeypatch):
     read = []
-    table = score_table(3000, decimals=12)
+    table = score_table(30_000, decimals=12)
     seen = pl.col("label").map_batches(
         lambda cells: read.append(len(cells)) or cells, pl.Int64, is_elementwise=True
     )
-    small_memory()
+    monkeypatch.setattr(limits, "CELLS_IN_MEMORY", 100)
+    monkeypatch.setattr(limits, "SLICE_ROWS", 10_000)
     detectrank.compare(table.lazy().with_columns(seen), replicates=200)
-    assert 3000 <= sum(read) <= 2 * 3000 + 100
+    assert sum(read) // 30_000 == 2  # the rest are looks at the first rows
 
 
 @pytest.mark.parametrize("cell", [{"host": ""}, {"weight": -1}, {"weight": 0}])

@@ -249,7 +249,7 @@ def test_many_checks_of_one_resource_each_flag_their_own_case(write):
     report = write("found.csv", f"file,line,resource,rule\n{found}")
     (tool,) = detectrank.explain(report, truth=key).tools
     reasons = {int(each.case.id): each.reason for each in tool.cases}
-    assert reasons == {n: "other-check" if n % 3 else "match" for n in range(100)}
+    assert reasons == {n: "other-check" for n in range(100) if n % 3}
 
 
 def test_many_versions_of_one_package_each_keep_their_own_reason(write):
@@ -262,8 +262,8 @@ def test_many_versions_of_one_package_each_keep_their_own_reason(write):
     report = write("grype.json", json.dumps(report))
     (tool,) = detectrank.explain(report, truth=key, without_dismissed=True).tools
     reasons = {each.case.package.version: each.reason for each in tool.cases}
-    assert (reasons["1.7.0"], reasons["1.50.0"]) == ("match", "suppressed")
-    assert reasons["1.9.0"] == "other-version"
+    assert "1.7.0" not in reasons
+    assert (reasons["1.9.0"], reasons["1.50.0"]) == ("other-version", "suppressed")
 
 
 def test_a_rule_map_narrows_a_resource_to_the_category_of_the_rule(write):

@@ -82,13 +82,21 @@ class PackageIndex(Generic[T]):
         """Return those of the same name and of its version or none, and perhaps a few others."""
         if len(self._values) <= _FEW:
             return self._values
-        by_name, (whole, ends) = self._by_name or self._indexed(), _rough_names(package.name)
-        names = [("end", whole), *(("whole", name) for name in (whole, *ends))]
         found: set[int] = set()
-        for versions in filter(None, map(by_name.get, names)):
+        for versions in self._versions(package):
             own = (_rough_version(package.version), None) if package.version else versions
             found.update(*(versions.get(each, ()) for each in own))
         return [self._values[at] for at in sorted(found)]
+
+    def has_name_of(self, package: Package) -> bool:
+        """Tell whether any is that package, in whatever version."""
+        every = (at for each in self._versions(package) for some in each.values() for at in some)
+        return any(same_name(self._packages[at], package) for at in every)
+
+    def _versions(self, package: Package) -> Iterable[dict[Hashable, list[int]]]:
+        by_name, (whole, ends) = self._by_name or self._indexed(), _rough_names(package.name)
+        names = [("end", whole), *(("whole", name) for name in (whole, *ends))]
+        return filter(None, map(by_name.get, names))
 
     def _indexed(self) -> dict[Hashable, dict[Hashable, list[int]]]:
         self._by_name = defaultdict(lambda: defaultdict(list))

@@ -30,11 +30,15 @@ class FlowCases:
     group: Ints
     weights: SampleWeights
 
+    def rows_of(self, matches: FlowMatches) -> tuple[Bools, Ints]:
+        """Tell which matches are on labelled flows, and return the rows of those."""
+        is_case = np.isin(matches.flow, self.flagged, kind="table")
+        return is_case, self.flagged.searchsorted(matches.flow[is_case])
+
     def strictest(self, matches: FlowMatches) -> Ints:
         """Return the strictest grade at which a tool flags each row, or -1."""
         grades = np.full(len(self.attack), -1)
-        is_case = np.isin(matches.flow, self.flagged)
-        rows = self.flagged.searchsorted(matches.flow[is_case])
+        is_case, rows = self.rows_of(matches)
         np.maximum.at(grades, rows, matches.grade[is_case])
         return grades
 

@@ -81,8 +81,7 @@ class FlowDetector(ToolOutcomes):
 
     @cached_property
     def _hits(self) -> tuple[Ints, Ints]:
-        is_case = np.isin(self.matches.flow, self.cases.flagged)
-        rows = self.cases.flagged.searchsorted(self.matches.flow[is_case])
+        is_case, rows = self.cases.rows_of(self.matches)
         return distinct_pairs(rows, self.matches.rule[is_case])
 
     def account(self, asked: Sequence[str], at: str | None) -> LogAccount:

@@ -71,15 +71,18 @@ def _files(matches: Sequence[Match], index: KeyIndex) -> Iterator[_File]:
 
 def _shifts(findings: Sequence[Match], cases: Sequence[Case], what: What) -> dict[int, set[int]]:
     """Return, for each distance, the lines of the findings that lie so far below a case."""
+    by_label = defaultdict(set)
+    for case in cases:
+        for label in what.labels(case) if case.line else ():
+            by_label[label].add(case.line or 0)
+    labels = frozenset(by_label)
     lines: dict[frozenset[Hashable], set[int]] = defaultdict(set)
     for match in findings:
         if match.line:
-            lines[what.accepted_by(match)].add(match.line)
+            lines[what.accepted_by(match) & labels].add(match.line)
     shifts = defaultdict(set)
     for accepted, some in lines.items():
-        starts = sorted(
-            {c.line for c in cases if c.line and not accepted.isdisjoint(what.labels(c))}
-        )
+        starts = sorted(set().union(*(by_label[label] for label in accepted)))
         for line in some if starts else ():
             after = bisect(starts, line)
             for start in starts[max(0, after - _NEIGHBOURS) : after + _NEIGHBOURS]:

@@ -24,7 +24,9 @@ def answers(result: Evaluation) -> list[Answer]:
     """Return an answer for each scenario, and one for several where they agree."""
     alike: dict[object, list[Ranking]] = {}
     for ranking in result.rankings:
-        if outcome_of(ranking) != "guessing":
+        if ranking.verdict and ranking.verdict.doubt:
+            alike.setdefault(ranking.verdict.doubt, []).append(ranking)
+        elif outcome_of(ranking) != "guessing":
             shown = (*leaders(ranking), *filter(None, [_runner_up(ranking)]))
             uses = tuple((_use(result, each), each.counts) for each in shown)
             alike.setdefault((outcome_of(ranking), len(leaders(ranking)), uses), []).append(ranking)

@@ -1,7 +1,7 @@
 """The strings and comments of source code, found without parsing it."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import PurePosixPath
 
 # The languages in which a comment starts with a hash, and those in which it starts with a slash.
@@ -21,6 +21,7 @@ _STRINGS = (
 _HASH_COMMENT, _SLASH_COMMENT = r"#[^\n]*", r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)"
 
 
+@lru_cache(maxsize=64)
 def is_program(path: str) -> bool:
     """Tell a language that quotes all its text from configuration, markup and shell scripts."""
     return bool(_comments(_suffix(path)))

@@ -1,7 +1,7 @@
 """Reports merged into a key: findings credit the rows that they match, and add the others."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
@@ -94,6 +94,19 @@ class FindingsMerger:
         """Return the rows that were in the key and that the reports flag."""
         matched = {self._in_use[at] for some in self._flagged.values() for at in some}
         return matched | self.merged.widened
+
+    def dropped(self, some: Iterable[int]) -> list[int]:
+        """Return those of some rows that a tool raised before, and that its new report lacks."""
+        flagged = {scan: {self._in_use[at] for at in own} for scan, own in self._flagged.items()}
+        rows = self._rows
+        return [
+            row
+            for row in set(some) - self.merged.widened
+            if any(
+                (scan := (tool, rows.cases[row].project)) in flagged and row not in flagged[scan]
+                for tool in rows.items(row, "found_by")
+            )
+        ]
 
     @cached_property
     def _is_by_place(self) -> bool:

@@ -7,9 +7,12 @@ from dataclasses import dataclass, field
 
 from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
+from detectrank.evidence.scans.update.elsewhere import EditsElsewhere, Place
 from detectrank.evidence.scans.update.rows import KeyRows
 from detectrank.methods.edits.lines import LineMap, lines_of, stripped
+from detectrank.methods.edits.outline import Outline, plain_text
 from detectrank.methods.edits.renames import renamed_files
+from detectrank.methods.source_text import is_program
 from detectrank.model.key_sheet import CHANGED
 from detectrank.model.locations import tidy_path
 from detectrank.progress import track
@@ -23,6 +26,7 @@ class Followed:
     moved: list[int] = field(default_factory=list)
     changed: list[int] = field(default_factory=list)
     edited: list[int] = field(default_factory=list)  # changed, but they had no mark
+    near_edits: list[int] = field(default_factory=list)  # a scan may show that they were fixed
     retired: list[int] = field(default_factory=list)
     renamed: dict[str, str] = field(default_factory=dict)
 
@@ -38,42 +42,75 @@ def follow(
     done = Followed(renamed=_renamed([p for p in in_file if p not in new.sizes], old, new))
     now = {path: done.renamed.get(path, path) for path in in_file}
     now = {path: there for path, there in now.items() if there in new.sizes}
-    for path in in_file.keys() - now.keys():
+    elsewhere = EditsElsewhere(old, new)
+    gone = [path for path in in_file if path not in now]
+    for path, before in zip(gone, _read(old, gone), strict=True):
         done.retired += in_file[path]
+        elsewhere.look_for(_first_lines(rows, in_file[path]), Outline(plain_text(path, before)))
     versions = zip(_read(old, list(now)), _read(new, list(now.values())), strict=True)
     for path, (before, after) in zip(track(now, "Following lines"), versions, strict=True):
         old_lines = lines_of(before)
         _check_lines(rows, in_file[path], len(old_lines), old)
         file = None if start + path == new_start + now[path] else new_start + now[path]
-        edit = None if before == after else LineMap(old_lines, lines_of(after))
-        for row in in_file[path] if edit or file else ():
-            _follow_row(rows, row, file, edit, done)
-    for row in done.retired:
-        rows.retire(row)
-    for row in done.changed:
-        rows.put_up_for_review(row)
+        lines = None if before == after else LineMap(old_lines, lines_of(after))
+        retired = len(done.retired)
+        places = (_follow_row(rows, row, file, lines, done) for row in in_file[path])
+        if edit := elsewhere.add((path, now[path]), (before, after), list(filter(None, places))):
+            elsewhere.look_for(_first_lines(rows, done.retired[retired:]), edit.old)
+    _settle(rows, done, elsewhere, new_start)
     return done
 
 
 def _follow_row(
     rows: KeyRows, row: int, file: str | None, edit: LineMap | None, done: Followed
-) -> None:
+) -> Place | None:
+    """Move a row. Return where it was and is, if its own lines are the same."""
     case = rows.cases[row]
     line, end_line, changed = case.line, case.end_line, False
     if edit and line:
         if (found := edit.follow(line, end_line or line)) is None:
             done.retired.append(row)
-            return
+            return None
         line, end_line, changed = found.first, end_line and found.last, found.changed
     elif edit and not edit.is_unchanged:  # a mark on a whole file is about all its text
         changed = not (case.package or case.resource)
-    moved = bool(file) or (line, end_line) != (case.line, case.end_line)
-    if moved:
+    if file or (line, end_line) != (case.line, case.end_line):
         rows.move(row, file or case.file, line, end_line)
-    if changed:
-        (done.edited if rows.marks[row] is None else done.changed).append(row)
-    elif moved:
         done.moved.append(row)
+    if changed:
+        done.edited.append(row)
+    if changed or case.package:
+        return None
+    is_setting = bool(case.resource or case.checks) or not is_program(case.file or "")
+    return Place(row, _span(case.line, case.end_line), _span(line, end_line), is_setting)
+
+
+def _span(line: int | None, end_line: int | None) -> range:
+    return range(line or 0, (end_line or line or 0) + 1)
+
+
+def _first_lines(rows: KeyRows, some: Sequence[int]) -> list[tuple[int, int]]:
+    return [(row, line) for row in some if (line := rows.cases[row].line)]
+
+
+def _settle(rows: KeyRows, done: Followed, elsewhere: EditsElsewhere, new_start: str) -> None:
+    """Retire the rows whose code is in no file now, and take off the marks that edits bear on."""
+    went = elsewhere.finish()
+    for row, (path, line) in went.items():
+        case = rows.cases[row]
+        end_line = case.end_line and case.end_line - (case.line or 0) + line
+        rows.move(row, new_start + path, line, end_line)
+    done.retired = [row for row in done.retired if row not in went]
+    edited = {*done.edited, *elsewhere.reached}
+    edited |= rows.other_places([*edited, *done.retired]).difference(done.retired)
+    done.moved = [row for row in (*done.moved, *went) if row not in edited]
+    done.changed = [row for row in edited if rows.marks[row] is not None]
+    done.edited = [row for row in edited if rows.marks[row] is None]
+    done.near_edits = [row for row in elsewhere.near - edited if rows.marks[row] is not False]
+    for row in done.retired:
+        rows.retire(row)
+    for row in done.changed:
+        rows.put_up_for_review(row)
 
 
 def _rows_by_file(rows: KeyRows, project: str | None) -> dict[str, list[int]]:

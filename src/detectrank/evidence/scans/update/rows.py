@@ -44,6 +44,17 @@ class KeyRows:
     def cell(self, row: int, column: str) -> str:
         return self._cells[row].get(self._sheet.heading(column), "")
 
+    def other_places(self, some: Iterable[int]) -> set[int]:
+        """Return the rows in use that are places of the same cases as these."""
+        if not self.has("same_as"):
+            return set()
+        case_of = {
+            row: (self.cases[row].project, self.cell(row, "same_as").strip() or self.cases[row].id)
+            for row in self.in_use()
+        }
+        cases = {case_of.get(row) for row in some}
+        return {row for row, case in case_of.items() if case in cases}
+
     def write(self, row: int, column: str, text: str) -> None:
         heading = self._sheet.heading(column)
         if text or heading in self._columns:

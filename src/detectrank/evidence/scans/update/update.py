@@ -63,15 +63,15 @@ def updated(
     drafted = merger.drafted(reports)
     merger.add(drafted)
     merged = merger.merged
-    # Such a row may well have been fixed, and an estimate would take it for a miss.
-    for row in set(followed.edited) - merger.flagged() if followed.edited else ():
+    # Such rows may well have been fixed, and would be taken for misses.
+    stale = set(followed.edited) - merger.flagged() if followed.edited else set()
+    stale.update(merger.dropped(followed.near_edits))
+    if not is_import:
+        stale.update(rows_of_old_versions(rows, drafted, change is not None))
+    for row in stale:
         rows.put_up_for_review(row)
-        followed.changed.append(row)
-    for row in (
-        list(rows_of_old_versions(rows, drafted, change is not None)) if not is_import else ()
-    ):
-        rows.put_up_for_review(row)
-        followed.changed.append(row)
+    followed.changed += stale
+    followed.moved = [row for row in followed.moved if row not in stale]
     triaged = apply_decisions(rows, merged.decisions)
     uncounted = add_uncounted(rows, drafted, rules) if is_import else []
     new_tools = sorted({each.tool for each in drafted} - tools) if tools else []

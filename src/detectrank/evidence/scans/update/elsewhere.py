@@ -1,0 +1,170 @@
+"""The rows whose own lines are as they were, but on which an edit elsewhere bears."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from detectrank import limits
+from detectrank.methods.edits.outline import Outline, Scope, plain_text
+from detectrank.methods.edits.reach import FileEdit, Reach
+from detectrank.methods.source_text import is_program
+from detectrank.progress import track
+from detectrank.readers.code.folder import Version
+
+_SIGNS = re.sub(rb"[^\w\x80-\xff-]", b" ", bytes(range(256)))
+_NAMED_BY_FOLDER = re.compile(r"(__init__|index|mod)\.\w+|.*\.go")
+
+
+class Place(NamedTuple):
+    """A row's lines in both versions. A row about a whole file has none."""
+
+    row: int
+    old: range
+    new: range
+    is_setting: bool  # of configuration, which a block anywhere in its file may put right
+
+
+class _RowsFile(NamedTuple):
+    new_path: str
+    places: Sequence[Place]
+    uses: set[bytes]  # the modules that it names
+
+
+class EditsElsewhere:
+    """Edits reach a row from its own file, from a file that it names, and from one that names it.
+
+    `reached` has the rows to which an edit was traced, and `near` those that it may still concern.
+    """
+
+    def __init__(self, old: Version, new: Version) -> None:
+        self._old, self._new = old, new
+        self._modules = set(map(_module, old.sizes))
+        self._files: dict[str, _RowsFile] = {}
+        self._names: dict[bytes, dict[str, set[str]]] = defaultdict(dict)  # by module, then path
+        self._calls: dict[bytes, dict[str, set[str]]] = defaultdict(dict)  # into each module
+        self._gone: dict[tuple[str, ...], list[tuple[int, int, int]]] = defaultdict(list)
+        self._arrived: dict[tuple[str, ...], list[tuple[str, list[int]]]] = defaultdict(list)
+        self.reached: set[int] = set()
+        self.near: set[int] = set()
+
+    def add(
+        self, paths: tuple[str, str], contents: tuple[bytes, bytes], places: Sequence[Place]
+    ) -> FileEdit | None:
+        """Take in a file with rows, and return its edit if it has one."""
+        times = Counter(_words(contents[1]))
+        uses = self._modules.intersection(times)
+        self._files[paths[0]] = _RowsFile(paths[1], places, uses)
+        if contents[0] == contents[1]:
+            return None
+        edit = self._taken_in(paths, contents, uses)
+        if edit.has_edits:
+            self._reach(edit, places, Reach())
+            is_used = any(times[name.encode()] > 1 for name in edit.own.names)
+            self.near.update(
+                each.row
+                for each in places
+                if is_used or each.is_setting or edit.is_near(each.old[0], each.new[0])
+            )
+        return edit
+
+    def look_for(self, rows: Iterable[tuple[int, int]], outline: Outline) -> None:
+        """Take in rows that are gone from their file, each with its line there."""
+        for row, line in rows:
+            if (scope := outline.scope_at(line)).is_function:
+                for at, each in enumerate(scope.statements):
+                    if each.first <= line <= each.last:
+                        self._gone[_whole(scope)].append((row, at, line - each.first))
+
+    def finish(self) -> dict[int, tuple[str, int]]:
+        """Follow the edits of all other files. Return where rows went with their whole function."""
+        self._add_other_files()
+        outside = {path: self._from_outside(path) for path in self._files}
+        paths = [path for path, reach in outside.items() if reach.names or reach.calls]
+        now = [self._files[path].new_path for path in paths]
+        for path, *contents in zip(paths, self._old.read(paths), self._new.read(now), strict=True):
+            places, reach = self._files[path].places, outside[path]
+            self.near.update(each.row for each in places)
+            if not set(map(str.encode, reach.names | reach.calls)).isdisjoint(_words(contents[1])):
+                self._reach(_edit(path, *contents), places, reach)
+        return {
+            row: (found[0][0], found[0][1][statement] + offset)
+            for whole, rows in self._gone.items()
+            if len(found := self._arrived[whole]) == 1
+            for row, statement, offset in rows
+        }
+
+    def _add_other_files(self) -> None:
+        used = set().union(*(file.uses for file in self._files.values()))
+        with_rows = set(map(_module, self._files))
+        sought = {whole[0].encode() for whole in self._gone}
+        for path, before, after in self._other_files():
+            words = set(_words(after))
+            is_linked = before and (_module(path) in used or not words.isdisjoint(with_rows))
+            if is_linked or not words.isdisjoint(sought):
+                self._taken_in((path, path), (before, after), words & with_rows)
+
+    def _other_files(self) -> Iterator[tuple[str, bytes, bytes]]:
+        """Yield the programs without rows that differ. A new one has nothing before."""
+        old, new = self._old, self._new
+        with_rows = {file.new_path for file in self._files.values()}
+        paths = [
+            path
+            for path, size in new.sizes.items()
+            if is_program(path) and path not in with_rows
+            if max(size, old.sizes.get(path, 0)) <= limits.SOURCE_FILE_BYTES
+        ]
+        kept = [path for path in paths if path in old.sizes]
+        both = zip(track(kept, "Looking for edits"), old.read(kept), new.read(kept), strict=True)
+        yield from (each for each in both if each[1] != each[2])
+        added = [path for path in paths if path not in old.sizes] if self._gone else []
+        yield from ((path, b"", text) for path, text in zip(added, new.read(added), strict=True))
+
+    def _taken_in(
+        self, paths: tuple[str, str], contents: tuple[bytes, bytes], uses: set[bytes]
+    ) -> FileEdit:
+        edit = _edit(paths[0], *contents)
+        self._names[_module(paths[0])][paths[0]] = edit.own.names
+        for module in uses if edit.own.calls else ():
+            self._calls[module][paths[0]] = edit.own.calls
+        for path, scope in edit.new.scopes.items():
+            if scope.is_function and path not in edit.old.scopes:
+                lines = [each.first for each in scope.statements]
+                self._arrived[_whole(scope)].append((paths[1], lines))
+        return edit
+
+    def _from_outside(self, path: str) -> Reach:
+        def of_others(by_path: Mapping[str, set[str]]) -> set[str]:
+            return set().union(*(names for other, names in by_path.items() if other != path))
+
+        own, uses = _module(path), self._files[path].uses
+        names = (of_others(self._names.get(module, {})) for module in uses - {own})
+        return Reach(names=set().union(*names), calls=of_others(self._calls.get(own, {})))
+
+    def _reach(self, edit: FileEdit, places: Sequence[Place], outside: Reach) -> None:
+        old, new = edit.lines(outside)
+        self.reached.update(
+            each.row
+            for each in places
+            if not (old.isdisjoint(each.old) and new.isdisjoint(each.new))
+        )
+
+
+def _edit(path: str, before: bytes, after: bytes) -> FileEdit:
+    return FileEdit(plain_text(path, before), plain_text(path, after))
+
+
+def _words(content: bytes) -> list[bytes]:
+    return content.translate(_SIGNS).split()
+
+
+def _whole(function: Scope) -> tuple[str, ...]:
+    return function.name, *function.texts
+
+
+def _module(path: str) -> bytes:
+    """Return the word by which other files name this one."""
+    folder, name = posixpath.split(path)
+    word = posixpath.basename(folder) if _NAMED_BY_FOLDER.fullmatch(name) else name.split(".")[0]
+    return word.encode(errors="replace")

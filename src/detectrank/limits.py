@@ -22,6 +22,7 @@ class Limit:
 MIB = 2**20
 FREE_EXPANSION = 128 * MIB
 SOURCE_FILE_BYTES = 20 * MIB  # the marking page shows no code of a larger file
+TRACED_FILE_BYTES = 2 * MIB  # a larger file is data or generated, and edits are not traced in it
 CONTEXT_LINES = 200
 
 FILE_SIZE = Limit(

@@ -28,15 +28,18 @@ def is_program(path: str) -> bool:
 
 
 def strings_and_comments(path: str) -> re.Pattern[str]:
-    """Return a pattern for those of a file. What it finds is a comment if that group is set."""
     return _pattern(_suffix(path))
+
+
+def is_comment(found: str) -> bool:
+    return found[0] in "#/ \t"
 
 
 @cache
 def _pattern(suffix: str) -> re.Pattern[str]:
     if not (comments := _comments(suffix)):
-        return re.compile(r"(?P<comment>(?:^[ \t]*//|(?<!\S)#)[^\n]*)", re.MULTILINE)
-    return re.compile(rf"""(?=["'`#/<@])(?:(?P<comment>{comments})|{"|".join(_STRINGS)})""")
+        return re.compile(r"^[ \t]*//[^\n]*|#(?<!\S#)[^\n]*", re.MULTILINE)
+    return re.compile("|".join([*_STRINGS, comments]))
 
 
 def _comments(suffix: str) -> str:

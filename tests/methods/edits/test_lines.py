@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -70,6 +72,15 @@ def test_a_line_that_is_called_unchanged_has_the_same_text(old, new):
         if found := edit.follow(line, line):
             assert 1 <= found.first <= len(new)
             assert found.changed or new[found.first - 1] == text
+
+
+def test_lines_are_followed_in_a_long_file_where_none_occurs_once():
+    old = [b"run(%d)" % each for each in random.Random(0).choices(range(30), k=3000)]
+    new = [line for at, line in enumerate(old) if at % 100]
+    edit = LineMap(old, new)
+    for line in range(51, 3000, 100):
+        now = line - 1 - line // 100
+        assert edit.follow(line, line) == Lines(now, now, False)
 
 
 def test_a_file_is_renamed_to_the_one_that_keeps_most_of_it():

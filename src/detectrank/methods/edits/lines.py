@@ -14,6 +14,7 @@ from typing import NamedTuple
 _ALIKE = 0.5  # the similarity from which a line is taken for an edit of another
 _WORD = re.compile(rb"\w+")
 _LONGEST_BLOCK = 200  # lines
+_RUN = 6  # lines
 _NEAREST = 20  # the lines to each side among which an edited line is sought
 _COMPARED_BYTES = 300  # of a line; a minified file has very long ones
 _EXACT_PAIRS = 250_000  # in a larger stretch difflib skips frequent lines, or it would be quadratic
@@ -67,15 +68,16 @@ class LineMap:
     def _pair_blocks(self) -> None:
         old, new = self._old, self._new
         same = self._same = {-1: -1, **self._unique, len(old): len(new)}
-        anchors, taken = sorted(same.items()), self._taken
+        taken = self._taken
         taken.update((-1, len(new)))
-        for step in (1, -1):
-            for here, there in anchors[:-1] if step == 1 else anchors[1:]:
-                here, there = here + step, there + step
-                while here not in same and there not in taken and old[here] == new[there]:
+        self._grow()
+        if (len(old) - len(same)) * (len(new) - len(same)) > _EXACT_PAIRS:
+            # Where lines repeat, a run of them may still occur once.
+            for here, there in _unique_pairs(_runs(old), _runs(new)).items():
+                if here not in same and there not in taken:
                     same[here] = there
                     taken.add(there)
-                    here, there = here + step, there + step
+            self._grow()
         # A line with no neighbour that came with it may be another use of the same words.
         lone = [
             line
@@ -83,6 +85,18 @@ class LineMap:
             if not (self._has_neighbour(line, there, 1) or self._has_neighbour(line, there, -1))
         ]
         taken.difference_update([same.pop(line) for line in lone])
+
+    def _grow(self) -> None:
+        """Pair the equal neighbours of the lines that are paired."""
+        old, new, same, taken = self._old, self._new, self._same, self._taken
+        anchors = sorted(same.items())
+        for step in (1, -1):
+            for here, there in anchors[:-1] if step == 1 else anchors[1:]:
+                here, there = here + step, there + step
+                while here not in same and there not in taken and old[here] == new[there]:
+                    same[here] = there
+                    taken.add(there)
+                    here, there = here + step, there + step
 
     def _has_neighbour(self, here: int, there: int, step: int) -> bool:
         while self._same.get(here := here + step) == (there := there + step):
@@ -174,6 +188,10 @@ def _likeness(old: list[bytes], new: list[bytes]) -> float:
     if not (kept := set(old).intersection(new)):
         return 0
     return len(kept) / len(set(old)) + _ALIKE * (old[0] == new[0] and len(kept) > 1)
+
+
+def _runs(lines: list[bytes]) -> list[bytes]:
+    return [b"\n".join(lines[first : first + _RUN]) for first in range(len(lines))]
 
 
 def _unique_pairs(old: list[bytes], new: list[bytes]) -> dict[int, int]:

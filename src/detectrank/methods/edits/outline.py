@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import groupby
 
-from detectrank.methods.source_text import strings_and_comments
+from detectrank.methods.source_text import is_comment, strings_and_comments
 
 WORD = re.compile(r"[^\W\d]\w*")
 _BREAK = "\0"  # a line end inside a string
@@ -27,13 +28,13 @@ _TOP_FUNCTION = re.compile(
     r"(?:[ \t)}{].*\n|\n)*+)",
     re.MULTILINE,
 )
-_LEFT_OUT = "\x0e"
-_LEFT_OUT_AGAIN = re.compile(rf"{_LEFT_OUT}[\n{_LEFT_OUT}]+")  # one statement stands for a run
 _SIGNS = dict.fromkeys((c for c in range(128) if not f"_{c:c}".isidentifier()), " ")
 # A type that a framework would convert a parameter to may be a fix. Other types change nothing.
 _ANNOTATION = re.compile(r"(?<=\w): (?!(?:int|float|bool|number|UUID)\b)(?:[^=,\[]|\[[^=]*?\]+)+")
 _PARAMETERS = re.compile(r"\(([^()]*)\)[^()]*$")
 _LONGEST_HEAD = 2000
+
+Block = tuple[str, str]  # some text and, if it is a function, its name
 
 
 class Statement:
@@ -66,7 +67,7 @@ class Scope:
         return plain.split("\n") if joined else []
 
 
-def plain_text(path: str, content: bytes) -> str:
+def _plain_text(path: str, content: bytes) -> str:
     """Return code without its comments, and with nothing in its strings that looks like code."""
     text = content.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
     return "" if _BREAK in text else strings_and_comments(path).sub(_plain, text) + "\n"
@@ -76,36 +77,37 @@ def words_in(text: str) -> list[str]:
     return text.translate(_SIGNS).split()
 
 
-def top_functions(text: str) -> dict[str, str]:
-    """Return the name of each function that is not indented, by its whole text."""
-    return dict(_TOP_FUNCTION.findall(text))
+def blocks_of(path: str, content: bytes) -> list[Block]:
+    """Return a file in pieces, each function that is not indented as one."""
+    pieces = _TOP_FUNCTION.split(_plain_text(path, content))
+    between = [(each, "") for each in pieces[::3]]
+    functions = zip(pieces[1::3], pieces[2::3], strict=True)
+    return [
+        block for pair in zip(between, functions, strict=False) for block in pair if block[0]
+    ] + between[-1:]
 
 
 class Outline:
-    """It is made from `plain_text`, but for any of its `top_functions` that are `left_out`."""
-
-    def __init__(self, text: str, left_out: Container[str] = ()) -> None:
+    def __init__(self, blocks: Iterable[Block], left_out: Container[Block] = ()) -> None:
         self.root = Scope((), -1, False)
         self.scopes = {self.root.path: self.root}
         self._starts: list[int] = []
         self._owners: list[Scope] = []
-
-        def emptied(function: re.Match[str]) -> str:
-            whole = function[0]
-            if whole not in left_out:
-                return whole
-            return _LEFT_OUT + "\n" * (whole.count("\n") + whole.count(_BREAK))
-
-        text = _TOP_FUNCTION.sub(emptied, text) if left_out else text
-        self._nest(_LEFT_OUT_AGAIN.sub(lambda run: run[0].replace(f"\n{_LEFT_OUT}", "\n"), text))
+        line = 0
+        for is_left_out, run in groupby(blocks, left_out.__contains__):
+            text = "".join([each[0] for each in run])
+            self._enter(self.root, line + 1)
+            if not is_left_out:
+                self._nest(text, line)
+            line += text.count("\n") + text.count(_BREAK)
 
     def scope_at(self, line: int) -> Scope:
         at = bisect(self._starts, line)
         return self._owners[at - 1] if at else self.root
 
-    def _nest(self, text: str) -> None:
+    def _nest(self, text: str, lines_above: int) -> None:
         around = [scope := self.root]
-        for statement, opens_block in _statements(text):
+        for statement, opens_block in _statements(text, lines_above):
             while statement.depth <= scope.depth:
                 around.pop()
                 self._enter(scope := around[-1], statement.first)
@@ -146,13 +148,14 @@ class Outline:
 
 def _plain(found: re.Match[str]) -> str:
     """Drop a comment, and keep a string's words from being taken for structure."""
-    return "\n" * found[0].count("\n") if found["comment"] else found[0].translate(_IN_STRING)
+    text = found[0]
+    return "\n" * text.count("\n") if is_comment(text) else text.translate(_IN_STRING)
 
 
-def _statements(text: str) -> Iterator[tuple[Statement, bool]]:
+def _statements(text: str, lines_above: int) -> Iterator[tuple[Statement, bool]]:
     """Yield each statement with all its lines, and whether it opens a block."""
     parts: list[str] = []
-    number = first = last = depth = 0
+    number = first = last = depth = lines_above
     for line in text.split("\n"):
         start = number + 1
         number = start + line.count(_BREAK)

@@ -6,16 +6,16 @@ check that can leave a function reaches all that follows it there.
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Set
+from collections.abc import Collection, Set
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from detectrank.methods.edits.outline import (
     WORD,
+    Block,
     Outline,
     Scope,
     Statement,
-    top_functions,
     words_in,
 )
 
@@ -43,6 +43,7 @@ _BINDS = re.compile(r"\bfor(?:each)? ?\(?([^()]{1,80}?) (?:in|of|:) |\bas \$?(\w
 _TARGET = re.compile(r"(?:^|[ *&$@])(?:self\.|this\.|this->)?(\w+)(\S*)$")
 _MEMBER = re.compile(r"\$?(?:self\.|this\.|this->)|@\w+ ?=")
 _CALLED = re.compile(r"\b(\w++) ?\(")
+_FEW_NAMES = 20  # so many are quicker to search for than a text is to split
 _ITSELF = frozenset({"self", "this", "cls"})
 
 
@@ -58,13 +59,15 @@ class Reach:
 class FileEdit:
     """Two versions of a file. Statements that only one has are its edits."""
 
-    def __init__(self, old: str, new: str, unchanged: Mapping[str, str] | None = None) -> None:
-        """Take each as `plain_text`. Functions that are `unchanged` are read only if need be."""
-        if unchanged is None:
-            unchanged = dict(top_functions(old).items() & top_functions(new).items())
-        self._texts, self._unchanged = (old, new), unchanged
-        self.old = Outline(old, unchanged)
-        self.new = self.old if old == new else Outline(new, unchanged)
+    def __init__(
+        self, old: list[Block], new: list[Block], unread: Set[Block] | None = None
+    ) -> None:
+        """Functions that are the same in both stay `unread`, until an edit may reach them."""
+        if unread is None:
+            unread = {block for block in set(old).intersection(new) if block[1]}
+        self._blocks, self._unread = (old, new), unread
+        self.old = Outline(old, unread)
+        self.new = self.old if old == new else Outline(new, unread)
         self._edited = _edits(self.old, self.new), _edits(self.new, self.old)
 
     @cached_property
@@ -93,15 +96,11 @@ class FileEdit:
                 if scope is outline.root:
                     sought |= changed
             found.append(reach.lines)
-        if sought.isdisjoint(words_in("".join(self._unchanged))):
-            sought.clear()
-        apart = {
-            text: name
-            for text, name in self._unchanged.items()
-            if name not in calls and (not sought or sought.isdisjoint(words_in(text)))
-        }
-        if len(apart) < len(self._unchanged):
-            return FileEdit(*self._texts, apart).lines(elsewhere)
+        unread = {block for block in self._unread if block[1] not in calls}
+        if sought and _mentions("".join([text for text, _ in unread]), sought):
+            unread = {block for block in unread if sought.isdisjoint(words_in(block[0]))}
+        if len(unread) < len(self._unread):
+            return FileEdit(*self._blocks, unread).lines(elsewhere)
         return found
 
     def is_near(self, old_line: int, new_line: int) -> bool:
@@ -112,6 +111,12 @@ class FileEdit:
     @property
     def has_edits(self) -> bool:
         return any(self._edited)
+
+
+def _mentions(text: str, names: Set[str]) -> bool:
+    if len(names) < _FEW_NAMES:
+        return any(name in text for name in names)
+    return not names.isdisjoint(words_in(text))
 
 
 def _edits(one: Outline, other: Outline) -> dict[Scope, set[Statement]]:
@@ -125,7 +130,8 @@ def _edits(one: Outline, other: Outline) -> dict[Scope, set[Statement]]:
             differ = [at for at, text in enumerate(texts) if text not in anywhere]
         else:
             differ = [] if texts == like.texts else _differences(texts, like.texts)
-        edited = {own[at] for at in differ if not _is_idle(own[at], like)} if differ else None
+        imports = _imports_in(like) if differ and like else {}
+        edited = {own[at] for at in differ if not _is_idle(own[at].text, imports)}
         if edited:
             found[scope] = edited
     return found
@@ -137,18 +143,21 @@ def _differences(texts: list[str], others: list[str]) -> list[int]:
     return [at for at, text in enumerate(texts) if text in extra]
 
 
-def _is_idle(statement: Statement, like: Scope | None) -> bool:
+def _is_idle(text: str, other_imports: dict[str, list[str]]) -> bool:
     """An import matters only if the other version takes a name of it from somewhere else."""
-    if not _IMPORT.match(statement.text):
-        return bool(_IDLE.match(statement.text))
-    others = (each for each in (like.statements if like else ()) if _IMPORT.match(each.text))
-    theirs = dict(pair for each in others for pair in _imported(each).items())
-    return all(theirs.get(name, origin) == origin for name, origin in _imported(statement).items())
+    if not _IMPORT.match(text):
+        return bool(_IDLE.match(text))
+    return all(other_imports.get(name, own) == own for name, own in _imported(text).items())
 
 
-def _imported(statement: Statement) -> dict[str, list[str]]:
+def _imports_in(scope: Scope) -> dict[str, list[str]]:
+    texts = filter(_IMPORT.match, (each.text for each in scope.statements))
+    return {name: origin for text in texts for name, origin in _imported(text).items()}
+
+
+def _imported(text: str) -> dict[str, list[str]]:
     """Return the names that an import gives, each with the words that say what it stands for."""
-    before, _, rest = statement.text.rpartition("import ")
+    before, _, rest = text.rpartition("import ")
     taken, _, after = rest.partition(" from ")
     module = WORD.findall(f"{before} {after}")
     return {own[-1]: module + own for each in taken.split(",") if (own := WORD.findall(each))}
@@ -168,7 +177,7 @@ def _spread(
     flow = _Flow(scope, names, reach)
     for parameter in scope.parameters:
         if is_called or parameter in edited:
-            flow.changed |= _parameter(parameter) & flow.variables
+            flow.changed |= _parameter(parameter.text) & flow.variables
             reach.lines.add(parameter.first)
     for statement, sets in zip(scope.statements, flow.sets, strict=True):
         flow.take(statement, sets, statement in edited)
@@ -180,8 +189,10 @@ class _Flow:
 
     def __init__(self, scope: Scope, names: Set[str], reach: Reach) -> None:
         self._scope, self._names, self._reach = scope, names, reach
-        self.sets = list(map(_sets, scope.statements))
-        self.variables = set().union(*map(_parameter, scope.parameters), *self.sets) - _ITSELF
+        self.sets = [_sets(each.text) for each in scope.statements]
+        self.variables = (
+            set().union(*(_parameter(each.text) for each in scope.parameters), *self.sets) - _ITSELF
+        )
         self.changed: set[str] = set()
         self._set_by: dict[str, Statement] = {}
         self._guarded: int | None = None  # all is reached that lies deeper than this
@@ -227,17 +238,18 @@ class _Flow:
         self._reach.lines.update(range(statement.first, statement.last + 1))
 
 
-def _parameter(statement: Statement) -> set[str]:
+@lru_cache(maxsize=1 << 12)
+def _parameter(text: str) -> set[str]:
     """Return the words that may be a parameter's name, as its type may stand on either side."""
-    words = WORD.findall(re.split("[:=]", statement.text)[0])
+    words = WORD.findall(re.split("[:=]", text)[0])
     return {word for word in words if not word[0].isupper()} or set(words[-1:])
 
 
-def _sets(statement: Statement) -> set[str]:
+@lru_cache(maxsize=1 << 12)
+def _sets(text: str) -> set[str]:
     """Return the variables to which a statement gives a value."""
-    text = statement.text
     if _IMPORT.match(text):
-        return set(_imported(statement))
+        return set(_imported(text))
     if bound := _BINDS.search(text):
         return set(WORD.findall(bound[1] or bound[2])) - {"const", "let", "var"}
     if _GUARD.match(text) or not (assigns := _ASSIGNS.match(text)):

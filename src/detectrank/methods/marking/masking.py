@@ -17,7 +17,7 @@ from detectrank.methods.marking.secrets import (
     masked_values,
     sets_a_secret,
 )
-from detectrank.methods.source_text import is_program, strings_and_comments
+from detectrank.methods.source_text import is_comment, is_program, strings_and_comments
 from detectrank.model.random_text import SHORTEST, looks_random
 
 _CODE, _STRING, _COMMENT = "csr"  # what a character of a file is part of
@@ -67,7 +67,7 @@ def read_lines(
     for found in pattern.finditer(text):
         code.append(text[end : found.start()])
         parts += [(_CODE if is_code else _STRING) * len(code[-1])]
-        parts += [(_COMMENT if found["comment"] else _STRING) * len(found[0])]
+        parts += [(_COMMENT if is_comment(found[0]) else _STRING) * len(found[0])]
         end = found.end()
     code.append(text[end:])
     of_text = "".join(parts) + (_CODE if is_code else _STRING) * len(code[-1])
@@ -143,12 +143,12 @@ class Masker:
     def _is_word(self, word: str) -> bool:
         return self._is_known(word) and _is_plain(max(_PARTS.findall(word), key=len, default=""))
 
-    def _sentence(self, part: str, line: str, start: int, is_wary: bool, is_comment: bool) -> str:
+    def _sentence(self, part: str, line: str, start: int, is_wary: bool, in_comment: bool) -> str:
         """Blank the unknown words, but for plain ones in prose that is not about access."""
         part = _SPACELESS.sub(self._unless_jumbled, part)
         words = [each for each in _WORDS.finditer(part) if each["word"]]
         unknown = [each for each in words if not self._is_known(each[0])]
-        is_prose = is_comment or (part.strip().count(" ") > 1 and 2 * len(unknown) < len(words))
+        is_prose = in_comment or (part.strip().count(" ") > 1 and 2 * len(unknown) < len(words))
         for each in unknown:
             first, last = each.span()
             is_value = _BEFORE_VALUE.search(part, max(first - 4, 0), first)

@@ -137,6 +137,12 @@ def test_a_tool_that_goes_quiet_beside_an_edit_is_not_charged_with_a_miss(update
     assert cells(result)["missed"] == 1  # nothing near Reader.java was edited
 
 
+def test_in_a_file_too_large_to_trace_a_quiet_tool_alone_tells_of_a_fix(update, monkeypatch):
+    monkeypatch.setattr("detectrank.limits.TRACED_FILE_BYTES", len(SCRIPT))
+    new = edited("app.js", "req.query.other", "escape(req.query.other)")
+    assert update(new, places(new)[:-1]).changed == ["app.js"]
+
+
 def test_a_setting_may_be_put_right_anywhere_in_its_file(update):
     old = {"Dockerfile": "FROM base  # here\nRUN make\n", "app.js": SCRIPT}
     new = old | {"Dockerfile": old["Dockerfile"] + "USER app\n"}

@@ -3,11 +3,12 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from detectrank import limits
-from detectrank.methods.edits.outline import Outline, Scope, plain_text
+from detectrank.methods.edits.outline import Outline, Scope, blocks_of
 from detectrank.methods.edits.reach import FileEdit, Reach
 from detectrank.methods.source_text import is_program
 from detectrank.progress import track
@@ -15,6 +16,8 @@ from detectrank.readers.code.folder import Version
 
 _SIGNS = re.sub(rb"[^\w\x80-\xff-]", b" ", bytes(range(256)))
 _NAMED_BY_FOLDER = re.compile(r"(__init__|index|mod)\.\w+|.*\.go")
+
+_Origins = dict[bytes, set[str]]
 
 
 class Place(NamedTuple):
@@ -42,8 +45,9 @@ class EditsElsewhere:
         self._old, self._new = old, new
         self._modules = set(map(_module, old.sizes))
         self._files: dict[str, _RowsFile] = {}
-        self._names: dict[bytes, dict[str, set[str]]] = defaultdict(dict)  # by module, then path
-        self._calls: dict[bytes, dict[str, set[str]]] = defaultdict(dict)  # into each module
+        # By module and then by name, the paths at which a name or a call into it has changed.
+        self._names: dict[bytes, _Origins] = defaultdict(lambda: defaultdict(set))
+        self._calls: dict[bytes, _Origins] = defaultdict(lambda: defaultdict(set))
         self._gone: dict[tuple[str, ...], list[tuple[int, int, int]]] = defaultdict(list)
         self._arrived: dict[tuple[str, ...], list[tuple[str, list[int]]]] = defaultdict(list)
         self.reached: set[int] = set()
@@ -57,6 +61,9 @@ class EditsElsewhere:
         uses = self._modules.intersection(times)
         self._files[paths[0]] = _RowsFile(paths[1], places, uses)
         if contents[0] == contents[1]:
+            return None
+        if not _is_traced(contents):
+            self.near.update(each.row for each in places)
             return None
         edit = self._taken_in(paths, contents, uses)
         if edit.has_edits:
@@ -80,14 +87,15 @@ class EditsElsewhere:
     def finish(self) -> dict[int, tuple[str, int]]:
         """Follow the edits of all other files. Return where rows went with their whole function."""
         self._add_other_files()
-        outside = {path: self._from_outside(path) for path in self._files}
-        paths = [path for path, reach in outside.items() if reach.names or reach.calls]
+        paths = [path for path in self._files if any(map(any, self._linked(path)))]
         now = [self._files[path].new_path for path in paths]
         for path, *contents in zip(paths, self._old.read(paths), self._new.read(now), strict=True):
-            places, reach = self._files[path].places, outside[path]
-            self.near.update(each.row for each in places)
-            if not set(map(str.encode, reach.names | reach.calls)).isdisjoint(_words(contents[1])):
-                self._reach(_edit(path, *contents), places, reach)
+            places, words = self._files[path].places, set(_words(contents[1]))
+            names, calls = (_from_others(each, words, path) for each in self._linked(path))
+            if any(_has_others(each, path) for some in self._linked(path) for each in some):
+                self.near.update(each.row for each in places)
+            if (names or calls) and _is_traced(contents):
+                self._reach(_edit(path, *contents), places, Reach(names=names, calls=calls))
         return {
             row: (found[0][0], found[0][1][statement] + offset)
             for whole, rows in self._gone.items()
@@ -113,7 +121,7 @@ class EditsElsewhere:
             path
             for path, size in new.sizes.items()
             if is_program(path) and path not in with_rows
-            if max(size, old.sizes.get(path, 0)) <= limits.SOURCE_FILE_BYTES
+            if max(size, old.sizes.get(path, 0)) <= limits.TRACED_FILE_BYTES
         ]
         kept = [path for path in paths if path in old.sizes]
         both = zip(track(kept, "Looking for edits"), old.read(kept), new.read(kept), strict=True)
@@ -125,22 +133,21 @@ class EditsElsewhere:
         self, paths: tuple[str, str], contents: tuple[bytes, bytes], uses: set[bytes]
     ) -> FileEdit:
         edit = _edit(paths[0], *contents)
-        self._names[_module(paths[0])][paths[0]] = edit.own.names
-        for module in uses if edit.own.calls else ():
-            self._calls[module][paths[0]] = edit.own.calls
+        for name in edit.own.names:
+            self._names[_module(paths[0])][name.encode()].add(paths[0])
+        for module, name in product(uses, edit.own.calls):
+            self._calls[module][name.encode()].add(paths[0])
         for path, scope in edit.new.scopes.items():
             if scope.is_function and path not in edit.old.scopes:
                 lines = [each.first for each in scope.statements]
                 self._arrived[_whole(scope)].append((paths[1], lines))
         return edit
 
-    def _from_outside(self, path: str) -> Reach:
-        def of_others(by_path: Mapping[str, set[str]]) -> set[str]:
-            return set().union(*(names for other, names in by_path.items() if other != path))
-
+    def _linked(self, path: str) -> tuple[list[_Origins], list[_Origins]]:
+        """Return the changed names of the modules that a file names, and the calls into it."""
         own, uses = _module(path), self._files[path].uses
-        names = (of_others(self._names.get(module, {})) for module in uses - {own})
-        return Reach(names=set().union(*names), calls=of_others(self._calls.get(own, {})))
+        names = [self._names[module] for module in uses if module != own and module in self._names]
+        return names, [self._calls[own]] if own in self._calls else []
 
     def _reach(self, edit: FileEdit, places: Sequence[Place], outside: Reach) -> None:
         old, new = edit.lines(outside)
@@ -151,8 +158,22 @@ class EditsElsewhere:
         )
 
 
+def _from_others(changes: Sequence[_Origins], words: set[bytes], path: str) -> set[str]:
+    """Return those of a file's words that another file changed."""
+    found = ((word, each[word]) for each in changes for word in filter(each.__contains__, words))
+    return {word.decode() for word, paths in found if paths != {path}}
+
+
+def _has_others(changes: _Origins, path: str) -> bool:
+    return any(paths != {path} for paths in changes.values())
+
+
+def _is_traced(contents: Iterable[bytes]) -> bool:
+    return max(map(len, contents)) <= limits.TRACED_FILE_BYTES
+
+
 def _edit(path: str, before: bytes, after: bytes) -> FileEdit:
-    return FileEdit(plain_text(path, before), plain_text(path, after))
+    return FileEdit(blocks_of(path, before), blocks_of(path, after))
 
 
 def _words(content: bytes) -> list[bytes]:

@@ -10,7 +10,7 @@ from detectrank.errors import InputError, listed, quoted
 from detectrank.evidence.scans.update.elsewhere import EditsElsewhere, Place
 from detectrank.evidence.scans.update.rows import KeyRows
 from detectrank.methods.edits.lines import LineMap, lines_of, stripped
-from detectrank.methods.edits.outline import Outline, plain_text
+from detectrank.methods.edits.outline import Outline, blocks_of
 from detectrank.methods.edits.renames import renamed_files
 from detectrank.methods.source_text import is_program
 from detectrank.model.key_sheet import CHANGED
@@ -46,7 +46,8 @@ def follow(
     gone = [path for path in in_file if path not in now]
     for path, before in zip(gone, _read(old, gone), strict=True):
         done.retired += in_file[path]
-        elsewhere.look_for(_first_lines(rows, in_file[path]), Outline(plain_text(path, before)))
+        if len(before) <= limits.TRACED_FILE_BYTES:
+            elsewhere.look_for(_first_lines(rows, in_file[path]), Outline(blocks_of(path, before)))
     versions = zip(_read(old, list(now)), _read(new, list(now.values())), strict=True)
     for path, (before, after) in zip(track(now, "Following lines"), versions, strict=True):
         old_lines = lines_of(before)

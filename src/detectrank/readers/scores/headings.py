@@ -14,34 +14,34 @@ TIME = (
 )  # fmt: skip
 
 
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_SCORE = _words("score scores zscore prob proba probability p logit risk rank anomaly")
-_CONFIDENCE = _words("confidence conf certainty")
-_PREDICTION = _words("pred preds predict predicted prediction predictions verdict decision hat")
-_ALARM = _words("blocked block alert alerted alarm flag flagged detected denied dropped fired")
+_SCORE = words("score scores zscore prob proba probability p logit risk rank anomaly")
+_CONFIDENCE = words("confidence conf certainty")
+_PREDICTION = words("pred preds predict predicted prediction predictions verdict decision hat")
+_ALARM = words("blocked block alert alerted alarm flag flagged detected denied dropped fired")
 _OUTPUT = _SCORE | _CONFIDENCE | _PREDICTION
-_CLASS = _words("label labels class y")
-_TRUTH = _words("truth groundtruth gt gold true actual expected ytrue ytest")
+_CLASS = words("label labels class y")
+_TRUTH = words("truth groundtruth gt gold true actual expected ytrue ytest")
 _OF_TRUTH = (
     _CLASS
     | _TRUTH
-    | _words(
+    | words(
         "target outcome attack malicious malware intrusion fraud spam phishing vulnerable benign "
         "normal anomaly anomalous type cat category is binary ground test"
     )
 )
-_IDENTIFIER = _words("id uid uuid idx no nr num number seq")
+_IDENTIFIER = words("id uid uuid idx no nr num number seq")
 _COUNTER = re.compile(
     r"(unnamed:?|level|indexlevel|\.\.\.)[\d.]+|c0|index|row(id|names?|num|number|index)?|n|"
     r"no\.|s\.?no\.?|sample|event|record|case|line|obs|sequence|serial|fold|seed|"
 )
-_MOMENT = _words("timestamp ts time datetime date epoch stime ltime year month day hour")
-_DURATION = _words("latency latencies duration dur elapsed runtime rtt took delay")
-_UNITS = _words("ms us ns msec sec secs seconds millis milliseconds microseconds minutes")
-_QUALIFIERS = _words("utc s local unix taken spent")
+_MOMENT = words("timestamp ts time datetime date epoch stime ltime year month day hour")
+_DURATION = words("latency latencies duration dur elapsed runtime rtt took delay")
+_UNITS = words("ms us ns msec sec secs seconds millis milliseconds microseconds minutes")
+_QUALIFIERS = words("utc s local unix taken spent")
 
 
 def parts(heading: str) -> list[str]:
@@ -93,5 +93,5 @@ def owner(heading: str) -> list[str]:
     return [word for word in parts(heading) if word not in _OUTPUT | _CLASS | _ALARM]
 
 
-def _has(heading: str, words: frozenset[str]) -> bool:
-    return not words.isdisjoint(parts(heading))
+def _has(heading: str, wanted: frozenset[str]) -> bool:
+    return not wanted.isdisjoint(parts(heading))

@@ -21,7 +21,7 @@ from detectrank.readers.tables.cells import to_numbers
 from detectrank.readers.tables.table import InputTable
 
 # Why a column is left out.
-Reason = Literal["text", "empty", "unnamed", "numbering", "time", "truth", "confidence"]
+Reason = Literal["text", "empty", "unnamed", "numbering", "time", "truth", "confidence", "feature"]
 
 # In fewer rows than this, a detector's numbers may run 1, 2, 3 or agree with the labels by chance.
 FEWEST_TELLING_ROWS = 10

@@ -10,7 +10,7 @@ from detectrank import limits
 from detectrank.errors import listed
 from detectrank.model.names import normalise
 from detectrank.model.notes import Problem
-from detectrank.readers.scores import headings, kinds
+from detectrank.readers.scores import features, headings, kinds
 from detectrank.readers.scores.cells import cells_of, check_filled
 from detectrank.readers.scores.contents import Contents, contents_of
 from detectrank.readers.scores.events import place_of
@@ -20,6 +20,8 @@ from detectrank.readers.scores.labels import Labelling
 from detectrank.readers.scores.predictions import Answers
 from detectrank.readers.tables.header import IsHeader, has
 from detectrank.readers.tables.table import InputTable
+
+_LOOKED_AT_FIRST = limits.TOOLS.most + 50
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,11 +77,17 @@ def find_roles(
     context = _context(table, options)
     label = context.get("label")
     candidates = _candidates(table, options, context)
-    table = with_columns_held(table, [c for c in candidates if c not in (left_out or ())], label)
+    described = [] if options.score else features.features_among(candidates)
+    left_out = {**dict.fromkeys(described, "feature"), **(left_out or {})}
+    in_question = [c for c in candidates if c not in left_out]
+    if options.score:
+        limits.TOOLS.check(len(in_question), table.source.label)
+    elif later := in_question[_LOOKED_AT_FIRST:]:  # the first columns may prove too many tools
+        find_roles(table, options, attacks, {**left_out, **dict.fromkeys(later, "text")})
+    table = with_columns_held(table, in_question, label)
     cells = cells_of(table)
-    settled = {name: kinds.reason_by_type(table, name) for name in candidates} | {
-        **(left_out or {})
-    }
+    settled = {name: kinds.reason_by_type(table, name) for name in in_question} | left_out
+    table.hold_first_cells(c for c in in_question if not settled[c])
     unsettled = [c for c in candidates if not settled[c] and not kinds.is_plainly_scores(table, c)]
     labels, contents = contents_of(cells, unsettled, label)
     unknown: dict[str, int] = {}
@@ -116,6 +124,8 @@ def find_roles(
             _add_predictions(roles, name, answers, contents[name], bool(options.score))
     for name in [c for c in roles.detectors if c in contents and c not in roles.predictions]:
         _check_confidence(roles, name, contents[name], bool(options.score))
+    numeric = [c for c in roles.detectors if c not in contents or contents[c].numbers]
+    features.check_beside_features(table, numeric, len(described))
     limits.TOOLS.check(len(roles.detectors), table.source.label)
     return roles
 

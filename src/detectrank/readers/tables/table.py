@@ -1,6 +1,6 @@
 """A table whose cells are converted by the role of their column, never by type inference."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -69,8 +69,19 @@ class InputTable:
 
     def first_cells(self, column: str) -> pl.Series:
         """Return one column of `first_rows`."""
-        cells = named_column(column).alias("")
-        return self.collect(self.first_rows.select(cells)).to_series()
+        self.hold_first_cells([column])
+        return self._first_cells[column]
+
+    def hold_first_cells(self, columns: Iterable[str]) -> None:
+        """Fetch several columns' first cells in one query, since a wide table makes each slow."""
+        if new := [column for column in columns if column not in self._first_cells]:
+            wanted = (named_column(column).alias(str(at)) for at, column in enumerate(new))
+            found = self.collect(self.first_rows.select(wanted))
+            self._first_cells.update(zip(new, (cells.alias("") for cells in found), strict=True))
+
+    @cached_property
+    def _first_cells(self) -> dict[str, pl.Series]:
+        return {}
 
     @property
     def is_empty(self) -> bool:

@@ -64,7 +64,7 @@ def _check_size(source: Source, archive: zipfile.ZipFile) -> None:
                 width = max(width, *(_column_number(each.decode()) for each in set(letters)))
                 height = max(height, *map(int, set(numbers)))
                 filled += len(cells)
-        limits.CELLS.check(width * height, source.label)
+                limits.CELLS.check(width * height, source.label)
         if width * height > filled * _MOSTLY_EMPTY:
             limits.SPARSE_CELLS.check(width * height, source.label)
 

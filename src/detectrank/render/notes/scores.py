@@ -9,11 +9,12 @@ _LEFT_OUT = {
     "confidence": "confidence in the predicted class",
     "numbering": "row numbers or ids",
     "time": "time",
+    "feature": "features",
     "unnamed": "no heading",
     "empty": "empty",
     "text": "text",
 }
-_MOST_TEXTS = 8
+_MOST_NAMED = {"text": 8, "features": 8}
 
 
 def _below_chance(lower: bool) -> str:
@@ -32,7 +33,7 @@ def _left_out(left_out: Mapping[str, str]) -> str:
         for reason, words in _LEFT_OUT.items()
     }
     return "; ".join(
-        f"{listed(columns, _MOST_TEXTS if words == 'text' else len(columns))} ({words})"
+        f"{listed(columns, _MOST_NAMED.get(words, len(columns)))} ({words})"
         for words, columns in by_reason.items()
         if columns
     )

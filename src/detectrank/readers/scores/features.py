@@ -1,0 +1,91 @@
+"""Telling a table's features, such as bytes and ports, from its detectors.
+
+A feature's numbers look just like scores, so only the headings can tell.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from detectrank.errors import listed
+from detectrank.readers.scores import headings
+from detectrank.readers.tables.table import InputTable
+
+# With this many, a table is a data set with its features, and some will have names unknown here.
+_MANY = 10
+_SERIES = 10  # x1 to x10 are features, but v1 and v2 are two versions of a detector
+
+_DETECTOR = headings.words(
+    "detector detection model classifier clf scanner engine tool ids nids ips waf edr av filter "
+    "guard signature signatures rule rules hit hits match matches vote votes outlier "
+    "ensemble baseline forest iforest rf tree xgb xgboost lgbm lightgbm catboost svm ocsvm knn lof "
+    "logreg bayes mlp nn dnn cnn rnn lstm bert llm autoencoder reconstruction suricata snort zeek"
+)
+_MEASURE = headings.words(
+    "port ports sport dport sp dp dsport proto protocol service state ip addr mac vlan asn "
+    "byte bytes byts octets packet packets pkt pkts length len size sz count counts cnt "
+    "rate ratio pps bps ttl tos dscp window win mss flags flgs iat jitter entropy amount age "
+    "code depth cpu memory mem bandwidth throughput temperature pressure "
+    "requests connections logins attempts freq frequency weekday latitude longitude"
+)
+# What may follow a measure, as in "Fwd Packet Length Mean" and bytes_to_server.
+_QUALIFIER = headings.words(
+    "mean avg average median min max std stddev var variance sum total tot log norm scaled "
+    "in out sent received recv rx tx src dst source destination fwd bwd forward backward "
+    "to from client server toclient toserver orig resp per s sec second minute kb mb bulk"
+)
+_FIRST = headings.words("feature features feat pca emb embedding")
+_COUNT_OF = headings.words("num n ct nb")
+# Those of KDD Cup 99, UNSW-NB15, CIC-IDS, Zeek and web logs that no rule above knows.
+_PUBLISHED = re.compile(
+    r"land|wrongfragment|urgent|hot|loggedin|rootshell|suattempted|is(host|guest|ftp)login|"
+    r"difficulty(level)?|[sd](bytes|pkts|ttl|load|loss|win|tcpb|mean|meansz|jit|inpkt|intpkt|rate)|"
+    r"tcprtt|synack|ackdat|issmipsports|(active|idle)(mean|std|max|min)|local(orig|resp)|"
+    r"(id)?(orig|resp)p|httpstatus"
+)
+_NUMBERED = re.compile(r"(x|v|f|pc|col|column|attr|dim)\d+")
+
+
+def features_among(columns: Sequence[str]) -> list[str]:
+    """Return the columns whose headings say that they describe the event."""
+    joined = {column: "".join(headings.parts(column)) for column in columns}
+    stems = {c: found[1] for c in columns if (found := _NUMBERED.fullmatch(joined[c]))}
+    sizes = Counter(stems.values())
+    return [
+        column
+        for column in columns
+        if sizes[stems.get(column, "")] >= _SERIES
+        or _PUBLISHED.fullmatch(joined[column])
+        or _names_feature(column)
+        # Beside a score, it is that of the series that was scored.
+        or (joined[column] == "value" and any(map(headings.names_output, columns)))
+    ]
+
+
+def check_beside_features(table: InputTable, scored: Sequence[str], features: int) -> None:
+    """Refuse to guess whether a column among many features is one more, or a detector."""
+    unsure = [column for column in scored if not _names_detector(column)]
+    if features >= _MANY and unsure:
+        cause = f"the table holds features, and {listed(unsure, 4)} could be features or detectors"
+        sure = [column for column in scored if column not in unsure]
+        example = f", such as {listed(sure, 4)}," if sure else ""
+        raise table.error(cause, f"Name each detector{example} with --score")
+
+
+def _names_detector(heading: str) -> bool:
+    is_named = not _DETECTOR.isdisjoint(_parts(heading))
+    return is_named or headings.names_output(heading) or headings.names_alarm(heading)
+
+
+def _names_feature(heading: str) -> bool:
+    # The flag in "SYN Flag Count" is TCP's, and no alarm.
+    words = [word for word in _parts(heading) if word != "flag"]
+    *_, last = "", *(word for word in words if word not in _QUALIFIER)
+    openings = _FIRST | _COUNT_OF if words[1:] else _FIRST
+    if last not in _MEASURE and openings.isdisjoint(words[:1]):
+        return False
+    return not _names_detector(" ".join(words)) and not headings.names_time(heading)
+
+
+def _parts(heading: str) -> list[str]:
+    return headings.parts(re.sub(r"\d+", " ", heading))

@@ -232,6 +232,14 @@ def test_strict_tells_a_moved_or_renamed_finding_from_one_in_its_place(
     assert detectrank.gate(report(after), baseline=baseline, strict=True, **given).passed == passes
 
 
+def test_strict_fails_on_a_new_finding_at_an_unmarked_row_of_a_draft(write, findings):
+    rows = "a.py,1,89,yes,Scan\na.py,9,89,,Other\n"
+    key = write("key.csv", f"file,line,cwe,vulnerable,found_by\n{rows}")
+    baseline = detectrank.compare(findings("sql:1"), truth=key)
+    result = detectrank.gate(findings("sql:1 sql:9"), truth=key, baseline=baseline, strict=True)
+    assert (result.passed, result.tools[0].new_unjudged) == (False, {"sql": 1})
+
+
 def test_strict_fails_on_a_finding_at_another_route_of_one_page(write):
     def report(page):
         rows = f"Z,89,r,http://shop/a\nZ,89,r,http://shop/index.php?page={page}\n"

@@ -118,6 +118,7 @@ def test_npm_audit_does_not_lose_for_naming_no_cve(write):
     result = compare(audit, other, truth=key(""))
     assert doubts(result) == {"unlinked-advisories"}
     assert ranges(result) == {"other": None, "npm audit": (0, 4)}
+    assert doubts(compare(audit, truth=key(""))) == {"unlinked-advisories"}
     linked = compare(audit, other, truth=key("GHSA-{}"))
     assert (doubts(linked), linked.rankings[0].order[0].tool) == ({None}, "npm audit")
     assert set(ranges(compare(audit, other, truth=key("GHSA-9{}"))).values()) == {None}

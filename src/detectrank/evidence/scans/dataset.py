@@ -159,7 +159,12 @@ class Scanner(ToolOutcomes):
         rows, is_steady = self.scan.table.rows, not (self.scan.runs or before.runs)
         has_routes = before.unjudged is not None  # format 1 has neither
         new = set(new_findings(before.ledger, self.scan.ledger, is_steady, has_routes))
-        rules = Counter(rows[at].rule or "" for at in new if rows[at].counts_as == "unjudged")
+        # The gate goes by the marks alone, so a row whose truth is estimated judges nothing.
+        rules = Counter(
+            rows[at].rule or ""
+            for at in new
+            if rows[at].counts_as == "unjudged" or rows[at].fate == "unmarked"
+        )
         return NewFindings(
             dict(sorted(rules.items(), key=lambda each: (-each[1], each[0]))),
             new_strays(rows, new) if is_steady else 0,

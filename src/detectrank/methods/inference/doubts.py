@@ -37,8 +37,9 @@ class Leeway(NamedTuple):
         return bool(best > max(float(counts.informedness), 0))
 
     def leaves_nothing_sure(self, counts: Confusion) -> bool:
-        """Tell whether every one of its catches is in doubt."""
-        return bool(self.fewer_caught and np.isclose(self.at_worst(counts).tp, 0))
+        """Tell whether it is open if the tool catches anything at all."""
+        caught = self.caught_range(counts)
+        return bool(caught and np.isclose(caught[0], 0))
 
 
 def leeway_of(problems: Sequence[Problem], share: Floats, true: Floats, false: Floats) -> Leeway:

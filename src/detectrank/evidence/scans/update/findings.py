@@ -186,7 +186,8 @@ class FindingsMerger:
 
     def _row_of_same_flaw(self, drafted: DraftRow, near: KeyIndex) -> int | None:
         """Return the nearest row that a draft would have merged these findings into."""
-        cwes = frozenset().union(*map(same_flaw, cwes_in(drafted.cwe)))
+        if not (cwes := frozenset().union(*map(same_flaw, cwes_in(drafted.cwe)))):
+            return None
         alike = [
             at
             for at in self._in_reach(drafted, near)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from detectrank.model.evaluation import Counts, Evaluation, Metrics, Placing, Ranking
 from detectrank.render.document import Answer, Mood, capitalised, series
 from detectrank.render.estimates import count_in, false_alarms_in, is_estimated
+from detectrank.render.notes import how_to_settle
 from detectrank.render.numbers import amount, percent
 from detectrank.render.views.certainty import AS_GOOD, places_for, to_settle
 from detectrank.render.views.comparison.settings import on_unseen_cases, setting_of
@@ -186,6 +187,7 @@ def _span(shares: Sequence[float | None]) -> str:
 def _caveats(result: Evaluation, ranking: Ranking) -> Iterator[str]:
     winner, second = ranking.order[0], _runner_up(ranking)
     if ranking.verdict and ranking.verdict.doubt:
+        yield how_to_settle(ranking.verdict.doubt)
         return
     if winner.caught_range:
         yield f"With the cases in doubt, {_in_doubt(result, winner)}"

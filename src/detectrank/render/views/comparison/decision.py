@@ -7,7 +7,7 @@ from detectrank.model.evaluation import Evaluation
 from detectrank.model.verdict import NEGLIGIBLE_LEAD
 from detectrank.render.document import Block, Legend, Section, Text, series
 from detectrank.render.estimates import estimates
-from detectrank.render.notes import IN_DOUBT, how_to_settle
+from detectrank.render.notes import IN_DOUBT
 from detectrank.render.numbers import amount, percent
 from detectrank.render.views.certainty import AS_GOOD
 from detectrank.render.views.comparison import recalls
@@ -51,8 +51,8 @@ def _headline(result: Evaluation) -> Iterator[str]:
         )
     elif "unjudged" in outcomes:
         where = "" if len(outcomes) == 1 else " in some scenarios"
-        if doubt := next(filter(None, (r.verdict and r.verdict.doubt for r in rankings)), None):
-            yield f"There is no winner yet{where}, as {IN_DOUBT}. {how_to_settle(doubt)}"
+        if any(each.verdict and each.verdict.doubt for each in rankings):
+            yield f"There is no winner yet{where}, as {IN_DOUBT}."
         else:
             advice = "mark the unjudged findings, which could change it"
             yield f"There is no winner yet{where}: {advice}."

@@ -308,3 +308,16 @@ def test_a_late_label_that_is_neither_0_nor_1_is_found(late, cause):
     table = pl.DataFrame({"label": [0, 1] * 2000 + [late], "score": np.linspace(0, 1, 4001)})
     with pytest.raises(detectrank.InputError, match=cause):
         detectrank.compare(table)
+
+
+def test_one_detector_with_heavy_ties_is_counted_exactly(monkeypatch):
+    table = score_table(450_000, decimals=1, only=1).with_columns(label=pl.col("label") == 1)
+    rare = table["only"].scatter(range(0, 450_000, 9000), np.linspace(-1, 1, 50))
+    table = table.with_columns(rare)
+    expected = figures(detectrank.compare(table, replicates=200))
+    monkeypatch.setattr(limits, "CELLS_IN_MEMORY", 100)
+    monkeypatch.setattr(limits, "SLICE_ROWS", 200_000)
+    assert numbers(figures(detectrank.compare(table.lazy(), replicates=200))) == numbers(expected)
+    table[300_000, "only"] = None
+    with pytest.raises(detectrank.InputError, match=r"row 300001.*empty"):
+        detectrank.compare(table.lazy())

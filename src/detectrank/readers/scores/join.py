@@ -34,14 +34,18 @@ from detectrank.readers.tables.cells import tidy
 from detectrank.readers.tables.table import InputTable
 from detectrank.spool import Spool, Stored
 
+_HASH = pl.col("id").hash()
+_WITHIN_INT64 = pl.Int8, pl.Int16, pl.Int32, pl.Int64, pl.UInt8, pl.UInt16, pl.UInt32
+
 
 class _Row(NamedTuple):
     position: int
-    id: str | None
+    id: str | int | None
 
 
 @dataclass(frozen=True)
 class _ById:
+    id_type: type[pl.DataType]
     buckets: list[Callable[[], pl.DataFrame]]
     empty: list[_Row]  # the first row without an id in each bucket that has one
     repeated: list[_Row]
@@ -110,18 +114,22 @@ def _by_id(tables: Sequence[ColumnRoles]) -> list[_ById]:
     if is_large(*tables):
         size = batch_rows(*tables)
         count = ceil(max(row_count(roles.table) for roles in tables) / size)
+    kinds = [roles.table.schema[roles.table.column(*ID)] for roles in tables]
+    id_type = pl.Int64 if all(kind in _WITHIN_INT64 for kind in kinds) else pl.String
     for roles in tables:
-        if roles.table not in _READ or len(_READ[roles.table].buckets) != count:
-            _READ[roles.table] = _read(roles, size and batch_rows(roles), count)
+        known = _READ.get(roles.table)
+        if not known or (known.id_type, len(known.buckets)) != (id_type, count):
+            _READ[roles.table] = _read(roles, id_type, size and batch_rows(roles), count)
     return [_READ[roles.table] for roles in tables]
 
 
-def _read(roles: ColumnRoles, size: int | None, count: int) -> _ById:
+def _read(roles: ColumnRoles, id_type: type[pl.DataType], size: int | None, count: int) -> _ById:
     query = converted(roles, timed=True, with_id=roles.table.column(*ID))
-    batches = map(_with_hashes, with_positions(batches_of(roles.table, query, size)))
-    found, spool = _ById([], [], []), Spool()
+    numbered = with_positions(batches_of(roles.table, query, size))
+    batches = (rows.with_columns(id=_tidy_ids(rows["id"], id_type)) for rows in numbered)
+    found, spool = _ById(id_type, [], [], []), Spool()
     for unordered in batches if size is None else _split(batches, count):
-        rows = unordered.sort("hash")
+        rows = unordered.with_columns(hash=_HASH).sort("hash")
         if rows["id"].has_nulls():
             found.empty.extend(_first(rows.filter(pl.col("id").is_null())))
         if (rows["hash"] == rows["hash"].shift()).any():  # ids repeat, or else two share a hash
@@ -132,14 +140,12 @@ def _read(roles: ColumnRoles, size: int | None, count: int) -> _ById:
     return found
 
 
-def _with_hashes(rows: pl.DataFrame) -> pl.DataFrame:
-    if rows["id"].dtype.is_integer():
-        ids = rows["id"].cast(pl.String)
-    else:  # a spreadsheet or a data frame may have made 7.0 of 7
-        ids = tidy(rows["id"])
-        if ids.str.ends_with(".0").any():
-            ids = ids.str.replace(r"^(\d+)\.0$", "$1")
-    return rows.with_columns(id=ids, hash=ids.hash())
+def _tidy_ids(cells: pl.Series, id_type: type[pl.DataType]) -> pl.Series:
+    if cells.dtype.is_integer():
+        return cells.cast(id_type)
+    ids = tidy(cells)
+    # A spreadsheet or a data frame may have made 7.0 of 7.
+    return ids.str.replace(r"^(\d+)\.0$", "$1") if ids.str.ends_with(".0").any() else ids
 
 
 def _split(batches: Iterable[pl.DataFrame], count: int) -> Iterator[pl.DataFrame]:
@@ -148,7 +154,7 @@ def _split(batches: Iterable[pl.DataFrame], count: int) -> Iterator[pl.DataFrame
     pieces: list[list[Stored]] = [[] for _ in range(count)]
     progress.tell("Sorting by id")
     for batch in batches:
-        none, numbered = batch.clear(), batch.with_columns(bucket=pl.col("hash") % count)
+        none, numbered = batch.clear(), batch.with_columns(bucket=_HASH % count)
         split = numbered.partition_by("bucket", include_key=False, as_dict=True)
         for (number,), rows in split.items():
             pieces[number].append(_save(spool, rows))
@@ -187,4 +193,6 @@ def _refuse(table: InputTable, rows: list[_Row], cause: str, remedy: str) -> Non
     if table.engine_frame is None:
         row = replace(table, rows=table.rows.slice(position, 1))
         row.refuse(np.array([True]), column, cause, remedy)
-    raise table.error(f"{quoted(name) if name else 'a cell'} {cause}", remedy, column=column)
+    raise table.error(
+        f"{'a cell' if name is None else quoted(str(name))} {cause}", remedy, column=column
+    )

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
+from detectrank.methods.roc.tally import WORTH_A_TALLY, tally
 from detectrank.model.arrays import Ints
 from detectrank.model.events import Coded, Events, EventStream, SampleWeights
 from detectrank.readers.scores.events import AttackLabels, coded, to_events
 from detectrank.readers.scores.summary import (
+    SUMS,
     counting_query,
     keys_of,
     summary_of_counts,
@@ -74,7 +76,7 @@ class Collector:
         if tried.n_unique() > _MOSTLY * tried.height:
             self._store(with_sums(batch, pl, self.as_counts))
         else:
-            self._counts.append(counts := self._counted(batch))
+            self._counts.append(counts := self._counted(self._tallied(batch)))
             summary = None if "weight" in batch.columns else summary_of_counts(counts)
         if summary is None:
             summary = summary_query(batch.lazy(), pl).collect()
@@ -99,6 +101,19 @@ class Collector:
             by_number[numbers] = found.codes
             codes["group" if column == "group" else "category"] = Coded(found.names, by_number)
         return StoredEvents(self._parts, codes)
+
+    def _tallied(self, batch: pl.DataFrame) -> pl.DataFrame:
+        """Return fewer rows for one detector's heavily tied scores, faster than grouping does."""
+        if batch.width > 2 or batch.height < WORTH_A_TALLY or self.meaning.names_attacks:
+            return batch
+        (column,), attack = self.detectors.values(), self.meaning.of(batch["label"])
+        if (found := tally(attack, batch[column].to_numpy())) is None:
+            return batch
+        kinds, scores, weights = found
+        labels = batch["label"].gather(np.where(kinds, attack.argmax(), attack.argmin()))
+        return pl.DataFrame(
+            {"label": labels, column: scores} | dict.fromkeys(SUMS, weights.weight_sum)
+        )
 
     def _counted(self, rows: pl.DataFrame) -> pl.DataFrame:
         query: pl.LazyFrame = counting_query(rows.lazy(), pl, self.as_counts)

@@ -321,3 +321,14 @@ def test_one_detector_with_heavy_ties_is_counted_exactly(monkeypatch):
     table[300_000, "only"] = None
     with pytest.raises(detectrank.InputError, match=r"row 300001.*empty"):
         detectrank.compare(table.lazy())
+
+
+def test_a_long_table_without_labels_is_joined_when_streamed(small_memory):
+    table = TABLE.with_columns(id=pl.int_range(600))
+    long = table.unpivot(["good", "fair"], index="id", variable_name="tool", value_name="score")
+    expected = figures(detectrank.compare([long, table.select("id", "label")], replicates=200))
+    small_memory()
+    given = [duckdb.from_arrow(long.to_arrow()), table.select("id", "label").lazy()]
+    found = figures(detectrank.compare(given, replicates=200))
+    assert [tool["name"] for tool in found["tools"]] == ["fair", "good"]
+    assert numbers(found) == numbers(expected)

@@ -95,6 +95,10 @@ def event_digests(labelled: Sequence[ColumnRoles]) -> list[bytes | None]:
     return [digests.get(roles.table) for roles in labelled]
 
 
+def repeats_ids(roles: ColumnRoles) -> bool:
+    return bool(_by_id([roles])[0].repeated)
+
+
 def _digest(roles: ColumnRoles, own: _ById) -> bytes | None:
     if own.empty or own.repeated:
         return None

@@ -8,7 +8,6 @@ from detectrank.readers.scores import headings
 from detectrank.readers.scores.cells import cells_of
 from detectrank.readers.scores.contents import tallies_of
 from detectrank.readers.scores.roles import ColumnRoles, ScoreOptions, find_roles
-from detectrank.readers.tables.table import InputTable
 
 
 def by_tool(
@@ -24,7 +23,7 @@ def by_tool(
     column = table.find(*headings.TOOL, *(() if whole.detectors[1:] else headings.MAYBE_TOOL))
     if column is None or column in (*whole.detectors, *whole.context.values()):
         return {}
-    if label is None and not _repeats_ids(table):
+    if label is None and not _repeats_ids(whole):
         return {}
     cells = cells_of(table)
     tallies = tallies_of(cells, column, label) or []
@@ -56,6 +55,7 @@ def by_tool(
     return parts
 
 
-def _repeats_ids(table: InputTable) -> bool:
-    column = table.find(*headings.ID)
-    return column is not None and len(set(table.text(column))) < len(table)
+def _repeats_ids(roles: ColumnRoles) -> bool:
+    from detectrank.readers.scores.join import repeats_ids
+
+    return roles.table.find(*headings.ID) is not None and repeats_ids(roles)

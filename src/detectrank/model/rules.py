@@ -29,6 +29,7 @@ class RuleHits:
     group: Ints  # rows of one group are held out together
     row: Ints  # with `rule`, the distinct pairs of a row and a rule that flags it
     rule: Ints
+    is_estimated: bool = False  # the weights stand for unmarked rows too
 
 
 class RulesOff(str):

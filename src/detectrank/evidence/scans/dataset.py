@@ -126,7 +126,10 @@ class Scanner(ToolOutcomes):
 
     def rule_hits(self, marked_only: bool = False) -> RuleHits | None:
         cases = self.cases
-        return hits_of(self.scan, cases.scored, *cases.weights(marked_only), cases.group)
+        estimate = None if marked_only else cases.estimate
+        weights = estimate.weights_of_marks if estimate else cases.weights(marked_only=True)
+        hits = hits_of(self.scan, cases.scored, *weights, cases.group)
+        return hits and replace(hits, is_estimated=bool(estimate))
 
     def operating_points(self) -> tuple[list[Setting], Confusion]:
         if self.choices:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from detectrank.methods.counting import count_outcomes
 from detectrank.methods.marking.sample import DraftSample, crossed
 from detectrank.methods.marking.shares import Shares
+from detectrank.methods.marking.unevenness import effects, log_odds, spread
 from detectrank.model.arrays import Floats, Ints
 from detectrank.model.events import SampleWeights
 from detectrank.model.outcomes import EstimatedTruth, OutcomeCounts
@@ -27,12 +28,14 @@ class DraftEstimate:
 
     sample: DraftSample
     flagged: Sequence[Sequence[Flags]]
+    further: Sequence[Flags] = ()  # other columns by which the strata are split
 
     def outcomes(
         self, columns: Sequence[Flags], subset: Ints | None, group: Ints | None
     ) -> OutcomeCounts:
         """Return outcome counts in which an unmarked row is true by its stratum's share."""
-        weights = np.concatenate(self.weights_by_truth)
+        finer, by_truth = self._split_by(columns)
+        weights = np.concatenate(by_truth)
         (kept,) = weights.nonzero()
         weights, rows, is_true = weights[kept], kept % len(self._stratum), kept < len(self._stratum)
         outcomes = count_outcomes(
@@ -42,15 +45,26 @@ class DraftEstimate:
             None if subset is None else subset[rows],
             None if group is None else group[rows],
         )
-        shares = self._shares
+        shares = finer._shares
         truth = EstimatedTruth(
-            flags=np.column_stack([column[self._examples] for column in columns]),
+            flags=np.column_stack([column[finer._examples] for column in columns]),
             errors=lambda *how: shares.true_rows(*how) - shares.unmarked * shares.estimate,
             marks=outcomes.weight_sum**2 / outcomes.squared_weight_sum,
             marked=int(shares.sampled.sum()),
             unmarked=int(shares.unmarked.sum()),
         )
         return replace(outcomes, squared_weight_sum=outcomes.weight_sum, estimated=truth)
+
+    def _split_by(self, columns: Sequence[Flags]) -> tuple["DraftEstimate", tuple[Floats, Floats]]:
+        """Return strata that no column cuts through, as a choice of rules may, and their weights.
+
+        The totals stay those of the usual strata, so that all tools are judged on the same flaws.
+        """
+        like = self._examples[self._stratum]
+        if not (cutting := [own for each in columns if ((own := each > 0) != own[like]).any()]):
+            return self, self.weights_by_truth
+        finer = replace(self, further=cutting)
+        return finer, self._weights(log_odds(finer._shares.estimate)[finer._stratum])
 
     @property
     def class_sizes(self) -> tuple[float, float]:
@@ -79,7 +93,7 @@ class DraftEstimate:
         """
         sample = self.sample
         flags = np.column_stack(
-            [(255 * each).astype(np.uint8) for own in self.flagged for each in own]
+            [(255 * each).astype(np.uint8) for own in (*self.flagged, self.further) for each in own]
         )
         alike = np.unique(flags.view(f"V{flags.shape[1]}").ravel(), return_inverse=True)[1]
         coarse = crossed(sample.stratum, alike)
@@ -99,14 +113,34 @@ class DraftEstimate:
     def _shares(self) -> Shares:
         rows = self._examples
         severity = [np.mean([each[rows] for each in own], 0) for own in self.flagged if own[1:]]
-        traits = np.column_stack([self.sample.raised[rows], *severity]).astype(float)
+        further = [each[rows] for each in self.further]
+        traits = np.column_stack([self.sample.raised[rows], *severity, *further]).astype(float)
         return Shares.of(self.sample, self._stratum, traits)
 
     @cached_property
     def weights_by_truth(self) -> tuple[Floats, Floats]:
         """How much of each row is true, and how much false."""
-        sample = self.sample
-        true = np.where(sample.is_marked, sample.is_true, self._shares.estimate[self._stratum])
+        if not (parts := self.sample.parts):
+            return self._weights(None)
+        share = self._shares.estimate[self._stratum]
+        return self._weights(effects(self.sample, self._stratum, share, parts))
+
+    @cached_property
+    def weights_of_marks(self) -> tuple[Floats, Floats]:
+        """The same, with each mark in the place of the rows that it stands for.
+
+        That is less precise, but holds for any part of the rows, such as those of one rule.
+        """
+        is_marked, has_marks = self.sample.is_marked, self._shares.sampled[self._stratum] > 0
+        rows = np.where(is_marked, self.rows_per_mark, ~has_marks)
+        true, false = self.weights_by_truth
+        return true * rows, false * rows
+
+    def _weights(self, leaning: Floats | None) -> tuple[Floats, Floats]:
+        sample, share = self.sample, self._shares.estimate[self._stratum]
+        if leaning is not None:
+            share = spread(share, leaning, self._stratum, sample.is_drafted & ~sample.is_marked)
+        true = np.where(sample.is_marked, sample.is_true, share)
         counts = sample.is_marked | sample.is_drafted
         return true * counts, (1 - true) * counts
 

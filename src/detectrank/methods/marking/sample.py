@@ -40,6 +40,12 @@ class DraftSample:
         return np.array([case.cwes[0] if case.cwes else 0 for case in self.cases], dtype=np.int64)
 
     @cached_property
+    def parts(self) -> list[Ints]:
+        """Each row's category and project, as numbers, if the rows have more than one."""
+        names = [case.category for case in self.cases], [case.project or "" for case in self.cases]
+        return [np.unique(each, return_inverse=True)[1] for each in names if len(set(each)) > 1]
+
+    @cached_property
     def raised(self) -> Bools:
         """Whether each tool, in a column, raised each row."""
         sets, numbers = self._tool_sets

@@ -49,7 +49,7 @@ class Shares:
 
     @cached_property
     def predicted(self) -> Floats:
-        return _logistic(self._design @ self._regression[0])
+        return logistic(self._design @ self._regression[0])
 
     def true_rows(self, generator: np.random.Generator, replicates: int) -> Floats:
         """Return draws of how many of each stratum's unmarked rows are true.
@@ -61,7 +61,7 @@ class Shares:
         """
         coefficients, root = self._regression
         drawn = coefficients + generator.standard_normal((replicates, len(coefficients))) @ root
-        predicted = _logistic(drawn @ self._design.T)
+        predicted = logistic(drawn @ self._design.T)
         reach = self.unmarked / (self.sampled + 1)
         own = np.minimum(_JEFFREYS_STRATA * reach / max(reach.sum(), 1e-9), 1)
         true, false = (
@@ -88,13 +88,13 @@ class Shares:
         prior = np.eye(design.shape[1]) / _PRIOR_SPREAD**2
         coefficients = np.zeros(len(prior))
         for _ in range(_NEWTON_STEPS):
-            fitted = _logistic(design @ coefficients)
+            fitted = logistic(design @ coefficients)
             curvature = (design.T * (weights * fitted * (1 - fitted))) @ design + prior
             slope = design.T @ (weights * (shares - fitted)) - prior @ coefficients
             coefficients += np.linalg.solve(curvature, slope)
         return coefficients, np.linalg.inv(np.linalg.cholesky(curvature))
 
 
-def _logistic(log_odds: Floats) -> Floats:
+def logistic(log_odds: Floats) -> Floats:
     share: Floats = (1 + np.tanh(log_odds / 2)) / 2
     return share

@@ -1,5 +1,6 @@
 """Each tool's settings, and the one to recommend."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from detectrank.methods.tuning.objectives import Objective
 from detectrank.model.arrays import Bools, Floats
 from detectrank.model.outcomes import ATTACK
 from detectrank.model.points import Setting
+from detectrank.model.rules import RuleFigures
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +32,7 @@ class Candidate:
     price: float = 0.0  # in the unit of the objective's costs
     by_rules: bool = False  # its settings are all rules on and, if that pays, some off
     choice: Choice | None = None  # of those rules
+    rules: Sequence[RuleFigures] = ()
 
     @property
     def cheaper_without(self) -> int | None:

@@ -41,6 +41,8 @@ def with_confidence(
 
     def chosen(tool: Candidate) -> Candidate:
         if (dataset := datasets.get(tool.evidence.name)) and (hits := tool.evidence.rule_hits()):
+            marked = tool.evidence.rule_hits(marked_only=True) if hits.is_estimated else hits
+            tool = replace(tool, rules=rule_figures(marked))
             return with_rules_chosen(tool, dataset, hits, risk, plan)
         return held_to_target(tool, risk) if risk and tool.evidence.is_counted else tool
 
@@ -163,6 +165,6 @@ def _tuned(
         incomplete=evidence.incomplete,
         hull=slope_ranges([(evidence.name, tool.settings, tool.counts)]),
         points=points,
-        rules=rule_figures(evidence.rule_hits(marked_only=True)) if tool.by_rules else [],
+        rules=list(tool.rules),
         rules_off=list(off.rules) if isinstance(off, RulesOff) else [] if tool.by_rules else None,
     )

@@ -73,3 +73,8 @@ def test_only_a_chosen_threshold_gets_the_wider_interval():
     wilsons = stats.binomtest(given.incidents.caught, 30).proportion_ci(method="wilson")
     assert given.intervals["recall"] == pytest.approx(tuple(wilsons))
     assert chosen.intervals["recall"][0] < wilsons.low - 0.03
+
+
+@pytest.mark.parametrize("seed", [986782634, 986782687])
+def test_a_lucky_lack_of_bursts_makes_no_clear_winner(seed):
+    assert not simulated.is_clear(simulated.contest(seed, recall=0.6, **UNEVEN))

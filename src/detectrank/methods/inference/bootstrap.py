@@ -19,6 +19,7 @@ from detectrank.model.outcomes import ATTACK, BENIGN, STRAY, OutcomeCounts, RunN
 from detectrank.model.verdict import FEWEST_CASES, FEWEST_EVEN_GROUPS, FEWEST_GROUPS
 
 _BATCH = 40
+_BURSTS = 0.25  # set by simulation
 _ROUNDING = 1e-9  # in an effective number of cases or groups
 _MOST_DRAWN_ROWS = 3000
 _ROWS, _PRIOR, _GROUPS, _WIDENING, _STRAYS, _RUNS, _MARKS = range(7)
@@ -66,7 +67,8 @@ def resample(outcomes: OutcomeCounts, plan: ResamplingPlan) -> Confusion:
         )
         flagged, passed = np.split(draws, 2, axis=1)
         if outcomes.knows_tn:
-            rate = widened(flagged / (flagged + passed), outcomes, plan).clip(0, 1)
+            further = _for_bursts(outcomes, kind, flags)
+            rate = widened(flagged / (flagged + passed), outcomes, plan, further).clip(0, 1)
             counts += [rate * total.weight_sum, (1 - rate) * total.weight_sum]
         else:  # the key lists what was found, so how many cases each class has is luck too
             can_occur = kind == BENIGN or total.weight_sum > 0
@@ -101,8 +103,24 @@ def _amount_draws(
     draws = _cell_draws(outcomes, kind, cells, plan)
     added = prior[:, 0] * (0.5 if kind == ATTACK else 1)  # caught halfway, or one false alarm
     means = (draws[:, :-1] + added) / (draws[:, -1:] + prior.sum(1))
-    sums: Floats = widened(means, outcomes, plan).clip(0) * totals(outcomes)[kind].weight_sum
+    means = widened(means, outcomes, plan, _for_bursts(outcomes, kind, outcomes.amounts))
+    sums: Floats = means.clip(0) * totals(outcomes)[kind].weight_sum
     return sums
+
+
+def _for_bursts(outcomes: OutcomeCounts, kind: int, alarms: Floats) -> Floats | float:
+    """Return by what factor to spread each column's alarms in quiet time, as they come in bursts.
+
+    Bursts run from one block into the next, and the largest are rare, so the blocks understate how
+    much they vary. What a Poisson count would vary anyway needs no allowance.
+    """
+    if outcomes.amounts is None or kind != BENIGN:
+        return 1.0
+    is_quiet = outcomes.kind == BENIGN
+    sizes, counts = outcomes.groups @ is_quiet, outcomes.groups @ (alarms * is_quiet[:, None])
+    variance = ((counts - np.outer(ratio(sizes, sizes.sum()), counts.sum(0))) ** 2).sum(0)
+    factors: Floats = 1 + _BURSTS * np.fmax(1 - ratio(counts.sum(0), variance), 0)
+    return factors
 
 
 def as_if_all_marked(counts: Confusion, outcomes: OutcomeCounts, plan: ResamplingPlan) -> Confusion:
@@ -138,14 +156,16 @@ def row_weights(outcomes: OutcomeCounts, plan: ResamplingPlan) -> Iterator[Float
         yield weights
 
 
-def widened(draws: Floats, outcomes: OutcomeCounts, plan: ResamplingPlan) -> Floats:
+def widened(
+    draws: Floats, outcomes: OutcomeCounts, plan: ResamplingPlan, further: Floats | float = 1.0
+) -> Floats:
     """Return draws from groups spread as Student's t: few groups understate their own variance."""
     if outcomes.groups is None:
         return draws
     groups = max(group_count(outcomes), 2)
     stretch = np.sqrt((groups + 1) / plan.generator(_WIDENING).chisquare(groups - 1, len(draws)))
     centre = np.median(draws, axis=0)
-    wider: Floats = centre + (draws - centre) * stretch[:, None]
+    wider: Floats = centre + (draws - centre) * (stretch[:, None] * further)
     return wider
 
 

@@ -81,6 +81,10 @@ class ToolOutcomes(ABC):
         """Return how often guessing would look as good as its reported setting, or its choices."""
         return p_guessing(outcomes)
 
+    def unearned_informedness(self, setting: Setting) -> float:
+        """Return the informedness that it owes to alerting when and where attacks tend to come."""
+        return 0.0
+
     def to_mark(self, setting: Setting) -> frozenset[Hashable]:
         """Return the rows that it raises at a setting, and that a drafted key has yet to mark."""
         return frozenset()

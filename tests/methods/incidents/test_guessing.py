@@ -62,3 +62,17 @@ def test_incidents_at_the_same_minute_each_day_can_still_be_detected():
     }
     result = detectrank.compare(simulated.log(logs), truth=truth, intervals=False)
     assert beats_guessing(result) == {"clock": False, "real": True}
+
+
+def test_a_detector_wins_over_one_that_catches_more_by_keeping_the_hours():
+    random = np.random.default_rng(0)
+    truth = simulated.at_set_times(random, 30, "office hours")
+    logs = {
+        "office": simulated.keeping(simulated.noise(random, 200), "office hours"),
+        "real": np.append(simulated.noise(random, 5), simulated.catches(random, truth, 0.5)),
+    }
+    result = detectrank.compare(simulated.log(logs), truth=truth)
+    assert (
+        result.tool("office").metrics["informedness"] > result.tool("real").metrics["informedness"]
+    )
+    assert all(r.order[0].tool == "real" and r.order[0].p_best > 0.9 for r in result.rankings)

@@ -70,6 +70,12 @@ class IncidentDetector(ToolOutcomes):
         at_like_times = self.controls.p_guessing(self.response.peak, levels, is_scored)
         return max(p_guessing(outcomes), at_like_times)
 
+    def unearned_informedness(self, setting: Setting) -> float:
+        if self.controls is None:
+            return 0.0
+        fpr = float(self.counts.fpr[self.settings.index(setting)])
+        return self.controls.excess(self.response.peak >= self._level(setting), fpr)
+
     def independent_days(self, settings: Sequence[Setting]) -> Floats:
         if not any(isinstance(each, RulesOff) for each in settings):
             return independent_days(self.response, list(map(self._level, settings)))

@@ -45,7 +45,14 @@ def with_certainty(
     )
     own = Confusion.stack(each.reported.draws for each in tools if each.reported.draws)
     shown = np.array([bool(placing.above_chance) for placing in placings])
-    standings = certainty.replicate_standings(draws, [at_setting, own], shown, order[0])
+    unearned, own_unearned = (
+        np.array(
+            [t.evidence.unearned_informedness(e.setting) for t, e in zip(tools, at, strict=True)]
+        )
+        for at in (estimates, [each.reported for each in tools])
+    )
+    flattering = at_setting.informedness - unearned, own.informedness - own_unearned
+    standings = certainty.replicate_standings(draws, unearned, flattering, shown, order[0])
     merit, scores = replace(scorer, standings=standings).merit(draws), scorer.scores(draws)
     shares, spans = ranking.win_shares(merit), certainty.rank_intervals(ranking.ranks(merit))
     placings = [

@@ -26,6 +26,7 @@ _FEWEST_STRETCHES = 20  # that may stand for all the incidents
 _MOST_INCIDENTS, _CELLS_EACH, _MOST_CELLS = 100, 4, 1000
 _WIDTHS = 20
 _MOST_ROUNDS = 10
+_SURE = 3  # standard errors
 # The next four were set by simulation.
 _UNEVEN = 6.0  # the deviance of a window whose guesser could come near to passing the test
 _CHARGE = 5.0
@@ -57,6 +58,14 @@ class Controls:
             place=reached.max() - reached[example] if is_scored and len(levels) > 1 else None,
         )
         return p_guessing(outcomes)
+
+    def excess(self, is_flagged: Bools, fpr: float) -> float:
+        """Return how much more often these stretches are flagged than all, if beyond luck."""
+        weight, block = self.weight[self.incidents :], self.group[self.incidents :]
+        shares, flags = weight / weight.sum(), is_flagged[self.case[self.incidents :]]
+        rate = float(shares @ flags)
+        variance = (np.bincount(block, shares * (flags - rate)) ** 2).sum()
+        return rate - fpr if rate - fpr > _SURE * variance**0.5 else 0.0
 
 
 def controls_of(cases: Cases) -> Controls | None:

@@ -8,7 +8,7 @@ import numpy as np
 from detectrank.methods.inference.crossfit import FOLDS, Choice
 from detectrank.methods.inference.intervals import TAIL
 from detectrank.methods.metrics import Confusion
-from detectrank.model.arrays import Bools, Ints
+from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.verdict import CLEAR_SHARE
 
 
@@ -40,16 +40,17 @@ def unless_trivial(draws: Confusion, counts: Confusion) -> Confusion:
 
 
 def replicate_standings(
-    draws: Confusion, flattering: Sequence[Confusion], shown: Bools, leader: int
+    draws: Confusion, unearned: Floats, flattering: Sequence[Floats], shown: Bools, leader: int
 ) -> Ints:
     """Return, for each replicate and tool, 1 if the tool competes on its score there, or else 0.
 
     Of two equally weak tools, one may just be `shown` to beat guessing and the other not. So a
     tool that is not shown to competes wherever it is informed, unless it is clearly less informed
-    than the leader even in its most `flattering` draws.
+    than the leader even in its most `flattering` draws. Those leave out what is `unearned`. That
+    swells a tool's score too, so such a tool competes only where it is as informed as the leader.
     """
-    at_best = np.max([each.informedness for each in flattering], 0)
-    is_behind = (draws.informedness[:, [leader]] > at_best).mean(0) >= CLEAR_SHARE
+    is_behind = (draws.informedness - unearned)[:, [leader]] > np.max(flattering, 0)
+    is_behind = (is_behind.mean(0) >= CLEAR_SHARE) | (is_behind & (unearned > 0))
     is_out = is_behind & ~shown & shown[leader]
     standings: Ints = ((draws.informedness > 0) & ~is_out).astype(np.int64)
     return standings

@@ -18,16 +18,18 @@ _SERIES = 10  # x1 to x10 are features, but v1 and v2 are two versions of a dete
 _DETECTOR = headings.words(
     "detector detection model classifier clf scanner engine tool ids nids ips waf edr av filter "
     "guard signature signatures rule rules hit hits match matches vote votes outlier "
+    "likelihood relative isolation sliding "
     "ensemble baseline forest iforest rf tree xgb xgboost lgbm lightgbm catboost svm ocsvm knn lof "
     "logreg bayes mlp nn dnn cnn rnn lstm bert llm autoencoder reconstruction suricata snort zeek"
 )
 _MEASURE = headings.words(
     "port ports sport dport sp dp dsport proto protocol service state ip addr mac vlan asn "
     "byte bytes byts octets packet packets pkt pkts length len size sz count counts cnt "
-    "rate ratio pps bps ttl tos dscp window win mss flags flgs iat jitter entropy amount age "
-    "code depth cpu memory mem bandwidth throughput temperature pressure "
-    "requests connections logins attempts freq frequency weekday latitude longitude"
+    "pps bps ttl tos dscp win mss flags flgs iat jitter amount age code cpu memory mem bandwidth "
+    "throughput temperature pressure requests connections logins attempts weekday"
 )
+# Detectors are named for these too, so they are features only in a table that has others.
+_MAYBE_MEASURE = headings.words("entropy rate ratio depth window freq frequency")
 # What may follow a measure, as in "Fwd Packet Length Mean" and bytes_to_server.
 _QUALIFIER = headings.words(
     "mean avg average median min max std stddev var variance sum total tot log norm scaled "
@@ -51,15 +53,16 @@ def features_among(columns: Sequence[str]) -> list[str]:
     joined = {column: "".join(headings.parts(column)) for column in columns}
     stems = {c: found[1] for c in columns if (found := _NUMBERED.fullmatch(joined[c]))}
     sizes = Counter(stems.values())
-    return [
+    plain = {
         column
         for column in columns
         if sizes[stems.get(column, "")] >= _SERIES
         or _PUBLISHED.fullmatch(joined[column])
-        or _names_feature(column)
+        or _names_feature(column, _MEASURE)
         # Beside a score, it is that of the series that was scored.
         or (joined[column] == "value" and any(map(headings.names_output, columns)))
-    ]
+    }
+    return [c for c in columns if c in plain or _names_feature(c, _MAYBE_MEASURE)] if plain else []
 
 
 def check_beside_features(table: InputTable, scored: Sequence[str], features: int) -> None:
@@ -77,12 +80,12 @@ def _names_detector(heading: str) -> bool:
     return is_named or headings.names_output(heading) or headings.names_alarm(heading)
 
 
-def _names_feature(heading: str) -> bool:
+def _names_feature(heading: str, measures: frozenset[str]) -> bool:
     # The flag in "SYN Flag Count" is TCP's, and no alarm.
     words = [word for word in _parts(heading) if word != "flag"]
     *_, last = "", *(word for word in words if word not in _QUALIFIER)
     openings = _FIRST | _COUNT_OF if words[1:] else _FIRST
-    if last not in _MEASURE and openings.isdisjoint(words[:1]):
+    if last not in measures and openings.isdisjoint(words[:1]):
         return False
     return not _names_detector(" ".join(words)) and not headings.names_time(heading)
 

@@ -60,7 +60,8 @@ def test_the_features_are_named_and_may_be_scored_on_request():
 def test_detectors_whose_names_hold_a_measure_are_scored():
     names = ["alert_count", "byte_cnn", "entropy_score", "port_scan", "rate_limiter", "v1", "v2"]
     assert scored(table(*names)) == names
-    assert scored(table("entropy", "relativeEntropy")) == ["entropy", "relativeEntropy"]
+    names = ["FeatureBagging", "PCA", "Snyk Code", "entropy", "n_gram", "relativeEntropy"]
+    assert scored(table(*names)) == names
     assert scored(table("bytes", "url_entropy", "relativeEntropy")) == ["relativeEntropy"]
     assert scored(table("value")) == ["value"]
 

@@ -78,6 +78,14 @@ def test_features_alone_are_no_detectors():
         compared(table("bytes", "port"))
 
 
+def test_predictions_among_hundreds_of_text_columns_are_read(write):
+    notes = {f"note{n}": pl.lit("seen") for n in range(260)}
+    answers = pl.Series(["blocked"] * 10 + ["passed"] * 30)
+    text = table().with_columns(**notes, acme=answers).write_csv()
+    (tool,) = compared(write("wide.csv", text)).tools
+    assert (tool.name, tool.counts.tp, tool.counts.fp) == ("acme", 5, 5)
+
+
 def test_a_detector_far_to_the_right_is_found_and_too_many_are_refused():
     times = [f"step{n}_ms" for n in range(260)]
     assert scored(table(*times, "acme")) == ["acme"]

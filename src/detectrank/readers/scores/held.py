@@ -1,6 +1,6 @@
 """A text table's plain columns, parsed once and held in memory for every later look at them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import polars as pl
@@ -47,6 +47,22 @@ def with_columns_held(table: InputTable, numbers: Iterable[str], label: str | No
         rows = pl.concat([rows, table.rows.select(pl.selectors.by_name(rest))], how="horizontal")
     top = table.first_rows.with_columns(e for c, e in converted.items() if c in held.columns)
     return replace(table, rows=rows.select(pl.selectors.by_name(table.schema)), top=top)
+
+
+def each_alone(
+    table: InputTable, columns: Collection[str], label: str | None
+) -> dict[str, InputTable]:
+    """Return a table of each column and the label, if the whole is too wide to be read for each."""
+    if len(table.columns) <= _WIDEST or not columns or not plainly_fits(table, len(columns)):
+        return {}
+    labels = [label] if label else []
+    held = table.collect(table.rows.select(pl.selectors.by_name({*columns, *labels})))
+    return {
+        column: replace(
+            table, rows=pl.DataFrame([held[name] for name in {column, *labels}]).lazy(), top=None
+        )
+        for column in columns
+    }
 
 
 def _kind(first_cells: pl.Series, is_label: bool) -> type[pl.DataType] | None:

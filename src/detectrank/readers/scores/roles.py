@@ -14,7 +14,7 @@ from detectrank.readers.scores import features, headings, kinds
 from detectrank.readers.scores.cells import cells_of, check_filled
 from detectrank.readers.scores.contents import Contents, contents_of
 from detectrank.readers.scores.events import place_of
-from detectrank.readers.scores.held import with_columns_held
+from detectrank.readers.scores.held import each_alone, with_columns_held
 from detectrank.readers.scores.kinds import Column, Reason
 from detectrank.readers.scores.labels import Labelling
 from detectrank.readers.scores.predictions import Answers
@@ -102,12 +102,13 @@ def find_roles(
     if not options.score:
         roles.left_out.update((name, "unnamed") for name in table.columns if name in table.unnamed)
     needs_all_answers = any(kinds.may_be_confidence(*each) for each in contents.items())
+    alone = each_alone(table, [c for c, held in contents.items() if held.are_whole], label)
     for name in candidates:
         reason, answers = settled[name], None
         if name in contents:
             column = Column(
                 table=table,
-                cells=cells,
+                cells=cells_of(alone[name]) if name in alone else cells,
                 name=name,
                 contents=contents[name],
                 label=label,

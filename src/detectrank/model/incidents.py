@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from msgspec import field
 
 from detectrank.model.result import Value
+from detectrank.model.rules import RuleFigures
 
 TIMELINE_BINS = 240
 
@@ -61,12 +62,6 @@ class IncidentFigures(Value, frozen=True, kw_only=True):
         return self.caught / self.total
 
 
-class NoisyRule(Value, frozen=True):
-    rule: str
-    alerts_outside: int
-    caught: int
-
-
 class IncidentAccount(Value, frozen=True, kw_only=True):
     """What one tool made of one incident, and how near it came if it missed it."""
 
@@ -85,7 +80,7 @@ class ToolIncidents(Value, frozen=True, kw_only=True):
     lower_is_suspicious: bool
     figures: IncidentFigures
     incidents: list[IncidentAccount]
-    rules: list[NoisyRule]
+    rules: list[RuleFigures]
 
 
 def iso_time(microseconds: int) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import structs
 
 from detectrank.methods.dataset import ToolOutcomes
-from detectrank.methods.incidents.accounts import accounts, noisy_rules
+from detectrank.methods.incidents.accounts import accounts
 from detectrank.methods.incidents.figures import (
     figures_at,
     independent_days,
@@ -24,6 +24,7 @@ from detectrank.methods.metric_options import MetricOptions
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.plain_values import breakdowns_of, optional, threshold_in
 from detectrank.methods.roc.hull import upper_hull
+from detectrank.methods.rules import rule_figures
 from detectrank.model.arrays import Floats
 from detectrank.model.evaluation import Breakdown, CurvePoints, Intervals, Metrics, Tool
 from detectrank.model.incidents import IncidentFigures, ToolIncidents
@@ -98,7 +99,7 @@ class IncidentDetector(ToolOutcomes):
             lower_is_suspicious=self.lower_is_suspicious,
             figures=self.incidents_at(self.reported),
             incidents=list(accounts(self.response, self._level(self.reported))),
-            rules=noisy_rules(self.response),
+            rules=rule_figures(self.rule_hits()),
         )
 
     def own_metrics(self) -> Metrics:

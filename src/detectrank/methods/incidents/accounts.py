@@ -1,4 +1,4 @@
-"""What one tool made of each incident, and which of its rules raise its false alarms."""
+"""What one tool made of each incident."""
 
 from collections.abc import Iterator
 
@@ -7,7 +7,7 @@ import numpy as np
 from detectrank.methods.incidents.response import Response
 from detectrank.methods.incidents.timeline import listed_incidents
 from detectrank.methods.plain_values import optional
-from detectrank.model.incidents import IncidentAccount, NoisyRule
+from detectrank.model.incidents import IncidentAccount
 from detectrank.model.signals import SECOND
 
 
@@ -38,18 +38,3 @@ def accounts(response: Response, level: float) -> Iterator[IncidentAccount]:
             seconds_before=gap(start, int(alerts.searchsorted(start)) - 1),
             seconds_after=gap(end, int(alerts.searchsorted(end, "right"))),
         )
-
-
-def noisy_rules(response: Response) -> list[NoisyRule]:
-    """Return a log's rules, those with most alerts outside incidents first."""
-    if not (rules := response.signal.rows.rule) or not any(rules.names):
-        return []
-    outside = np.bincount(rules.codes[response.quiet.rows], minlength=len(rules.names))
-    caught, inside = np.zeros(len(rules.names), np.int64), rules.codes[response.inside]
-    for low, high in zip(*response.ranges, strict=True):
-        caught[np.unique(inside[low:high])] += 1
-    order = (-outside).argsort(kind="stable")
-    return [
-        NoisyRule(rules.names[at], int(outside[at]), int(caught[at]))
-        for at in order[(outside + caught)[order] > 0].tolist()
-    ]

@@ -5,10 +5,10 @@ from msgspec.structs import asdict
 from detectrank.errors import counted
 from detectrank.model.explanation import Explanation
 from detectrank.model.incidents import IncidentAccount, ToolIncidents
-from detectrank.render.document import DASH, Block, Document, Record, Section, Table, Text
-from detectrank.render.numbers import amount
+from detectrank.render.document import Block, Document, Record, Section, Table, Text
 from detectrank.render.views.incidents.words import achieved, duration, moment
 from detectrank.render.views.problems import notes_section
+from detectrank.render.views.rules import RULE_TERMS, rules_table
 from detectrank.render.words import as_subject, setting_words
 
 
@@ -32,8 +32,8 @@ def _section(tool: ToolIncidents) -> Section:
     ]
     if rows:
         blocks.append(Table.of(rows, words=list(rows[0])))
-    if rules := [[r.rule or DASH, amount(r.alerts_outside), amount(r.caught)] for r in tool.rules]:
-        blocks.append(Table(["Rule", "Alerts outside incidents", "Incidents caught"], rules))
+    if tool.rules:
+        blocks += rules_table(tool.rules), RULE_TERMS
     return Section(tool.name, blocks)
 
 

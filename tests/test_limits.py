@@ -109,6 +109,12 @@ def source_file(past):
     return "key update key --old . --new . --out updated.csv"
 
 
+def many_rules(past):
+    Path("key").write_text("file,line,cwe,vulnerable\na.py,1,89,true\na.py,2,89,false\n")
+    Path("input").write_text(lines("file,line,cwe,rule", "a.py,1,89,r{}", past))
+    return "tune input --truth key --rules --maximize f1"
+
+
 def long_line(past):
     with Path("log").open("ab") as stream:
         stream.truncate(past + 4 * limits.MIB)
@@ -132,6 +138,12 @@ INPUTS = {
         "key review input --source . --out page.html",
         lambda n: lines("id,file,cwe,vulnerable", "r{},a.py,89,", n),
     ),
+    "KEY_ROWS": text("key next input", lambda n: lines("file,cwe,vulnerable", "a{}.py,89,", n)),
+    "REVIEW_LINES": text(
+        "key review input --source . --out page.html --context 200",
+        lambda n: lines("file,line,cwe,vulnerable", "a.py,1{}000,89,", n // 401 + 1),
+    ),
+    "RULES": many_rules,
     "SCENARIOS": with_counts(
         text("compare counts --weights input", lambda n: lines("scenario,recall", "s{},1", n))
     ),

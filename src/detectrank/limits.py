@@ -42,6 +42,11 @@ SOURCE_FILE = Limit(64 * MIB, "bytes in a file whose lines are followed", "Retir
 COLUMNS = Limit(10_000, "columns", "Keep only the columns that are needed")
 TOOLS = Limit(200, "tools", "Compare fewer at a time")
 SETTINGS = Limit(20_000, "rows of counts or rates", "Keep the settings on each tool's hull")
+KEY_ROWS = Limit(1_000_000, "rows in a key to mark or update", "Keep a key for each project")
+REVIEW_LINES = Limit(
+    2_000_000, "lines of code for a marking page", "Use --count, or a smaller --context"
+)
+RULES = Limit(50_000, "rules to choose among", "Leave out --rules")
 REVIEW_ROWS = Limit(200_000, "rows for a marking page", "Mark one project at a time")
 SCENARIOS = Limit(50, "scenarios", "Use fewer at a time")
 CRITERIA = Limit(30, "criteria", "Merge or drop the least important")

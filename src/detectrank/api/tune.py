@@ -126,7 +126,7 @@ def tune(
     tools = with_confidence(at_face_value, confidence, plan, loaded.datasets if rules else ())
     if rules:
         objectives.check_rules(tools, objective)
-    none_meets = all(tool.best is None for tool in (*at_face_value, *tools))
+    none_meets = all(tool.best is tool.face_value is None for tool in (*at_face_value, *tools))
     if none_meets and all(tool.can_show_target for tool in tools):
         raise objectives.unmet(tools, objective)
     result = tuning_of(

@@ -16,6 +16,15 @@ def strata_of(draft, ids):
     return Counter(found_by[name] for name in ids)
 
 
+def test_a_draft_of_too_many_tools_is_refused():
+    draft = [
+        {"file": "a.py", "line": at + 1, "cwe": 89, "vulnerable": None, "found_by": f"t{at}"}
+        for at in range(201)
+    ]
+    with pytest.raises(detectrank.InputError, match="200 tools"):
+        detectrank.next_rows(draft)
+
+
 def test_every_unmarked_row_comes_once_whatever_the_keys_order():
     draft = KnownDraft.of(("a", 40, 20), ("b", 30, 5), ("ab", 30, 25))
     marked = draft.pick("a", 3, 3)

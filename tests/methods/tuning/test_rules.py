@@ -151,6 +151,15 @@ def test_the_luckiest_of_rules_that_all_just_fail_a_target_is_not_advised():
         assert not advice_on_scan(seed, "borderline", max_fpr=0.1).is_given
 
 
+def test_rules_that_meet_a_target_only_at_face_value_are_shown_as_that():
+    given = report(flagged(0))
+    (easy,) = detectrank.tune(given, truth=KEY, rules=True, max_fpr=0.022, confidence=0).tools
+    result = detectrank.tune(given, truth=KEY, rules=True, max_fpr=0.022)
+    (tool,) = result.tools
+    assert (tool.best, tool.rules_off, tool.face_value.counts) == (None, [], easy.best.counts)
+    assert "At face value" in repr(result)
+
+
 def test_enough_rare_rules_go_to_meet_a_target_though_each_seems_clean():
     assert advice_on_scan(0, "rare", max_fpr=0.1) == Advice(is_given=True, misses_target=False)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from detectrank import limits
 from detectrank.errors import one_line
 from detectrank.evidence.scans.to_mark import rows_in_use, rows_to_mark
 from detectrank.methods.marking import secrets
@@ -37,13 +38,15 @@ def review_of(
     paths = files_of(key.cases, folder)
     wanted: dict[Path, set[int]] = {}
     places: dict[Path, int] = {}
-    rows = []
+    rows, lines = [], 0
     for row in (rows_to_mark(key) + marked)[:count]:
         if (path := paths[row]) is None:
             rows.append(RowToMark(row))
             continue
         first, last = _span(key.cases[row], context)
-        wanted.setdefault(path, set()).update(range(first, last + 1))
+        lines -= len(own := wanted.setdefault(path, set()))
+        own.update(range(first, last + 1))
+        limits.REVIEW_LINES.check(lines := lines + len(own), name)
         rows.append(RowToMark(row, places.setdefault(path, len(places)), first, last))
     secret_rows = _secret_rows(key, paths)
     files = {

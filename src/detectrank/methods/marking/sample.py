@@ -7,6 +7,7 @@ from math import log
 
 import numpy as np
 
+from detectrank import limits
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.scan import Case
 
@@ -50,6 +51,7 @@ class DraftSample:
         """Whether each tool, in a column, raised each row."""
         sets, numbers = self._tool_sets
         tools = sorted({tool for some in sets for tool in some})
+        limits.TOOLS.check(len(tools))
         return np.array([[tool in some for tool in tools] for some in sets], dtype=bool)[numbers]
 
     @cached_property

@@ -19,6 +19,7 @@ from detectrank.model.rules import RuleHits, RulesOff
 _NEVER = np.iinfo(np.int64).max
 _STEP = 1 / 50  # of the rules that are left, the share that is switched off at once
 _PARTS = 3  # of the cases that a target is about, one part orders the rules and the rest test them
+TESTED_SHARE = 1 - 1 / _PARTS
 _UNSEEN = 0.5  # cases that each rule is taken to flag beyond those of that one part
 
 

@@ -1,7 +1,9 @@
 """Which rules to switch off, and what choosing them like that achieves on unseen cases."""
 
 from dataclasses import dataclass, replace
+from math import ceil
 
+from detectrank import limits
 from detectrank.methods.counting import count
 from detectrank.methods.dataset import Dataset
 from detectrank.methods.inference import targets
@@ -10,7 +12,7 @@ from detectrank.methods.inference.crossfit import Choice
 from detectrank.methods.metrics import Confusion
 from detectrank.methods.tuning.choice import Candidate, held_to_target, sample_sizes
 from detectrank.methods.tuning.objectives import Objective
-from detectrank.methods.tuning.rule_search import RuleSearch, Split
+from detectrank.methods.tuning.rule_search import TESTED_SHARE, RuleSearch, Split
 from detectrank.model.rules import RuleHits, RulesOff
 from detectrank.model.verdict import NEGLIGIBLE_LEAD
 
@@ -24,6 +26,7 @@ def with_rules_chosen(
 
     `risk` is that of missing a target, unless it is taken at face value.
     """
+    limits.RULES.check(len(hits.names), tool.evidence.name)
     place, objective = dataset.tools.index(tool.evidence), tool.objective
     all_on = count(dataset.outcomes_at([(place, tool.evidence.reported)]))
     best = 0 if objective.met(all_on)[0] else None
@@ -36,7 +39,8 @@ def with_rules_chosen(
         kept = held_to_target(kept, risk)
         chosen = None if kept.best is None else choosing.tested(risk)
     elif (kept := held_to_target(kept, risk / 2)).best is None:
-        chosen = choosing.tested(risk / 2)
+        if (chosen := choosing.tested(risk / 2)) is None:
+            return choosing.not_shown(kept, risk / 2)
     else:  # what holds for all rules holds for fewer
         chosen = replace(choosing, all_on=kept).at_face_value()
     if chosen is None or chosen.choice is None:
@@ -94,6 +98,15 @@ class _Choosing:
             choice=_moved(search.choose(aim), chosen.counts[1]),
             sample_size=size * split.share,
         )
+
+    def not_shown(self, tool: Candidate, risk: float) -> Candidate:
+        """Return a tool with no advice, and the rules that would meet the target at face value."""
+        if tool.face_value is not None or (chosen := self.at_face_value()) is None:
+            return tool
+        least = ceil((targets.size_needed(0, tool.objective.limit, risk) or 0) / TESTED_SHARE)
+        needed = max(least, int(tool.sample_size or 0) + 1) if least else None
+        both = replace(tool, settings=chosen.settings, counts=chosen.counts)
+        return replace(both, face_value=1, sample_needed=needed)
 
     def _without(self, off: RulesOff) -> Candidate:
         tool = self.all_on

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 import polars as pl
 
+from detectrank import limits
 from detectrank.model.key_sheet import Cells, KeySheet, MarkedSheet
 from detectrank.readers import column_names as names
 from detectrank.readers.keys.row_status import joined_rows, shared_marks, statuses_of
@@ -37,6 +38,7 @@ _GUARDED = r"^'(\s*[-=+@])"  # as written for spreadsheets, so that it is no for
 def read_sheet(source: Source) -> MarkedSheet:
     """Return all of a key's table, marked or not. One without ids is given those it is known by."""
     table = key_table(source)
+    limits.KEY_ROWS.check(len(table.frame), source.label)
     marks = marks_of(table)
     cases = cases_of(table, marks)
     headings = {ours: name for ours, some in _SPELLINGS.items() if (name := table.find(*some))}

@@ -86,3 +86,37 @@ def test_on_a_drafted_key_the_tool_that_found_every_row_is_not_guessing(write):
     key = write("key.csv", "id,file,line,cwe,vulnerable,found_by\n" + rows)
     reports = {"wide": write("1.sarif", sarif(*spots)), "narrow": write("2.sarif", sarif(spots[0]))}
     assert compare(reports, truth=key).ranking("business-critical").order[0].tool == "wide"
+
+
+def rows_of_projects(*projects):
+    """Return a draft of two tools, with every third row marked."""
+    return [
+        {"id": f"{project}{line}", "project": project, "file": "app.py", "line": line, "cwe": 89}
+        | {"vulnerable": None if line % 3 else (line % 2 == 0) != (line % 5 == 0)}
+        | {"found_by": "b" if line % 2 else "a", "team": f"{project}{line % 6}", "same_as": ""}
+        for project in projects
+        for line in range(1, 40 if project == "kept" else 23)
+    ]
+
+
+@pytest.mark.parametrize("case", ["draft", "grouped draft", "several places"])
+def test_keeping_the_common_projects_gives_the_result_of_a_key_of_just_those(case):
+    def findings(start):
+        return [{"file": "app.py", "line": line, "cwe": 89} for line in range(start, 40, 2)]
+
+    whole = rows_of_projects("dropped", "kept")
+    if case == "several places":
+        whole = [{k: v for k, v in row.items() if k != "found_by"} for row in whole]
+        whole[0]["same_as"] = "dropped3"
+    reports = {"a@kept": findings(2), "b@kept": findings(1)}
+    options = {"intervals": False, "group": "team" if case == "grouped draft" else None}
+    narrowed = compare(
+        reports | {"a@dropped": findings(2)}, truth=whole, missing="common", **options
+    )
+    alone = compare(
+        {name[0]: each for name, each in reports.items()},
+        truth=[row for row in whole if row["project"] == "kept"],
+        **options,
+    )
+    assert narrowed.key.estimated_rows == alone.key.estimated_rows
+    assert [tool.counts for tool in narrowed.tools] == [tool.counts for tool in alone.tools]

@@ -1,6 +1,6 @@
 """Which projects of a key each report is for, and what to do where a tool lacks some."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -9,7 +9,7 @@ from detectrank.evidence.scans.reports import Report, with_project
 from detectrank.methods.matching.projects import ProjectFinder
 from detectrank.methods.matching.where.index import KeyIndex
 from detectrank.model.notes import Note
-from detectrank.model.scan import Key
+from detectrank.model.scan import Case, Key
 from detectrank.model.scored import ScoredScan
 
 Tools = dict[str, list[Report]]
@@ -71,16 +71,26 @@ def on_common_projects(key: Key, tools: Tools) -> tuple[Key, Tools, Note] | None
             if not common.issuperset(report.projects):
                 cause = "this report also covers projects that --missing common would leave out"
                 raise report.source.error(cause, "Give one report for each project")
-    is_kept = [case.project in common for case in key.cases]
-    narrowed = replace(
-        key,
-        cases=list(compress(key.cases, is_kept)),
-        unmarked=[case for case in key.unmarked if case.project in common],
-        groups=key.groups and list(compress(key.groups, is_kept)),
-    )
     values = {
         "kept": len(common),
         "left_out": [project for project in every if project not in common],
         "tools": [name for name in tools if not covered[name].issuperset(every)],
     }
-    return narrowed, kept, Note("common-projects", values)
+    return _of_projects(key, common), kept, Note("common-projects", values)
+
+
+def _of_projects(key: Key, projects: Container[str | None]) -> Key:
+    """Return a key with only these projects' rows, and only their cells in its columns."""
+
+    def own(cases: list[Case]) -> list[Case]:
+        return [case for case in cases if case.project in projects]
+
+    is_kept = [case.project in projects for case in key.cases + key.unmarked]
+    return replace(
+        key,
+        cases=own(key.cases),
+        unmarked=own(key.unmarked),
+        other_places=own(key.other_places),
+        groups=key.groups and list(compress(key.groups, is_kept)),
+        found_by=list(compress(key.found_by, is_kept)),
+    )

@@ -48,10 +48,11 @@ def test_a_late_label_in_words_counts_beside_zeros_and_ones(tmp_path):
     assert counts.tp + counts.fn == ROWS - columns["label"].count("0")
 
 
-def test_a_late_bad_cell_is_quoted_with_its_row(tmp_path):
+@pytest.mark.parametrize("cell", ["oops", "nan", "1e999"])
+def test_a_late_bad_cell_is_quoted_with_its_row(tmp_path, cell):
     columns = table()
-    columns["score"][-1] = "oops"
-    with pytest.raises(detectrank.InputError, match=rf"row {ROWS + 1}.*'oops' is not a number"):
+    columns["score"][-1] = cell
+    with pytest.raises(detectrank.InputError, match=rf"row {ROWS + 1}.*'{cell}' is"):
         detectrank.compare(saved(columns, tmp_path))
 
 

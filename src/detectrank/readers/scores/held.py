@@ -41,7 +41,7 @@ def with_columns_held(table: InputTable, numbers: Iterable[str], label: str | No
         return table
     places = ~pl.selectors.by_name(table.columns)
     held = table.collect(table.rows.select(*converted.values(), places))
-    held = pl.DataFrame([cells for cells in held if not cells.has_nulls()])
+    held = pl.DataFrame([cells for cells in held if _is_converted(cells)])
     rows = held.lazy()
     if rest := [name for name in table.columns if name not in held.columns]:
         rows = pl.concat([rows, table.rows.select(pl.selectors.by_name(rest))], how="horizontal")
@@ -63,6 +63,12 @@ def each_alone(
         )
         for column in columns
     }
+
+
+def _is_converted(cells: pl.Series) -> bool:
+    return not cells.has_nulls() and (
+        not cells.dtype.is_float() or cells.alias("").is_finite().all()
+    )
 
 
 def _kind(first_cells: pl.Series, is_label: bool) -> type[pl.DataType] | None:

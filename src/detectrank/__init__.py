@@ -37,7 +37,7 @@ _NAMES_BY_MODULE = {
     "model.key_update": "KeyUpdate",
     "model.panel": "Panel",
     "model.saved": "schema",
-    "model.scan": "Draft",
+    "model.draft": "Draft",
     "model.tuning": "Tuning",
     "model.verdict": "Verdict",
 }
@@ -69,6 +69,7 @@ if TYPE_CHECKING:
     from detectrank.api.update_key import update_key as update_key
     from detectrank.api.weights import weights as weights
     from detectrank.api.weights import write_tables as write_tables
+    from detectrank.model.draft import Draft as Draft
     from detectrank.model.efficiency import Efficiency as Efficiency
     from detectrank.model.evaluation import Counts as Counts
     from detectrank.model.evaluation import Evaluation as Evaluation
@@ -82,7 +83,6 @@ if TYPE_CHECKING:
     from detectrank.model.marking import ReviewPage as ReviewPage
     from detectrank.model.panel import Panel as Panel
     from detectrank.model.saved import schema as schema
-    from detectrank.model.scan import Draft as Draft
     from detectrank.model.tuning import Tuning as Tuning
     from detectrank.model.verdict import Verdict as Verdict
 else:  # hidden from type checkers, so that they reject a misspelt name

@@ -15,7 +15,7 @@ from detectrank.methods import mcdm
 from detectrank.methods.comparison.compare import RankingOptions, compare_datasets
 from detectrank.methods.comparison.scenarios import with_criteria
 from detectrank.methods.metric_options import MetricOptions
-from detectrank.model.agreement import Agreement
+from detectrank.model.agreement import ScannerAgreement
 from detectrank.model.arguments import TableInput
 from detectrank.model.evaluation import Evaluation
 from detectrank.model.panel import Panel
@@ -131,7 +131,7 @@ def compare(
     )
 
 
-def _without_key(loaded: LoadedInputs, agreement: Agreement) -> Evaluation:
+def _without_key(loaded: LoadedInputs, agreement: ScannerAgreement) -> Evaluation:
     if loaded.datasets:
         cause = "reports cannot be ranked beside other inputs without an answer key"
         raise InputError(cause, "Add --truth KEY; detectrank key draft makes one from the reports")

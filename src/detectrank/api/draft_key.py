@@ -18,7 +18,7 @@ from detectrank.files import write_files
 from detectrank.methods.matching.pooling import merge
 from detectrank.methods.matching.weaknesses import unused_rule_map
 from detectrank.model.arguments import FilePath, TableInput
-from detectrank.model.scan import Draft
+from detectrank.model.draft import Draft
 from detectrank.render.draft import draft_csv, draft_notes
 from detectrank.render.notes import worded
 

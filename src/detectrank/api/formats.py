@@ -2,7 +2,7 @@
 
 from operator import attrgetter
 
-from detectrank.model.scan import KnownFormat
+from detectrank.model.formats import KnownFormat
 from detectrank.readers.flows.formats import BUILT_IN as FLOW_FORMATS
 from detectrank.readers.keys.formats import BUILT_IN as KEY_FORMATS
 from detectrank.readers.logs.formats import BUILT_IN as LOG_FORMATS

@@ -8,7 +8,7 @@ from detectrank import progress
 from detectrank.evidence.options import InputOptions
 from detectrank.methods.dataset import Dataset, ToolOutcomes
 from detectrank.methods.metric_options import MetricOptions
-from detectrank.model.agreement import Agreement
+from detectrank.model.agreement import ScannerAgreement
 from detectrank.model.evaluation import Evaluation
 from detectrank.model.incidents import Timeline
 from detectrank.model.notes import Note, Problem
@@ -62,7 +62,7 @@ class LoadedInputs:
     has_flows: bool = False  # as its truth
     group: str | None = None  # what is resampled whole
     key: KeySummary | None = None
-    agreement: Agreement | None = None  # in place of datasets, where reports have no key
+    agreement: ScannerAgreement | None = None  # in place of datasets, where reports have no key
     cases: list[Case] = field(default_factory=list)
     incidents: Incidents | None = None
     signals: list[Signal] = field(default_factory=list)  # to be judged against those

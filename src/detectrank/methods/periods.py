@@ -11,9 +11,9 @@ from detectrank.methods.plain_values import counts_of, metrics_of
 from detectrank.model.arrays import Floats, Ints
 from detectrank.model.evaluation import Period
 from detectrank.model.events import Events
-from detectrank.model.incidents import iso_time
 from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.points import Setting
+from detectrank.model.times import iso_time
 
 MOST_PERIODS = 12
 _UNITS = ("s", "10s", "m", "10m", "h", "6h", "D", "W", "M", "3M", "Y", "10Y", "100Y")

@@ -1,7 +1,7 @@
 """Where scanners agree and differ, when there is no key to say who is right."""
 
+from detectrank.model.draft import DraftRow
 from detectrank.model.result import Value
-from detectrank.model.scan import DraftRow
 
 
 class ToolAgreement(Value, frozen=True):
@@ -24,7 +24,7 @@ class PairAgreement(Value, frozen=True):
         return self.both / either if either else None
 
 
-class Agreement(Value, frozen=True):
+class ScannerAgreement(Value, frozen=True):
     by_all: int
     resources: int  # of a configuration, on which some check fails
     resources_by_all: int  # on which a check of every tool fails, the same check or not

@@ -6,11 +6,8 @@ from dataclasses import dataclass, field
 from detectrank.model.arrays import Ints
 from detectrank.model.events import Coded
 from detectrank.model.notes import Note
+from detectrank.model.times import HOUR
 
-# An instant is a number of microseconds since 1970 began in UTC.
-SECOND = 1_000_000
-MINUTE = 60 * SECOND
-HOUR = 60 * MINUTE
 ZONES_APART = 26 * HOUR  # the most by which two time zones differ
 NO_PORT = -1
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 from msgspec import field
 
 from detectrank.errors import listed, quoted
-from detectrank.model.agreement import Agreement
+from detectrank.model.agreement import ScannerAgreement
 from detectrank.model.flagged import FlaggedFlows
 from detectrank.model.incidents import IncidentFigures, Timeline
 from detectrank.model.result import Result, Value
@@ -315,7 +315,7 @@ class Evaluation(Result, frozen=True, kw_only=True, tag="compare"):
     cases: list[Case] = field(default_factory=list)
     timeline: Timeline | None = None  # where the tools are judged against incidents
     caveats: list[str] | None = None  # the notes that bear on the decision; None for all of them
-    agreement: Agreement | None = None  # without a key there is this, and no tool or ranking
+    agreement: ScannerAgreement | None = None  # without a key there is this, and no tool or ranking
 
     def tool(self, name: str) -> Tool:
         return _named({tool.name: tool for tool in self.tools}, name, "tool")

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from detectrank.model.alerts import SECOND, Alerts, FiveTuples
+from detectrank.model.alerts import Alerts, FiveTuples
 from detectrank.model.arrays import Bools, Ints
 from detectrank.model.events import Coded
+from detectrank.model.times import SECOND
 
 TOLERANCE = SECOND  # by which an alert may lie outside its flow
 

@@ -1,7 +1,5 @@
 """What a result says of incidents and of periods of time. Times are in ISO 8601."""
 
-from datetime import datetime, timedelta
-
 from msgspec import field
 
 from detectrank.model.result import Value
@@ -81,8 +79,3 @@ class ToolIncidents(Value, frozen=True, kw_only=True):
     figures: IncidentFigures
     incidents: list[IncidentAccount]
     rules: list[RuleFigures]
-
-
-def iso_time(microseconds: int) -> str:
-    """Return a time as results save it: in UTC or, where no input has a zone, as it was written."""
-    return (datetime(1970, 1, 1) + timedelta(microseconds=int(microseconds))).isoformat()

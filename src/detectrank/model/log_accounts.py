@@ -27,7 +27,7 @@ class AlertFate(Value, frozen=True, kw_only=True, omit_defaults=True):
     fate: str
 
 
-class Tally(Value, frozen=True):
+class WrongCases(Value, frozen=True):
     """How many cases of one category a tool got wrong for one reason."""
 
     attack: bool
@@ -41,7 +41,7 @@ class LogAccount(Value, frozen=True, kw_only=True):
 
     name: str
     fates: dict[str, int]
-    wrong: list[Tally]
+    wrong: list[WrongCases]
     cases: list[FlowAccount]
     alerts: list[AlertFate]
     cases_left_off: int = 0

@@ -171,39 +171,3 @@ class KeySummary(Value, frozen=True):
     counts_dismissed: bool = False  # whether dismissed and suppressed findings count as raised
     marked_rows: int | None = None
     estimated_rows: int = 0  # a draft's unmarked rows, whose truth is estimated from the marks
-
-
-class DraftRow(Value, frozen=True, kw_only=True):
-    """A row of a draft key: the findings of one weakness at one place. The fields are columns."""
-
-    id: str = ""
-    project: str | None = None
-    file: str | None = None
-    line: int | None = None
-    end_line: int | None = None
-    url: str | None = None
-    parameter: str | None = None
-    resource: str | None = None
-    package: str | None = None
-    version: str | None = None
-    ecosystem: str | None = None
-    advisory: str | None = None
-    aliases: str | None = None
-    category: str | None = None
-    check: str | None = None
-    cwe: str = ""
-    vulnerable: bool | None = None
-    found_by: str
-    rules: str = ""
-    triage: str = ""  # what people decided about those findings
-
-
-class Draft(Value, frozen=True):
-    rows: list[DraftRow]
-    notes: list[str]
-
-
-class KnownFormat(Value, frozen=True):
-    kind: str  # "report", "key" or "rule map"
-    name: str
-    description: str

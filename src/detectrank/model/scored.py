@@ -13,7 +13,7 @@ from detectrank.model.result import Input
 from detectrank.model.scan import Case, KeySummary, LedgerEntry
 
 
-class Outcome(NamedTuple):
+class RunOutcome(NamedTuple):
     flagged: set[int]  # cases, by their index in the key
     strays: Counter[str | None]  # false alarms that belong to no case, by project
 
@@ -34,7 +34,7 @@ class ScanSetting:
     name: str
     share: Bools | Floats  # for each of `ScoredScans.rows`: its flag, or its share of the runs
     strays: Mapping[str | None, float]  # false alarms on no case by project: the mean of the runs
-    by_run: Sequence[Outcome]
+    by_run: Sequence[RunOutcome]
     # Finding these takes as long as matching does, and only a drafted key needs them.
     find_unjudged: Callable[[], frozenset[Hashable]]
 

@@ -9,9 +9,6 @@ from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.events import Coded
 from detectrank.model.points import Setting
 
-SECOND = 10**6
-MINUTE, HOUR, DAY = 60 * SECOND, 3600 * SECOND, 86_400 * SECOND
-
 
 @dataclass(frozen=True)
 class Incidents:

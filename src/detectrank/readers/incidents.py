@@ -4,8 +4,8 @@ import numpy as np
 
 from detectrank import limits
 from detectrank.model.events import Coded
-from detectrank.model.incidents import iso_time
-from detectrank.model.signals import DAY, SECOND, Incidents
+from detectrank.model.signals import Incidents
+from detectrank.model.times import DAY, SECOND, iso_time
 from detectrank.readers import five_tuples
 from detectrank.readers.scores.events import coded
 from detectrank.readers.source import Source

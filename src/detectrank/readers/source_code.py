@@ -29,7 +29,7 @@ def files_of(cases: Sequence[Case], folder: Path) -> list[Path | None]:
     for project, file in named:
         if file:
             roots = [folder / project] if project else []
-            roots += [folder] * (projects[file] == 1)
+            roots += [folder] if projects[file] == 1 else []
             spellings = (normalize(form, file).replace("\\", "/") for form in ("NFC", "NFD"))
             options = [_real(root / each) for each in dict.fromkeys(spellings) for root in roots]
             there = (each for each in options if is_inside(each, folder) and os.path.isfile(each))  # noqa: PTH113 - never raises

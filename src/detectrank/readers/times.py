@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 
 from detectrank.errors import InputError, quoted
-from detectrank.model.alerts import MINUTE, SECOND
 from detectrank.model.arrays import Bools, Ints
+from detectrank.model.times import MINUTE, SECOND
 from detectrank.readers.tables.cells import nameless, tidy, to_numbers
 from detectrank.readers.tables.table import InputTable
 from detectrank.readers.written_times import OFFSET, offset_minutes, parts_of, read_uniform

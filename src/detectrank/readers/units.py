@@ -49,9 +49,9 @@ def choose_columns(inputs: Names, outputs: Names, less_is_better: Names = ()) ->
     columns += [UnitColumn(name, "output", "input") for name in unwanted]
     columns += [UnitColumn(name, "output", "output") for name in wanted]
     limits.UNIT_COLUMNS.check(len(columns))
-    folded = [normalise(column.name) for column in columns]
+    normalised = [normalise(column.name) for column in columns]
     for column in columns:
-        if folded.count(normalise(column.name)) > 1:
+        if normalised.count(normalise(column.name)) > 1:
             cause = f"the column {quoted(column.name)} is named twice"
             raise InputError(cause, "Name each column once, as an input or as an output")
     return columns

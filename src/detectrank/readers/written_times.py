@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from detectrank.model.alerts import MINUTE, SECOND
+from detectrank.model.times import MINUTE, SECOND
 
 OFFSET = r"([+-])([01]?\d|2[0-3])(?::?([0-5]\d))?"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

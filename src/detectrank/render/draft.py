@@ -6,7 +6,7 @@ from msgspec import structs
 
 from detectrank.errors import listed
 from detectrank.methods.matching.same_flaw import has_other_names
-from detectrank.model.scan import Draft, DraftRow
+from detectrank.model.draft import Draft, DraftRow
 from detectrank.model.triage import marks_in
 from detectrank.render.spreadsheet import to_csv
 

@@ -42,7 +42,9 @@ def summary(update: KeyUpdate, out: str) -> str:
         lines.append(f"  New tools: {series(update.new_tools)}.")
     if len(lines) == 1:
         lines.append("  No row had to be moved, added or marked.")
-    lines += [*_conflicts(update.conflicts), *update.notes, *[_NOW_DRAFTED] * update.now_drafted]
+    lines += [*_conflicts(update.conflicts), *update.notes]
+    if update.now_drafted:
+        lines.append(_NOW_DRAFTED)
     return "\n".join(map(one_line, lines))
 
 

@@ -46,7 +46,7 @@ def to_text(document: Document) -> str:
 
 
 def _parts(document: Document, detail: bool, console: Console) -> Iterator[RenderableType]:
-    folded: list[str] = []
+    left_out: list[str] = []
     room = _SCREEN_LINES - 1  # the last line says what --detail adds
     for index, section in enumerate(document.sections):
         if not any(section.written()):
@@ -60,9 +60,11 @@ def _parts(document: Document, detail: bool, console: Console) -> Iterator[Rende
         if is_shown:
             yield from parts
         else:
-            folded.append(section.title[:1].lower() + section.title[1:])
-    if folded:
-        named = folded if len(folded) <= _MOST_NAMED else [*folded[: _MOST_NAMED - 1], "and more"]
+            left_out.append(section.title[:1].lower() + section.title[1:])
+    if left_out:
+        named = (
+            left_out if len(left_out) <= _MOST_NAMED else [*left_out[: _MOST_NAMED - 1], "and more"]
+        )
         yield _paragraph(Text(f"--detail adds: {'; '.join(named)}.", "note"), console)
 
 

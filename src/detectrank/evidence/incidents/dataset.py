@@ -85,7 +85,7 @@ def _tool(
         grid, reported = grid.only(kept), settings[counts.informedness.argmax()]
     is_backwards = curve is not None and curve.summary.auc < _BACKWARDS_AUC
     lower = signal.lower_is_suspicious
-    problems = [Problem("auc-below-chance", {"lower": lower})] * is_backwards
+    problems = [Problem("auc-below-chance", {"lower": lower})] if is_backwards else []
     if signal.from_empty_file:
         problems.append(Problem(EMPTY_FILE, file=signal.origin))
     tool = IncidentDetector(

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
 
 import polars as pl
 
@@ -16,7 +15,8 @@ from detectrank.methods.incidents.cases import Timing
 from detectrank.methods.incidents.timeline import listed_incidents
 from detectrank.model.incidents import Timeline
 from detectrank.model.notes import Note
-from detectrank.model.signals import DAY, HOUR, MINUTE, SECOND, Incidents, Signal
+from detectrank.model.signals import Incidents, Signal
+from detectrank.model.times import DAY, HOUR, MINUTE, SECOND, instant_of
 
 _UNITS = {"s": SECOND, "m": MINUTE, "h": HOUR, "d": DAY}
 _DURATION = re.compile(
@@ -66,10 +66,7 @@ def _timing(request: Request) -> Timing:
     """Return what the user said or, for a gate, what its baseline was made with."""
     options, before, timing = request.options, request.baseline, Timing()
     if before and (timeline := before.timeline):
-        first, last = (
-            (datetime.fromisoformat(each) - datetime(1970, 1, 1)) // timedelta(microseconds=1)
-            for each in (timeline.start, timeline.end)
-        )
+        first, last = instant_of(timeline.start), instant_of(timeline.end)
         timing = Timing(merge=round(timeline.merge_seconds * SECOND), period=(first, last))
     if (stretch := options.get("stretch")) is not None:
         timing = replace(
@@ -95,7 +92,7 @@ def _duration(option: str, given: str | float, least: int, most: int) -> int:
         length = float(number) * _UNITS[next(filter(None, units), "s")]
         if least <= length <= most:
             return round(length)
-    longest = ", up to 1h" * (most == HOUR)
+    longest = ", up to 1h" if most == HOUR else ""
     remedy = f"Give a length of time such as 30s, 10m or 1h{longest}"
     raise InputError(f"{option} is {quoted(given)}", remedy)
 

@@ -31,7 +31,7 @@ from detectrank.model.incidents import IncidentFigures, ToolIncidents
 from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.points import Setting
 from detectrank.model.rules import RuleHits, RulesOff
-from detectrank.model.signals import SECOND
+from detectrank.model.times import SECOND
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,12 +5,17 @@ from collections.abc import Sequence
 from detectrank.evidence.inputs import LoadedInputs
 from detectrank.evidence.options import InputOptions
 from detectrank.evidence.scans.draft import drafted_reports, findings_to_mark
-from detectrank.evidence.scans.reports import check_tolerance, read_reports, with_project
+from detectrank.evidence.scans.reports import (
+    check_tolerance,
+    open_rule_maps,
+    read_reports,
+    with_project,
+)
 from detectrank.evidence.scans.runs import with_runs
 from detectrank.methods.matching.agreement import agreement_of
 from detectrank.methods.matching.pooling import merge
 from detectrank.readers.rule_map import rule_maps
-from detectrank.readers.source import Source, open_source
+from detectrank.readers.source import Source
 
 
 def add_agreement(
@@ -22,8 +27,7 @@ def add_agreement(
     tools = list(dict.fromkeys(each.tool for each in drafted))
     if len(tools) < 2:
         return
-    own_map = options.get("rule_map")
-    maps = [] if own_map is None else [open_source(own_map, options.get("sheet"))]
+    maps = open_rule_maps(options)
     without_dismissed = options.get("without_dismissed", False)
     findings, notes = findings_to_mark(drafted, rule_maps(maps), without_dismissed)
     loaded.agreement = agreement_of(merge(findings, tolerance), tools)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from detectrank.errors import InputError
 from detectrank.evidence.options import FindingOptions
-from detectrank.evidence.scans.reports import Report, by_tool
+from detectrank.evidence.scans.reports import Report, by_tool, open_rule_maps
 from detectrank.methods.matching.categories import Categories
 from detectrank.methods.matching.pooling import FindingToMark, PlacedFinding, shared_paths
 from detectrank.methods.matching.pooling_topics import CheckFinding, PackageFinding
@@ -17,7 +17,6 @@ from detectrank.model.locations import shown_rule
 from detectrank.model.notes import Note
 from detectrank.model.scan import RuleEntry
 from detectrank.readers.rule_map import rule_maps
-from detectrank.readers.source import open_source
 
 
 class DraftedReport(NamedTuple):
@@ -52,8 +51,7 @@ def drafted_reports(
 
 
 def rule_entries(options: FindingOptions) -> list[RuleEntry]:
-    own_map = options.get("rule_map")
-    return rule_maps([] if own_map is None else [open_source(own_map, options.get("sheet"))])
+    return rule_maps(open_rule_maps(options))
 
 
 def findings_to_mark(

@@ -19,6 +19,7 @@ from detectrank.evidence.scans.reports import (
     Report,
     by_tool,
     check_tolerance,
+    open_rule_maps,
     read_reports,
 )
 from detectrank.evidence.scans.runs import check_runs, with_runs
@@ -56,11 +57,11 @@ def match_reports(
     Problems and notes are codes. It is for the caller to refuse a problem that is blocking.
     `earlier` are the cases of a baseline, whose aliases of advisories still hold.
     """
-    truth, own_map, sheet = options.get("truth"), options.get("rule_map"), options.get("sheet")
+    truth, sheet = options.get("truth"), options.get("sheet")
     without_dismissed = options.get("without_dismissed", False)
     given = [] if truth is None else named_inputs(truth)
     keys = [(_project_in(project), open_source(each, sheet)) for project, each in given]
-    maps = [] if own_map is None else [open_source(own_map, sheet)]
+    maps = open_rule_maps(options)
     with ThreadPoolExecutor(1) as hashing:
         files = [(name, part) for name, source in reports for part in source.files()]
         roles = (("report", files), ("key", keys), ("rule map", [(None, m) for m in maps]))

@@ -14,7 +14,7 @@ from detectrank.model.arrays import Bools, Floats
 from detectrank.model.evaluation import Counts, Repeats, Run, Vote
 from detectrank.model.matches import Match
 from detectrank.model.outcomes import RunNoise
-from detectrank.model.scored import Outcome, ScanSetting, ScoredScan, ScoredScans
+from detectrank.model.scored import RunOutcome, ScanSetting, ScoredScan, ScoredScans
 
 
 def run_noise(
@@ -108,11 +108,11 @@ def _blocks(scan: ScoredScan) -> list[list[int]]:
     return list(blocks.values())
 
 
-def _marked(setting: ScanSetting, vulnerable: Bools) -> Sequence[Outcome]:
+def _marked(setting: ScanSetting, vulnerable: Bools) -> Sequence[RunOutcome]:
     """Return each run's outcome without the rows of a draft that nobody has marked."""
     if len(setting.share) == len(vulnerable):
         return setting.by_run
-    return [Outcome({c for c in cases if c < len(vulnerable)}, s) for cases, s in setting.by_run]
+    return [RunOutcome({c for c in cases if c < len(vulnerable)}, s) for cases, s in setting.by_run]
 
 
 def _raised(setting: ScanSetting, vulnerable: Bools) -> Floats:

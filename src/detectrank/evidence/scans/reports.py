@@ -8,12 +8,13 @@ from typing import Any
 
 from detectrank import limits
 from detectrank.errors import InputError, one_line
+from detectrank.evidence.options import FindingOptions
 from detectrank.methods.matching.checks import did_not_run
 from detectrank.model.scan import ToolRun
 from detectrank.progress import track
 from detectrank.readers.empty_outputs import open_output
 from detectrank.readers.reports.formats import read_report
-from detectrank.readers.source import Source, named_inputs
+from detectrank.readers.source import Source, named_inputs, open_source
 
 
 @dataclass(frozen=True)
@@ -123,3 +124,9 @@ def _apart(group: list[Report]) -> list[tuple[str, list[Report]]]:
                 for each in dict.fromkeys(marks)
             ]
     return [(tool, [report]) for report in group]
+
+
+def open_rule_maps(options: FindingOptions) -> list[Source]:
+    """Return the user's own rule map, if there is one."""
+    given = options.get("rule_map")
+    return [] if given is None else [open_source(given, options.get("sheet"))]

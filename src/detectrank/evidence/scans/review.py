@@ -95,7 +95,8 @@ def _shown(file: _File, masker: Masker) -> Excerpts:
     """Return excerpts without what may be a secret, and without characters that could hide code."""
     masked = file.excerpts.lines | {n: masker.masked(line) for n, line in file.other_lines.items()}
     lines = {
-        number: one_line(text[:_WIDEST_LINE].expandtabs(4)) + "…" * (len(text) > _WIDEST_LINE)
+        number: one_line(text[:_WIDEST_LINE].expandtabs(4))
+        + ("…" if len(text) > _WIDEST_LINE else "")
         for number, text in sorted(masked.items())
     }
     with_mask = [number for number, text in lines.items() if secrets.MASK in text]

@@ -1,6 +1,6 @@
 """Where each line of a file is after an edit.
 
-Lines that occur once in each version are paired, and then their equal neighbours, which follows
+LineRange that occur once in each version are paired, and then their equal neighbours, which follows
 a block that moved. `difflib` pairs what is left between those.
 """
 
@@ -20,7 +20,7 @@ _COMPARED_BYTES = 300  # of a line; a minified file has very long ones
 _EXACT_PAIRS = 250_000  # in a larger stretch difflib skips frequent lines, or it would be quadratic
 
 
-class Lines(NamedTuple):
+class LineRange(NamedTuple):
     """A range of lines in the new version, counted from 1."""
 
     first: int
@@ -50,20 +50,20 @@ class LineMap:
         self._taken = set(self._unique.values())
         self._pair_blocks()
 
-    def follow(self, first: int, last: int) -> Lines | None:
+    def follow(self, first: int, last: int) -> LineRange | None:
         """Return where a range of lines is now, or None if all of it was deleted."""
         if first == last:
             one = self._find(first - 1)
-            return one and Lines(one[0] + 1, one[0] + 1, one[1])
+            return one and LineRange(one[0] + 1, one[0] + 1, one[1])
         last = min(last, len(self._old))
         found = [each for line in range(first - 1, last) if (each := self._find(line))]
         if not found:
             return None
         start = found[0][0]
         if found == [(start + step, False) for step in range(last - first + 1)]:
-            return Lines(start + 1, start + len(found), False)
+            return LineRange(start + 1, start + len(found), False)
         lines = [line + 1 for line, _ in found]
-        return Lines(min(lines), max(lines), True)
+        return LineRange(min(lines), max(lines), True)
 
     def _pair_blocks(self) -> None:
         old, new = self._old, self._new

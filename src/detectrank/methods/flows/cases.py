@@ -11,11 +11,11 @@ import polars as pl
 
 from detectrank.methods.counting import MOST_GROUPS, count_outcomes
 from detectrank.methods.inference.targets import group_sizes
-from detectrank.model.alerts import HOUR
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.events import SampleWeights
 from detectrank.model.flows import FlowMatches, Flows
 from detectrank.model.outcomes import OutcomeCounts
+from detectrank.model.times import HOUR
 
 PAUSE = HOUR  # after which the same kind of attack on or from a host is another attack
 

@@ -6,12 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from detectrank.model.alerts import SECOND
+from detectrank.methods.flows.matching import PORT_BITS
 from detectrank.model.arrays import Bools, Ints
 from detectrank.model.flagged import CaseChanges, FlaggedFlows
 from detectrank.model.flows import Flows
+from detectrank.model.times import SECOND
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying by it loses nothing
+_SECOND_BITS, _HASH_BITS = 28, 34  # of a flow's key, below the bit for its label
 
 
 class OtherFlowsError(ValueError):
@@ -61,17 +63,17 @@ class FlowOrder:
         flows, ends = self._flows, self._flows.five_tuples
         start = flows.start - flows.start.min()
         hashed = start.astype(np.uint64)
-        one = (ends.source.astype(np.int64) << 17) + ends.source_port
-        other = (ends.destination.astype(np.int64) << 17) + ends.destination_port
+        one = (ends.source.astype(np.int64) << PORT_BITS) + ends.source_port
+        other = (ends.destination.astype(np.int64) << PORT_BITS) + ends.destination_port
         # A table may write a flow in either direction.
         for column in (flows.end - flows.start, np.minimum(one, other), np.maximum(one, other)):
             hashed *= _MIX
             hashed ^= hashed >> np.uint64(32)
             hashed += column.astype(np.uint64)
         hashed *= _MIX
-        second = (start // SECOND) % (1 << 28)
-        keys: Ints = flows.benign.astype(np.int64) << 62 | second << 34
-        keys |= (hashed >> np.uint64(30)).astype(np.int64)
+        second = (start // SECOND) % (1 << _SECOND_BITS)
+        keys: Ints = (flows.benign.astype(np.int64) << _SECOND_BITS | second) << _HASH_BITS
+        keys |= (hashed >> np.uint64(64 - _HASH_BITS)).astype(np.int64)
         return keys
 
     @cached_property

@@ -7,10 +7,10 @@ import polars as pl
 
 from detectrank.methods.flows.matching import SameTuples, names_a_flow, period
 from detectrank.model import flows as fates
-from detectrank.model.alerts import MINUTE, SECOND
 from detectrank.model.arrays import Ints
 from detectrank.model.flows import FlowMatches
 from detectrank.model.notes import EMPTY_FILE, Problem
+from detectrank.model.times import MINUTE, SECOND
 
 _FEW = 0.1  # of the alerts in the flows' period, that meet a flow
 _MOST = 0.9

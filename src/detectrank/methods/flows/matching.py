@@ -10,12 +10,13 @@ import polars as pl
 
 from detectrank.methods.flows.minutes import Candidate, flows_of
 from detectrank.model import flows as fates
-from detectrank.model.alerts import MINUTE, NO_PORT, Alerts, FiveTuples
+from detectrank.model.alerts import NO_PORT, Alerts, FiveTuples
 from detectrank.model.arrays import Bools, Ints
 from detectrank.model.flows import TOLERANCE, FlowMatches, Flows
+from detectrank.model.times import MINUTE
 
 WITH_PORTS = ("tcp", "udp", "sctp")  # for the others, tools put types and codes in the ports
-_PORT_BITS = 17
+PORT_BITS = 17
 _ENDS = ("low", "high")
 
 
@@ -218,7 +219,7 @@ def _keys(tuples: FiveTuples, addresses: Ints, protocols: list[str]) -> pl.DataF
     """
     has_ports = ~is_portless(tuples)
     source, destination = (
-        addresses[address] << _PORT_BITS | port.clip(0) * has_ports
+        addresses[address] << PORT_BITS | port.clip(0) * has_ports
         for address, port in (
             (tuples.source, tuples.source_port),
             (tuples.destination, tuples.destination_port),

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from detectrank.model.alerts import MINUTE
 from detectrank.model.flows import TOLERANCE
+from detectrank.model.times import MINUTE
 
 _TAKEN = 0.1  # of its chance is left to a flow that cannot hold both this alert and an earlier one
 _RIVAL = 0.5  # of the best chance, at which a flow with another label leaves the alert unclear

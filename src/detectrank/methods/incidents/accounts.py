@@ -8,7 +8,7 @@ from detectrank.methods.incidents.response import Response
 from detectrank.methods.incidents.timeline import listed_incidents
 from detectrank.methods.plain_values import optional
 from detectrank.model.incidents import IncidentAccount
-from detectrank.model.signals import SECOND
+from detectrank.model.times import SECOND
 
 
 def accounts(response: Response, level: float) -> Iterator[IncidentAccount]:

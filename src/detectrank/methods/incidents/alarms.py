@@ -7,7 +7,8 @@ import numpy as np
 from detectrank.methods.incidents.axis import Axis, spans
 from detectrank.methods.incidents.cases import Cases
 from detectrank.model.arrays import Bools, Ints
-from detectrank.model.signals import HOUR, TimedRows
+from detectrank.model.signals import TimedRows
+from detectrank.model.times import HOUR
 
 _NEXT_ROW = 1.5  # within so many usual steps, a scored row follows on from the last
 

@@ -8,7 +8,7 @@ import numpy as np
 from detectrank.errors import InputError
 from detectrank.model.arrays import Ints
 from detectrank.model.events import Coded
-from detectrank.model.signals import DAY
+from detectrank.model.times import DAY
 
 _BETWEEN_STREAMS = 2 * DAY  # more than any alarm is merged over
 _LONGEST = 2**62

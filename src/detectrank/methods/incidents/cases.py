@@ -14,7 +14,8 @@ from detectrank.methods.incidents.stretches import QuietClock, Stretches
 from detectrank.methods.periods import calendar
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.events import SampleWeights
-from detectrank.model.signals import DAY, MINUTE, SECOND, Incidents, TimedRows
+from detectrank.model.signals import Incidents, TimedRows
+from detectrank.model.times import DAY, MINUTE, SECOND
 
 BLOCKS = 40  # of quiet time
 _STEPS_IN_A_BREAK = 20
@@ -140,7 +141,7 @@ def cases_of(incidents: Incidents, tables: Sequence[TimedRows], timing: Timing) 
             quiet = _with_rows(quiet, rows[fullest])
     if not len(cuts := quiet.cuts):
         cause = "the incidents leave no quiet time, so no false alarm can show"
-        raise InputError(cause, "Add data from outside the incidents, or widen --period")
+        raise InputError(cause, "Add data from outside the incidents, or score a longer period")
     # Another table's rows may come before a stream's first cut.
     streams, firsts = np.unique(axis.stream_at(cuts), return_index=True)
     cuts[firsts] = (axis.first + axis.shift)[streams]

@@ -10,7 +10,7 @@ from detectrank.methods.incidents.response import Response
 from detectrank.methods.inference.intervals import TAIL, Z_CLEAR, Z, wilson
 from detectrank.model.arrays import Floats, Ints
 from detectrank.model.incidents import IncidentFigures
-from detectrank.model.signals import SECOND
+from detectrank.model.times import SECOND
 
 _MOST_EXACT = 200
 

@@ -19,7 +19,7 @@ from detectrank.methods.inference.guessing import p_guessing
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.events import SampleWeights
 from detectrank.model.outcomes import ATTACK, BENIGN, OutcomeCounts
-from detectrank.model.signals import DAY
+from detectrank.model.times import DAY
 
 _MOST_STRETCHES = 200_000  # of more, a sample tells as much
 _FEWEST_STRETCHES = 20  # that may stand for all the incidents

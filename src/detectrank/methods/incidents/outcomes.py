@@ -11,7 +11,7 @@ from detectrank.methods.periods import Periods, calendar
 from detectrank.model.arrays import Floats, Ints
 from detectrank.model.outcomes import ATTACK, BENIGN, OutcomeCounts
 from detectrank.model.points import Setting
-from detectrank.model.signals import DAY
+from detectrank.model.times import DAY
 
 Column = tuple[Response, float]  # a tool at a level
 

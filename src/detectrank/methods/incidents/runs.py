@@ -6,8 +6,8 @@ from detectrank.methods.incidents.axis import Axis, spans, union
 from detectrank.methods.incidents.cases import BLOCKS
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.events import Coded
-from detectrank.model.incidents import iso_time
 from detectrank.model.signals import Incidents
+from detectrank.model.times import iso_time
 
 _MOST_RUNS = 0.8  # as a share of those that independent labels would form
 _SURE = 4  # standard errors

@@ -7,7 +7,8 @@ import numpy as np
 
 from detectrank.model.alerts import ZONES_APART
 from detectrank.model.arrays import Floats, Ints
-from detectrank.model.signals import HOUR, Incidents
+from detectrank.model.signals import Incidents
+from detectrank.model.times import HOUR
 
 _FEW = 0.1  # of the alerts, in the truth's period
 _FEWEST_ALERTS = 5

@@ -4,8 +4,9 @@ import numpy as np
 
 from detectrank.methods.incidents.cases import Cases
 from detectrank.methods.incidents.response import Response
-from detectrank.model.incidents import TIMELINE_BINS, Incident, Lane, Timeline, iso_time
-from detectrank.model.signals import SECOND, Incidents
+from detectrank.model.incidents import TIMELINE_BINS, Incident, Lane, Timeline
+from detectrank.model.signals import Incidents
+from detectrank.model.times import SECOND, iso_time
 
 _MOST_LANES = 4
 

@@ -45,7 +45,9 @@ def merge_marks(
             rows[row] |= {mark: "", DISPUTE: said}
             marks[row] = None
             disputes.append(Dispute(case.id, place(case), own, other))
-    columns = list(dict.fromkeys([*sheet.columns, *theirs.columns, *[DISPUTE] * bool(disputes)]))
+    columns = list(
+        dict.fromkeys([*sheet.columns, *theirs.columns, *([DISPUTE] if disputes else [])])
+    )
     agreement = Agreement(
         names=names,
         marked=len(marks) - marks.count(None),

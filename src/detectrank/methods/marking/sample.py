@@ -10,6 +10,7 @@ import numpy as np
 from detectrank import limits
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.scan import Case
+from detectrank.model.triage import AND
 
 _BY_CHANCE = 0.001  # how often random marks may be taken for marks made in order
 
@@ -75,7 +76,7 @@ class DraftSample:
     @cached_property
     def _tool_sets(self) -> tuple[list[tuple[str, ...]], Ints]:
         tools = {
-            text: tuple(sorted({name.strip() for name in text.split(" + ")} - {""}))
+            text: tuple(sorted({name.strip() for name in text.split(AND)} - {""}))
             for text in set(self.found_by)
         }
         sets = sorted(set(tools.values()))

@@ -4,15 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
-from detectrank.model.agreement import Agreement, PairAgreement, ToolAgreement
-from detectrank.model.scan import DraftRow
+from detectrank.model.agreement import PairAgreement, ScannerAgreement, ToolAgreement
+from detectrank.model.draft import DraftRow
+from detectrank.model.triage import AND
 
 
-def agreement_of(rows: list[DraftRow], tools: Sequence[str]) -> Agreement:
+def agreement_of(rows: list[DraftRow], tools: Sequence[str]) -> ScannerAgreement:
     """Return the counts of a draft's rows, by the tools that raised them."""
     # A tool's own name may have a plus sign, so the cell cannot be split.
     finders = {
-        cell: frozenset(tool for tool in tools if f" + {tool} + " in f" + {cell} + ")
+        cell: frozenset(tool for tool in tools if AND + tool + AND in AND + cell + AND)
         for cell in {row.found_by for row in rows}
     }
     sets = Counter([finders[row.found_by] for row in rows])
@@ -31,7 +32,7 @@ def agreement_of(rows: list[DraftRow], tools: Sequence[str]) -> Agreement:
         pairs.append(
             PairAgreement(first, second, both, totals[first] - both, totals[second] - both)
         )
-    return Agreement(
+    return ScannerAgreement(
         by_all=sets[frozenset(tools)],
         resources=len(resources),
         resources_by_all=sum(len(some) == len(tools) for some in resources.values()),

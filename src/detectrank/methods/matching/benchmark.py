@@ -13,6 +13,10 @@ from detectrank.model.scan import Case, ToolRun
 _FOLDER = re.compile(r"/([a-z]+)-\d\d/BenchmarkTest")
 _LANGUAGES = {".java": "Java", ".py": "Python"}
 _OWN_CATEGORIES = {"crypto": "Java", "codeinj": "Python", "deserialization": "Python"}
+_MOST_BEYOND = 0.05  # the share of a report's tests that the key may lack
+_LARGEST_PART = 1000  # tests; every whole benchmark has more
+_FEWEST_CWES, _FEWEST_FINDINGS = 5, 100  # for agreement by chance to tell anything
+_DEVIATIONS = 4  # of a Poisson count, by which agreement must exceed chance
 
 
 def other_benchmark(
@@ -35,7 +39,7 @@ def other_benchmark(
     if 2 * sum(agree) < len(agree):
         return Note("other-categories")
     beyond = sorted(set(found.values()) - set(tests))
-    if len(beyond) > 0.05 * len(set(found.values())):
+    if len(beyond) > _MOST_BEYOND * len(set(found.values())):
         return Note("tests-beyond-key", {"test": beyond[-1]})
     last = max(found.values(), default="")
     if 2 * sum(test > last for test in tests) > len(tests) and agrees_by_chance(matches, tests):
@@ -51,12 +55,14 @@ def agrees_by_chance(matches: Sequence[Match], tests: dict[str, Case]) -> bool:
     reported = Counter(cwe for test, cwe in named if test in tests)
     right = Counter(cwe for test, cwe in named if test in tests and cwe in tests[test].cwes)
     expected = {cwe: times * shares[cwe] / len(tests) for cwe, times in reported.items()}
-    telling = len(shares) > 4 and reported.total() >= 100
-    return telling and all(right[cwe] < mean + 4 * sqrt(mean) for cwe, mean in expected.items())
+    telling = len(shares) >= _FEWEST_CWES and reported.total() >= _FEWEST_FINDINGS
+    return telling and all(
+        right[cwe] < mean + _DEVIATIONS * sqrt(mean) for cwe, mean in expected.items()
+    )
 
 
 def _is_whole(tests: dict[str, Case]) -> bool:
-    return len(tests) > 1000 and max(tests) == benchmark_test(f"BenchmarkTest{len(tests)}")
+    return len(tests) > _LARGEST_PART and max(tests) == benchmark_test(f"BenchmarkTest{len(tests)}")
 
 
 def _other_key(repeated: Sequence[Case], tests: dict[str, Case]) -> Note | None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from detectrank.model.matches import Match
 from detectrank.model.scan import Case
-from detectrank.model.scored import Outcome
+from detectrank.model.scored import RunOutcome
 
 # Where a stray lies, from its project down, and what it is about. Copies agree in this.
 Alarm = tuple[str | None, str | None, int | None, str | None, Hashable]
@@ -22,7 +22,7 @@ class HowMany(Protocol):
 
     def outcomes(
         self, matches: Iterable[Match], by: Callable[[Match], Hashable]
-    ) -> Callable[[Container[Hashable]], Outcome]:
+    ) -> Callable[[Container[Hashable]], RunOutcome]:
         """Return what gives the outcome of keeping only some grades, rules or runs.
 
         The rows are those that flag a case or are strays; `by` gives the grade, rule or run of one.
@@ -39,7 +39,7 @@ class AnyNumber:
 
     def outcomes(
         self, matches: Iterable[Match], by: Callable[[Match], Hashable]
-    ) -> Callable[[Container[Hashable]], Outcome]:
+    ) -> Callable[[Container[Hashable]], RunOutcome]:
         flagged: dict[Hashable, set[int]] = defaultdict(set)
         strays: dict[Hashable, set[Alarm]] = defaultdict(set)
         for m in matches:
@@ -48,10 +48,10 @@ class AnyNumber:
             else:
                 strays[by(m)].add(alarm_of(m))
 
-        def outcome(kept: Container[Hashable]) -> Outcome:
+        def outcome(kept: Container[Hashable]) -> RunOutcome:
             cases = set().union(*(some for group, some in flagged.items() if group in kept))
             distinct = set().union(*(some for group, some in strays.items() if group in kept))
-            return Outcome(cases, Counter(alarm[0] for alarm in distinct))
+            return RunOutcome(cases, Counter(alarm[0] for alarm in distinct))
 
         return outcome
 
@@ -86,18 +86,18 @@ class OneToOne:
 
     def outcomes(
         self, matches: Iterable[Match], by: Callable[[Match], Hashable]
-    ) -> Callable[[Container[Hashable]], Outcome]:
+    ) -> Callable[[Container[Hashable]], RunOutcome]:
         rows = list(matches)
         groups = list(map(by, rows))
 
-        def outcome(kept: Container[Hashable]) -> Outcome:
+        def outcome(kept: Container[Hashable]) -> RunOutcome:
             used: set[int] = set()
             strays = Counter(
                 row.project
                 for group, row in zip(groups, rows, strict=True)
                 if group in kept and _take(row.candidates, used) is None
             )
-            return Outcome(used, strays)
+            return RunOutcome(used, strays)
 
         return outcome
 

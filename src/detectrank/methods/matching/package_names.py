@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 @lru_cache(maxsize=65536)
 def short_name(name: str) -> str:
-    """Return what all spellings of a name share in any ecosystem: its last part, folded."""
+    """Return what all spellings of a name share in any ecosystem: its last part, normalised."""
     return _SEPARATORS.sub("-", re.split("[:/]", name.casefold())[-1]) or name
 
 
@@ -109,10 +109,10 @@ class PackageIndex(Generic[T]):
 
 @lru_cache(maxsize=65536)
 def _rough_names(name: str) -> tuple[str, set[str]]:
-    """Return a name as any ecosystem would fold it, and what is left of it without a group."""
-    folded = _SEPARATORS.sub("-", name.casefold())
-    whole = folded.replace("/", ":")
-    return whole, {whole.rpartition(":")[2], folded.rpartition(":")[2].replace("/", ":")}
+    """Return a name as any ecosystem would normalise it, and what is left of it without a group."""
+    normalised = _SEPARATORS.sub("-", name.casefold())
+    whole = normalised.replace("/", ":")
+    return whole, {whole.rpartition(":")[2], normalised.rpartition(":")[2].replace("/", ":")}
 
 
 @lru_cache(maxsize=65536)

@@ -1,11 +1,12 @@
 """Several tools' findings merged into the rows of a draft key."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from msgspec import structs
 
+from detectrank.methods.matching.linking import connected
 from detectrank.methods.matching.pooling_topics import (
     CheckFinding,
     PackageFinding,
@@ -14,9 +15,9 @@ from detectrank.methods.matching.pooling_topics import (
 )
 from detectrank.methods.matching.same_flaw import same_flaw
 from detectrank.methods.matching.where.paths import KeyFiles
+from detectrank.model.draft import DraftRow
 from detectrank.model.locations import shown_path, tidy_path, under_root
-from detectrank.model.scan import DraftRow
-from detectrank.model.triage import cell_of, mark_of
+from detectrank.model.triage import AND, cell_of, mark_of
 from detectrank.model.urls import parse_url
 
 
@@ -84,29 +85,17 @@ def _weakness_rows(findings: Iterable[PlacedFinding], tolerance: int) -> list[Dr
     return [_row(number, group) for number, group in enumerate(groups, 1)]
 
 
-def linked_groups(
-    by_line: list[tuple[int, tuple[int, ...]]], tolerance: int
-) -> Iterator[list[int]]:
-    """Yield the indexes of findings linked, directly or not, by a near line and a like CWE."""
-    links = list(range(len(by_line)))
-
-    def head(index: int) -> int:
-        while links[index] != index:
-            links[index] = links[links[index]]
-            index = links[index]
-        return index
-
+def linked_groups(by_line: list[tuple[int, tuple[int, ...]]], tolerance: int) -> list[list[int]]:
+    """Return the indexes of findings linked, directly or not, by a near line and a like CWE."""
     latest: dict[int, int] = {}
+    pairs = []
     for index, (line, cwes) in enumerate(by_line):
         for cwe in cwes:
             for near in same_flaw(cwe) & latest.keys():
                 if line - by_line[latest[near]][0] <= tolerance:
-                    links[head(index)] = head(latest[near])
+                    pairs.append((index, latest[near]))
             latest[cwe] = index
-    groups = defaultdict(list)
-    for index in range(len(by_line)):
-        groups[head(index)].append(index)
-    yield from groups.values()
+    return connected(len(by_line), pairs)
 
 
 def _row(number: int, group: list[PlacedFinding]) -> DraftRow:
@@ -123,7 +112,7 @@ def _row(number: int, group: list[PlacedFinding]) -> DraftRow:
         parameter=first.parameter or None,
         cwe=" ".join(f"CWE-{cwe}" for cwe, _ in cwes.most_common()),
         vulnerable=mark_of(triage) if triage else None,
-        found_by=" + ".join(sorted({each.tool for each in group})),
-        rules=" + ".join(sorted({each.rule for each in group} - {""})),
+        found_by=AND.join(sorted({each.tool for each in group})),
+        rules=AND.join(sorted({each.rule for each in group} - {""})),
         triage=triage,
     )

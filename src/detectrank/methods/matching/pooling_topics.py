@@ -15,9 +15,10 @@ from detectrank.methods.matching.package_names import (
     short_name,
 )
 from detectrank.methods.matching.where.resources import declared_name
+from detectrank.model.draft import DraftRow
 from detectrank.model.names import normalise
-from detectrank.model.scan import DraftRow, Package
-from detectrank.model.triage import cell_of, mark_of
+from detectrank.model.scan import Package
+from detectrank.model.triage import AND, cell_of, mark_of
 
 
 class PackageFinding(NamedTuple):
@@ -105,7 +106,7 @@ def _rows_of_package(here: list[PackageFinding]) -> list[DraftRow]:
                 advisory=first,
                 aliases=" ".join(others) or None,
                 vulnerable=mark_of(triage),
-                found_by=" + ".join(sorted({each.tool for each in findings})),
+                found_by=AND.join(sorted({each.tool for each in findings})),
                 triage=triage,
             )
         )
@@ -149,9 +150,9 @@ def _check_row(group: list[CheckFinding]) -> DraftRow:
         end_line=max(lines) if len(set(lines)) > 1 else None,
         resource=resources.most_common(1)[0][0] if resources else None,
         category=first.category or None,
-        check=" + ".join(sorted({each.check for each in group})),
-        found_by=" + ".join(sorted({each.tool for each in group})),
-        rules=" + ".join(sorted({each.title for each in group} - {""})),
+        check=AND.join(sorted({each.check for each in group})),
+        found_by=AND.join(sorted({each.tool for each in group})),
+        rules=AND.join(sorted({each.title for each in group} - {""})),
         vulnerable=mark_of(triage),
         triage=triage,
     )

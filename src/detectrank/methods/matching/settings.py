@@ -14,7 +14,7 @@ from detectrank.methods.matching.unjudged import RowsToMark
 from detectrank.model.arrays import Bools, Floats
 from detectrank.model.matches import Grade
 from detectrank.model.names import normalise
-from detectrank.model.scored import Outcome, ScanRun, ScanSetting, ScoredScan
+from detectrank.model.scored import RunOutcome, ScanRun, ScanSetting, ScoredScan
 
 # The words that tools use, from the least to the most. Those of one level are equals.
 _LEVELS = (
@@ -77,7 +77,7 @@ def settings_of(
 
 
 def mean_of_runs(
-    runs: Sequence[ScanRun], outcomes: Sequence[Outcome], cases: int
+    runs: Sequence[ScanRun], outcomes: Sequence[RunOutcome], cases: int
 ) -> tuple[Bools | Floats, dict[str | None, float]]:
     """Return the share of its project's runs that flag each case, and the mean strays."""
     sizes = Counter(run.projects for run in runs)

@@ -18,11 +18,11 @@ from detectrank.methods.tuning.choice import Candidate
 from detectrank.methods.tuning.objectives import Objective
 from detectrank.methods.tuning.points import CostModel
 from detectrank.model.arrays import Floats
-from detectrank.model.incidents import iso_time
 from detectrank.model.notes import Note
 from detectrank.model.outcomes import ATTACK, BENIGN, OutcomeCounts
 from detectrank.model.points import Setting
 from detectrank.model.rules import RulesOff
+from detectrank.model.times import iso_time
 from detectrank.model.tuning import LaterCheck, Point, TunedTool, Tuning
 
 _TO_CHOOSE_BY = 2 / 3  # of the attacks
@@ -151,7 +151,7 @@ def _checked(
             objective.name, "false_alarms_per_day"
         )
         is_past = not met and objective.is_within(drawn_after).mean() < TAIL
-        worse = [name for name in worse if name != limited] + [limited] * bool(is_past)
+        worse = [name for name in worse if name != limited] + ([limited] if is_past else [])
     return LaterCheck(
         outcome="broke" if worse else "unsure" if met is False else "held",
         target_met=met,

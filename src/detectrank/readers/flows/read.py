@@ -10,10 +10,10 @@ import polars as pl
 
 from detectrank import limits
 from detectrank.errors import InputError
-from detectrank.model.alerts import MINUTE, SECOND
 from detectrank.model.arrays import Ints
 from detectrank.model.events import Coded
 from detectrank.model.flows import Flows
+from detectrank.model.times import MINUTE, SECOND
 from detectrank.readers.five_tuples import COLUMNS, coded, five_tuples, port_numbers
 from detectrank.readers.flows import formats
 from detectrank.readers.flows.labels import meanings

@@ -29,7 +29,7 @@ def may_be_clutter(header: Sequence[str], separator: str) -> str:
 
 
 def is_clutter(source: Source, row: int, line: str, cells: list[str], header: list[str]) -> bool:
-    """Tell an empty row, a comment or the header again. `header` has the folded headings."""
+    """Tell an empty row, a comment or the header again. `header` has the normalised headings."""
     first, *others = (cell.strip("\ufeff").strip() for cell in cells)
     if not any(others) and (not first or first.startswith(("#", "```"))):
         return True

@@ -16,7 +16,7 @@ from detectrank.model.names import normalise
 from detectrank.readers.source import Source, cached_per_source
 from detectrank.readers.tables import clutter
 from detectrank.readers.tables.header import SEARCHED_ROWS, IsHeader, under_header
-from detectrank.readers.tables.lines import Dialect, survey
+from detectrank.readers.tables.lines import Dialect, inspect_lines
 from detectrank.readers.tables.quotes import LINE_BREAK, split_rows, strictly_quoted
 from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, InputTable
 from detectrank.readers.text import Content, head_text, utf8
@@ -29,9 +29,9 @@ _HELD_WIDTH = 250  # the first rows of a wider table are read one column at a ti
 def read_delimited(source: Source, is_header: IsHeader) -> InputTable | None:
     """Return the table under the header, split by the separator that gives it most columns."""
     found = []
-    for separator, (rows, folded) in _top_rows(source).items():
+    for separator, (rows, normalised) in _top_rows(source).items():
         if (
-            above := next((at for at, row in enumerate(folded) if is_header(row)), None)
+            above := next((at for at, row in enumerate(normalised) if is_header(row)), None)
         ) is not None:
             found.append((rows[above], rows[:above], separator))
     if not found:
@@ -44,11 +44,11 @@ def read_delimited(source: Source, is_header: IsHeader) -> InputTable | None:
 
 @cached_per_source
 def _top_rows(source: Source) -> dict[str, tuple[list[list[str]], list[list[str]]]]:
-    """Return the rows that may be the header, as they are and folded, for each separator."""
-    text, fold, found = head_text(source), cache(normalise), {}
+    """Return the rows that may be the header, as they are and normalised, for each separator."""
+    text, plain, found = head_text(source), cache(normalise), {}
     for separator in [each for each in _SEPARATORS if each in text or each == ","]:
         rows = list(islice(split_rows(text, separator), SEARCHED_ROWS))
-        found[separator] = rows, [list(map(fold, row[: limits.COLUMNS.most])) for row in rows]
+        found[separator] = rows, [list(map(plain, row[: limits.COLUMNS.most])) for row in rows]
     return found
 
 
@@ -57,7 +57,7 @@ def table_under(
 ) -> InputTable:
     """Return the rows under a header that has so many lines above it. Each row is one line."""
     limits.COLUMNS.check(len(header), source.label)
-    lines = survey(source, content, dialect, header, above)
+    lines = inspect_lines(source, content, dialect, header, above)
     skipped, totals = lines.skipped, lines.totals
     is_row = ~pl.col(ROW).is_in(skipped)
     all_one_longer = lines.widths == {len(header) + 1}

@@ -12,7 +12,7 @@ from detectrank.readers.source import Source
 from detectrank.readers.tables.cells import tidy
 from detectrank.readers.tables.table import ROW, InputTable
 
-IsHeader = Callable[[list[str]], bool]  # it is given a row's folded cells
+IsHeader = Callable[[list[str]], bool]  # it is given a row's normalised cells
 SEARCHED_ROWS = 100
 
 

@@ -35,13 +35,13 @@ class Lines:
     may_have_commas: bool = False  # whether any cell may prove a decimal comma
 
 
-def survey(
+def inspect_lines(
     source: Source, content: Content, dialect: Dialect, header: list[str], above: int
 ) -> Lines:
     """Return what is under a header that has so many lines above it."""
     found, first = Lines(), above + 2
     pattern = clutter.may_be_clutter(header, dialect.separator)
-    folded = list(map(normalise, header))
+    normalised = list(map(normalise, header))
     for block in _blocks_after(content, above + 1):
         if size := _size_as_numbers(block, dialect.separator):
             found.widths.add(size[1])
@@ -54,7 +54,7 @@ def survey(
             line = lines[at].rstrip("\r")
             cells = next(split_rows(line, dialect.separator))
             if line[:1] == dialect.comment or clutter.is_clutter(
-                source, first + at, line, cells, folded
+                source, first + at, line, cells, normalised
             ):
                 found.skipped.append(first + at)
                 is_row[at] = False

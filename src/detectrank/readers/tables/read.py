@@ -65,8 +65,8 @@ def _with_rest(first: InputTable, is_header: IsHeader) -> InputTable:
             cause = f"its columns are not those of the glob's first file ({listed(first.columns)})"
             raise source.error(cause, "Narrow the glob")
         columns = [
-            pl.selectors.by_name(theirs[folded]).alias(name)
-            for folded, name in zip(ours, first.columns, strict=True)
+            pl.selectors.by_name(theirs[normalised]).alias(name)
+            for normalised, name in zip(ours, first.columns, strict=True)
         ]
         file = pl.lit(str(source.path or source.label)).alias(FILE)
         parts.append(part.rows.select(*columns, ROW, file))

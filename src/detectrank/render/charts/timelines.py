@@ -1,11 +1,11 @@
 """Charts over time: incidents and alerts, delays, periods, and a budget of false alarms."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 from math import ceil
 
 from detectrank.model.evaluation import Period
 from detectrank.model.incidents import TIMELINE_BINS, IncidentFigures, Timeline
+from detectrank.model.times import SECOND, instant_of
 from detectrank.render.charts.parts import (
     WIDTH,
     Spec,
@@ -158,4 +158,4 @@ def _time(milliseconds: float, **scale: object) -> Spec:
 
 
 def _milliseconds(time: str) -> float:
-    return (datetime.fromisoformat(time) - datetime(1970, 1, 1)).total_seconds() * 1000
+    return instant_of(time) / SECOND * 1000

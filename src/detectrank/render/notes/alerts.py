@@ -1,10 +1,10 @@
 """The words for the problems and notes of alert logs and flows, by their codes."""
 
 from collections.abc import Callable
-from datetime import datetime, timedelta
 
 from detectrank.errors import counted, listed, quoted
-from detectrank.model.alerts import SECOND, ZONES_APART
+from detectrank.model.alerts import ZONES_APART
+from detectrank.model.times import SECOND, iso_time
 
 _HOUR, _QUARTER_HOUR, _DAY = 3600, 900, 86400
 
@@ -31,7 +31,7 @@ def _shifted(alerts: int, met: int, seconds: int, then: int) -> str:
 
 def _other_days(alerts: int, met: int, first: int, last: int, start: int, end: int) -> str:
     times = [
-        f"{datetime(1970, 1, 1) + timedelta(microseconds=each):%Y-%m-%d %H:%M}"
+        iso_time(each)[: len("YYYY-MM-DDThh:mm")].replace("T", " ")
         for each in (first, last, start, end)
     ]
     return "{}: they run from {} to {}, and the flows from {} to {}".format(

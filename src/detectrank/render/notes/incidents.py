@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from detectrank.errors import counted, listed
-from detectrank.model.incidents import iso_time
 from detectrank.model.notes import Note
+from detectrank.model.times import iso_time
 
 
 def _in_later(note: Note) -> str:

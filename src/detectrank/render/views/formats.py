@@ -1,6 +1,6 @@
 """What `formats` says."""
 
-from detectrank.model.scan import KnownFormat
+from detectrank.model.formats import KnownFormat
 from detectrank.render.document import Document, Section, Table, Text, series
 
 

@@ -11,7 +11,13 @@ from detectrank.methods.flows.matching import WITH_PORTS, same_tuples
 from detectrank.model.alerts import NO_PORT, FiveTuples
 from detectrank.model.arrays import Bools, Ints
 from detectrank.model.flows import FATES, ON_BENIGN, ON_UNCLEAR, ON_UNLABELLED, FlowMatches, Flows
-from detectrank.model.log_accounts import MOST_LISTED, AlertFate, FlowAccount, LogAccount, Tally
+from detectrank.model.log_accounts import (
+    MOST_LISTED,
+    AlertFate,
+    FlowAccount,
+    LogAccount,
+    WrongCases,
+)
 from detectrank.readers.five_tuples import plain_address
 
 _REASONS = (
@@ -116,11 +122,11 @@ def _spread(rows: Ints, kinds: Ints) -> Ints:
     return frame.bottom_k(MOST_LISTED, by=[turn, "row"])["row"].sort().to_numpy()
 
 
-def _tallies(flows: Flows, is_wrong: Bools, reason: Ints) -> list[Tally]:
+def _tallies(flows: Flows, is_wrong: Bools, reason: Ints) -> list[WrongCases]:
     columns = {"benign": flows.benign, "category": flows.category.codes, "reason": reason}
     counted = pl.DataFrame(columns).filter(is_wrong).group_by(*columns).len().sort(*columns)
     return [
-        Tally(not benign, flows.category.names[category], _REASONS[why], size)
+        WrongCases(not benign, flows.category.names[category], _REASONS[why], size)
         for benign, category, why, size in counted.iter_rows()
     ]
 

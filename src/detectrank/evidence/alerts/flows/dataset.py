@@ -130,7 +130,11 @@ def flows_dataset(
 def category_names(flows: Flows) -> list[str]:
     """Return a name for each category of the cases. The last is that of the benign flows."""
     has_unnamed = bool((flows.category.codes[flows.attack] == 0).any())
-    return ["attack" * has_unnamed, *flows.category.names[1:], "benign" * bool(flows.benign.any())]
+    return [
+        "attack" if has_unnamed else "",
+        *flows.category.names[1:],
+        "benign" if flows.benign.any() else "",
+    ]
 
 
 def _outcomes(cases: FlowCases, columns: Sequence[Bools]) -> OutcomeCounts:

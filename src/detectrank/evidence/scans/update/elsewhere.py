@@ -20,7 +20,7 @@ _NAMED_BY_FOLDER = re.compile(r"(__init__|index|mod)\.\w+|.*\.go")
 _Origins = dict[bytes, set[str]]
 
 
-class Place(NamedTuple):
+class RowLines(NamedTuple):
     """A row's lines in both versions. A row about a whole file has none."""
 
     row: int
@@ -31,7 +31,7 @@ class Place(NamedTuple):
 
 class _RowsFile(NamedTuple):
     new_path: str
-    places: Sequence[Place]
+    places: Sequence[RowLines]
     uses: set[bytes]  # the modules that it names
 
 
@@ -54,7 +54,7 @@ class EditsElsewhere:
         self.near: set[int] = set()
 
     def add(
-        self, paths: tuple[str, str], contents: tuple[bytes, bytes], places: Sequence[Place]
+        self, paths: tuple[str, str], contents: tuple[bytes, bytes], places: Sequence[RowLines]
     ) -> FileEdit | None:
         """Take in a file with rows, and return its edit if it has one."""
         times = Counter(_words(contents[1]))
@@ -149,7 +149,7 @@ class EditsElsewhere:
         names = [self._names[module] for module in uses if module != own and module in self._names]
         return names, [self._calls[own]] if own in self._calls else []
 
-    def _reach(self, edit: FileEdit, places: Sequence[Place], outside: Reach) -> None:
+    def _reach(self, edit: FileEdit, places: Sequence[RowLines], outside: Reach) -> None:
         old, new = edit.lines(outside)
         self.reached.update(
             each.row

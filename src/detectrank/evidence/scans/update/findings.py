@@ -22,9 +22,10 @@ from detectrank.methods.matching.same_flaw import same_flaw
 from detectrank.methods.matching.url_pooling import is_same_route
 from detectrank.methods.matching.where.files import lines_apart
 from detectrank.methods.matching.where.index import KeyIndex
+from detectrank.model.draft import DraftRow
 from detectrank.model.key_sheet import CHANGED
 from detectrank.model.notes import Note, Problem
-from detectrank.model.scan import DraftRow, Key, RuleEntry
+from detectrank.model.scan import Key, RuleEntry
 from detectrank.model.triage import AND, entry
 from detectrank.progress import track
 from detectrank.readers.cwes import cwes_in

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
-from detectrank.evidence.scans.update.elsewhere import EditsElsewhere, Place
+from detectrank.evidence.scans.update.elsewhere import EditsElsewhere, RowLines
 from detectrank.evidence.scans.update.rows import KeyRows
 from detectrank.methods.edits.lines import LineMap, lines_of, stripped
 from detectrank.methods.edits.outline import Outline, blocks_of
@@ -64,7 +64,7 @@ def follow(
 
 def _follow_row(
     rows: KeyRows, row: int, file: str | None, edit: LineMap | None, done: Followed
-) -> Place | None:
+) -> RowLines | None:
     """Move a row. Return where it was and is, if its own lines are the same."""
     case = rows.cases[row]
     line, end_line, changed = case.line, case.end_line, False
@@ -83,7 +83,7 @@ def _follow_row(
     if changed or case.package:
         return None
     is_setting = bool(case.resource or case.checks) or not is_program(case.file or "")
-    return Place(row, _span(case.line, case.end_line), _span(line, end_line), is_setting)
+    return RowLines(row, _span(case.line, case.end_line), _span(line, end_line), is_setting)
 
 
 def _span(line: int | None, end_line: int | None) -> range:

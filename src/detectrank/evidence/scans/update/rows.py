@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 
 from msgspec import structs
 
+from detectrank.model.draft import DraftRow
 from detectrank.model.key_sheet import (
     CHANGED,
     OUT_OF_USE,
@@ -14,7 +15,7 @@ from detectrank.model.key_sheet import (
     KeySheet,
     MarkedSheet,
 )
-from detectrank.model.scan import Case, DraftRow
+from detectrank.model.scan import Case
 from detectrank.model.triage import AND
 from detectrank.readers.cwes import cwes_in
 

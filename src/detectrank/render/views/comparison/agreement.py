@@ -2,9 +2,10 @@
 
 from msgspec import structs
 
-from detectrank.model.agreement import Agreement
+from detectrank.model.agreement import ScannerAgreement
+from detectrank.model.draft import DraftRow
 from detectrank.model.evaluation import Evaluation
-from detectrank.model.scan import DraftRow
+from detectrank.model.triage import AND
 from detectrank.render.document import Document, Section, Table, Text, series
 from detectrank.render.numbers import amount, percent
 
@@ -16,7 +17,7 @@ _NO_WINNER = (
 )
 
 
-def document(result: Evaluation, found: Agreement) -> Document:
+def document(result: Evaluation, found: ScannerAgreement) -> Document:
     names = [tool.name for tool in found.tools]
     total, everyone = len(found.rows), "Both" if len(names) == 2 else f"All {len(names)}"
     lead = f"{everyone} tools have {found.by_all:,} of the {total:,} distinct findings."
@@ -60,8 +61,8 @@ def document(result: Evaluation, found: Agreement) -> Document:
     return Document("Agreement between tools", sections, records, f"{series(names)}, with no key")
 
 
-def _differences(found: Agreement) -> Section:
-    everyone = " + ".join(sorted(tool.name for tool in found.tools))
+def _differences(found: ScannerAgreement) -> Section:
+    everyone = AND.join(sorted(tool.name for tool in found.tools))
     rows = sorted((r for r in found.rows if r.found_by != everyone), key=lambda r: r.found_by)
     cells = [(row.found_by, _place(row), _subject(row)) for row in rows[:_MOST_LISTED]]
     blocks: list[Text | Table] = []

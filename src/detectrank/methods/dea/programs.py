@@ -13,7 +13,8 @@ from detectrank.model.arrays import Bools, Floats, Ints
 _BIG_M = 1e100  # the price of an input that a unit does without, and so must its peers
 _IMPROVING = -TOLERANCE / 10  # a reduced cost under this lowers the objective
 _ANY_REDUCED_COST = 1
-_PEERS_PER_ROW = 2  # added to a program at a time
+_PEERS_PER_ROW, _MOST_PEERS = 2, 30  # added to a program at a time
+_SAME_PRICE = TOLERANCE / 100
 _NO_WEIGHT = 1e-12
 
 
@@ -89,13 +90,20 @@ class Programs:
 
     def _generate_columns(self, reference: Ints, candidates: Bools) -> Solutions:
         """Solve, and add the peers with a negative reduced cost, until there are none."""
+        priced, grown = np.zeros_like(self._scales), self._each
         while True:
             optimum = self._optimum()
             duals = optimum.duals.reshape(self._scales.shape)
             duals = np.where(self._technology.is_convexity, duals, np.minimum(duals, 0))
             prices = np.where(self._forbidden, _BIG_M, self._slack_prices)
             prices -= duals * self._scales
-            if not self._add_best_peers(reference, candidates, prices, _IMPROVING):
+            # A program that wanted no peer at its last prices wants none at the same again.
+            moved = (np.abs(prices - priced) > _SAME_PRICE * np.abs(priced)).any(1)
+            moved[grown], priced = True, prices
+            grown = self._add_best_peers(
+                self._each[moved], reference, candidates, prices, _IMPROVING
+            )
+            if not len(grown):
                 solutions = self._solutions(optimum, prices)
                 self.missed |= self._misses(solutions)
                 return solutions
@@ -144,28 +152,27 @@ class Programs:
         candidates = self._add_own_columns(reference)
         equal_prices = self._scales * ~self._technology.is_convexity
         prices = np.where(guessed_prices.any(1, keepdims=True), guessed_prices, equal_prices)
-        self._add_best_peers(
-            reference, candidates, np.where(self._forbidden, _BIG_M, prices), _ANY_REDUCED_COST
-        )
+        prices = np.where(self._forbidden, _BIG_M, prices)
+        self._add_best_peers(self._each, reference, candidates, prices, _ANY_REDUCED_COST)
         return candidates
 
     def _add_best_peers(
-        self, reference: Ints, candidates: Bools, prices: Floats, below: float
-    ) -> bool:
-        """Add to each program the few new peers of least reduced cost; tell if there were any."""
-        reduced_costs = self._technology.reduced_costs(prices, reference)
-        wanted = candidates & (reduced_costs < below)
-        programs = np.flatnonzero(wanted.any(1))
-        if not len(programs):
-            return False
-        reduced_costs = np.where(wanted[programs], reduced_costs[programs], np.inf)
-        few = min(_PEERS_PER_ROW * self._technology.width, len(reference))
-        best = np.sort(np.argpartition(reduced_costs, few - 1)[:, :few])
-        rows, places = np.nonzero(wanted[programs[:, None], best])
-        programs, peers = programs[rows], best[rows, places]
-        candidates[programs, peers] = False
-        self._add_peers(programs, reference[peers])
-        return True
+        self, programs: Ints, reference: Ints, candidates: Bools, prices: Floats, below: float
+    ) -> Ints:
+        """Add to each program the few new peers of least reduced cost. Return those that grew."""
+        reduced_costs = self._technology.reduced_costs(prices[programs], reference)
+        wanted = candidates[programs] & (reduced_costs < below)
+        if not len(grows := np.flatnonzero(wanted.any(1))):
+            return grows
+        liked = np.flatnonzero(wanted.any(0))
+        reduced_costs = np.where(wanted, reduced_costs, np.inf)[grows].take(liked, axis=1)
+        few = min(_PEERS_PER_ROW * self._technology.width, _MOST_PEERS, len(liked))
+        best = liked[np.sort(np.argpartition(reduced_costs, few - 1)[:, :few])]
+        rows, places = np.nonzero(wanted[grows[:, None], best])
+        growing, peers = programs[grows[rows]], best[rows, places]
+        candidates[growing, peers] = False
+        self._add_peers(growing, reference[peers])
+        return programs[grows]
 
     def _add_peers(self, programs: Ints, peers: Ints) -> None:
         points = self._technology.points[peers]

@@ -92,7 +92,7 @@ class Technology:
 
         Prices at which none is negative describe a face of the frontier.
         """
-        points = self.points[units].T
+        points = self.points.take(units, axis=0).T
         magnitudes = np.abs(prices) @ np.abs(points)
         magnitudes += _TINY
         reduced_costs: Floats = prices @ points

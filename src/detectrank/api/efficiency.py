@@ -8,6 +8,7 @@ import numpy as np
 from detectrank import limits
 from detectrank.api.argument_types import type_checked
 from detectrank.api.checks import check_number
+from detectrank.api.signatures import parameters_as_in
 from detectrank.methods.dea import summary
 from detectrank.methods.dea.rating import Model, rate, rate_new, score
 from detectrank.methods.dea.values import describe_tiers, describe_units
@@ -123,6 +124,7 @@ def efficiency(
     )
 
 
+@parameters_as_in(efficiency)
 @type_checked
 def efficiency_scores(
     units: TableInput | None = None,
@@ -136,26 +138,6 @@ def efficiency_scores(
     sheet: str | None = None,
 ) -> Floats:
     """Return the scores of `efficiency` and nothing else, as an array in the order of the rows.
-
-    Parameters
-    ----------
-    units
-        A table with a row for each unit: a path, a data frame, a mapping of columns or a list of
-        records. Leave it out to give `inputs` and `outputs` as arrays.
-    inputs
-        What a unit spends: names of columns or, without `units`, an array with a row for each unit.
-    outputs
-        What a unit achieves, in the same form.
-    less_is_better
-        Outputs to keep low, such as incidents. They are treated as inputs.
-    returns
-        "constant" (CCR) compares units of any size; "variable" (BCC) allows for size.
-    orientation
-        "input" asks how much less a unit could spend; "output", how much more it could achieve.
-    name
-        The column that names the units. By default: name, unit, or the first column.
-    sheet
-        The sheet to read, where a table is a workbook.
 
     Examples
     --------

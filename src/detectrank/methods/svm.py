@@ -1,4 +1,4 @@
-"""Training a support vector machine with scikit-learn's LIBSVM (Chang and Lin, 2011).
+"""Training a support vector machine with scikit-learn's LIBSVM.
 
 `SVC` spends four fifths of its time on a small table in checking its arguments, and a nested
 cross-validation trains a thousand machines. So this calls what `SVC` calls, and a test holds the

@@ -26,7 +26,7 @@ class Faces:
 
     @classmethod
     def of_hull(cls, technology: Technology, units: Ints) -> "Faces":
-        """Return the faces that Qhull finds (Barber, Dobkin and Huhdanpaa, 1996), if it can.
+        """Return the faces that Qhull finds, if it can.
 
         The units and the slacks span a cone. Its faces are those of its cut with a plane.
         """

@@ -9,7 +9,7 @@ from detectrank.model.events import SampleWeights, Scores
 WORTH_A_TALLY = WORTH_A_THREAD  # rows
 _SAMPLE_ROWS = 1 << 14
 _MOST_DISTINCT = _SAMPLE_ROWS // 8
-_MOST_SEEN_ONCE = _SAMPLE_ROWS // 30  # their share estimates that of unseen scores (Good, 1953)
+_MOST_SEEN_ONCE = _SAMPLE_ROWS // 30  # their share estimates that of unseen scores
 _SLOTS_PER_SCORE = 32  # so that few scores share one
 _PIECE_ROWS = 1 << 16
 _MIXER = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio: Knuth's multiplicative hash

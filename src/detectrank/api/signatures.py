@@ -1,10 +1,13 @@
-"""Showing the shared options as keywords of each function that takes them."""
+"""Showing shared parameters, which are described once, in each function that takes them."""
 
 import inspect
 import re
-from typing import Any, get_args
+from collections.abc import Callable
+from typing import Any, TypeVar, get_args
 
 from detectrank.evidence.options import declared
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def spell_out_options(function: Any, collected_in: str) -> None:
@@ -23,6 +26,21 @@ def spell_out_options(function: Any, collected_in: str) -> None:
     hints = {name: hint for name, hint in function.__annotations__.items() if name != collected_in}
     function.__annotations__ = hints | {each.name: each.annotation for each in keywords}
     described = "".join(f"{name}\n    {option.help}\n" for name, (_, option) in options.items())
-    function.__doc__ = re.sub(
-        r"(?=\nExamples\n)", lambda _: described, inspect.getdoc(function) or "", count=1
-    )
+    _put_before_examples(function, described)
+
+
+def parameters_as_in(source: Callable[..., Any]) -> Callable[[F], F]:
+    """Describe a function's parameters as the docstring of `source` does."""
+
+    def described(function: F) -> F:
+        names = "|".join(inspect.signature(function).parameters)
+        found = re.findall(rf"^(?:{names})\n(?:    .*\n)+", inspect.getdoc(source) or "", re.M)
+        _put_before_examples(function, f"\nParameters\n----------\n{''.join(found)}")
+        return function
+
+    return described
+
+
+def _put_before_examples(function: Any, text: str) -> None:
+    docstring = inspect.getdoc(function) or ""
+    function.__doc__ = re.sub(r"(?=\nExamples\n)", lambda _: text, docstring, count=1)

@@ -98,7 +98,7 @@ class Programs:
             prices = np.where(self._forbidden, _BIG_M, self._slack_prices)
             prices -= duals * self._scales
             # A program that wanted no peer at its last prices wants none at the same again.
-            moved = (np.abs(prices - priced) > _SAME_PRICE * np.abs(priced)).any(1)
+            moved = np.asarray((np.abs(prices - priced) > _SAME_PRICE * np.abs(priced)).any(1))
             moved[grown], priced = True, prices
             grown = self._add_best_peers(
                 self._each[moved], reference, candidates, prices, _IMPROVING

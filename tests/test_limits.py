@@ -35,6 +35,12 @@ def text(arguments, content):
     return make
 
 
+def many_scenarios(past):
+    Path("input").write_text(lines("tool,tp,fp,fn", "t{},1,1,1", 10))
+    Path("weights").write_text(lines("scenario,recall", "s{},1", past // 1_000_000 + 1))
+    return "compare input --weights weights --replicates 100000"
+
+
 def sparse_report(past):
     with Path("input").open("wb") as stream:
         stream.write(b'{"version": "2.1.0", "runs": [' + b" " * 4 * limits.MIB)
@@ -174,6 +180,7 @@ INPUTS = {
         "compare input --replicates 100000",
         lambda n: lines("tool,tp,fp,fn", "t{},1,1,1", n // 100_000 + 1),
     ),
+    "RANKED_DRAWS": many_scenarios,
     "REPLICATES": text("compare input --replicates 100001", lambda _: COUNTS),
 }
 

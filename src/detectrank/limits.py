@@ -67,6 +67,7 @@ TIMED_CELLS = Limit(
 INCIDENTS = Limit(20_000, "incidents", "Score a shorter period")
 STREAMS = Limit(20_000, "streams", "Score fewer at a time, or leave the column out")
 REPLICATES = Limit(100_000, "replicates", "Ask for fewer")
+RANKED_DRAWS = Limit(12_000_000, "replicates of all tools in all scenarios", "Ask for fewer")
 DRAWS = Limit(
     3_000_000, "replicates of all tools together", "Ask for fewer, or compare fewer tools"
 )

@@ -91,9 +91,11 @@ def compare(
     loaded = loaded_inputs(inputs, Request(options=options, metrics=metrics, may_lack_key=True))
     if loaded.agreement:
         return _without_key(loaded, loaded.agreement)
-    if intervals:
-        limits.DRAWS.check(replicates * sum(tool.is_counted for tool in loaded.tools))
     scenarios, extra = _priorities(loaded, weights, criteria, options.get("sheet"))
+    if intervals:
+        draws = replicates * sum(tool.is_counted for tool in loaded.tools)
+        limits.DRAWS.check(draws)
+        limits.RANKED_DRAWS.check(draws * len(scenarios))
     how = RankingOptions(
         scenarios=scenarios,
         are_presets=weights is None,

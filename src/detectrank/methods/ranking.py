@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from detectrank.model.scenario import Criterion, Scenario
 from detectrank.model.totals import Totals
 
 _ROUNDING = 1e-12
+_BATCH_SIZE = 20_000
 _WORST_CRITERION = 0.1  # in a product, so that the dearest tool does not score 0
 
 # A merit is one integer with three fields. From the highest: standing, score and tie-break.
@@ -62,6 +64,8 @@ class ScenarioScorer:
 
     def scores(self, counts: Confusion, weights: Floats | None = None) -> Floats:
         """Return the method's scores, with an undefined metric at its worst."""
+        if weights is None and np.ndim(self.base_rate) == 0 and len(parts := _batches(counts)) > 1:
+            return np.concatenate([self.scores(part) for part in parts])
         matrix = np.fmax(self.values(counts), 0)
         return mcdm.scores(matrix, self.weights if weights is None else weights, self.method)
 
@@ -82,6 +86,15 @@ class ScenarioScorer:
         return self.standings
 
 
+def _batches(counts: Confusion) -> list[Confusion]:
+    """Return rows of counts a few at a time, since scoring takes a copy for each criterion."""
+    if counts.tp.ndim != 2 or counts.tp.size <= _BATCH_SIZE or len(counts.tp) == 1:
+        return [counts]
+    step = max(_BATCH_SIZE // counts.tp.shape[1], 1)
+    starts = range(0, len(counts.tp), step)
+    return [counts.map(itemgetter(slice(start, start + step))) for start in starts]
+
+
 def standings(shown: Bools, p_guessing: Floats, is_judged_by_p: Bools, is_informed: Bools) -> Ints:
     """Return what orders tools before their scores do.
 
@@ -95,7 +108,12 @@ def standings(shown: Bools, p_guessing: Floats, is_judged_by_p: Bools, is_inform
 
 def ranks(merit: Ints) -> Ints:
     """Return each tool's place, from 1. Equals share the better place."""
-    places: Ints = 1 + (merit[..., None, :] > merit[..., :, None]).sum(-1)
+    order = (-merit).argsort(-1)
+    in_order = np.take_along_axis(merit, order, -1)
+    is_first_of_equals = np.diff(in_order, prepend=in_order[..., :1] + 1) != 0
+    numbers = is_first_of_equals * np.arange(1, merit.shape[-1] + 1)
+    places = np.empty_like(order)
+    np.put_along_axis(places, order, np.maximum.accumulate(numbers, -1), -1)
     return places
 
 

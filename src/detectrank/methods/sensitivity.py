@@ -10,6 +10,7 @@ from detectrank.methods.ranking import ScenarioScorer, win_shares
 from detectrank.model.arrays import Floats
 
 _WEIGHT_DRAWS = 10_000
+_TOOLS_IN_ONE_BATCH = 10  # with more, the draws are split, so that memory stays level
 _BASE_RATES = np.array(
     [digit / 10**power for power in (5, 4, 3) for digit in range(1, 10)]
     + [percent / 100 for percent in range(1, 100)]
@@ -50,7 +51,8 @@ def shares_of_all_weights(
 ) -> Floats:
     """Return each tool's share of wins over all weights: SMAA (Lahdelma et al., 1998)."""
     weights = generator.dirichlet(np.ones(len(scorer.weights)), _WEIGHT_DRAWS)
-    return win_shares(scorer.merit(counts, weights))
+    batches = np.array_split(weights, 1 + len(counts.tp) // _TOOLS_IN_ONE_BATCH)
+    return win_shares(np.concatenate([scorer.merit(counts, batch) for batch in batches]))
 
 
 def winners_by_base_rate(

@@ -14,7 +14,7 @@ import numpy as np
 from detectrank.methods.counting import known, sampled_classes, totals
 from detectrank.methods.inference.estimated import with_errors
 from detectrank.methods.metrics import Confusion, ratio
-from detectrank.model.arrays import Floats
+from detectrank.model.arrays import Bools, Floats
 from detectrank.model.outcomes import ATTACK, BENIGN, STRAY, OutcomeCounts, RunNoise
 from detectrank.model.verdict import FEWEST_CASES, FEWEST_EVEN_GROUPS, FEWEST_GROUPS
 
@@ -55,25 +55,9 @@ def resample(outcomes: OutcomeCounts, plan: ResamplingPlan) -> Confusion:
     numbers: dict[bytes, int] = {}
     copies = [numbers.setdefault(flags.tobytes(), len(numbers)) for flags in outcomes.flags.T]
     flags = outcomes.flags[:, np.unique(copies, return_index=True)[1]]
-    cells = np.hstack([flags, 1 - flags]).astype(float)
-    # Incidents are few, and tools differ on fewer still: half a case leaves verdicts too sure.
-    added = 0.5 if outcomes.amounts is None else 1.0
-    prior = plan.generator(_PRIOR).standard_gamma(added, (2, plan.replicates, cells.shape[1]))
-    counts = []
-    for kind, total in zip((ATTACK, BENIGN), totals(outcomes), strict=True):
-        draws = _cell_draws(outcomes, kind, cells, plan)
-        draws += prior[kind] * (
-            total.squared_weight_sum / total.weight_sum if total.weight_sum else 1
-        )
-        flagged, passed = np.split(draws, 2, axis=1)
-        if outcomes.knows_tn:
-            further = _for_bursts(outcomes, kind, flags)
-            rate = widened(flagged / (flagged + passed), outcomes, plan, further).clip(0, 1)
-            counts += [rate * total.weight_sum, (1 - rate) * total.weight_sum]
-        else:  # the key lists what was found, so how many cases each class has is luck too
-            can_occur = kind == BENIGN or total.weight_sum > 0
-            counts += [widened(c, outcomes, plan).clip(0) * can_occur for c in (flagged, passed)]
-    tp, fn, fp, tn = counts
+    added = _added_cases(outcomes, flags, plan)
+    tp, fn = _class_draws(outcomes, ATTACK, flags, next(added), plan)
+    fp, tn = _class_draws(outcomes, BENIGN, flags, next(added), plan)
     is_stray = outcomes.kind == STRAY
     if outcomes.groups is not None:  # those in groups were drawn with the benign cases
         is_stray &= ~outcomes.is_in_group
@@ -89,9 +73,38 @@ def resample(outcomes: OutcomeCounts, plan: ResamplingPlan) -> Confusion:
     counts_drawn = known(outcomes, tp, fp, fn, tn)
     if outcomes.amounts is None:
         return as_if_all_marked(counts_drawn, outcomes, plan)
-    priors = prior.reshape(2, plan.replicates, 2, -1)[..., copies]
+    priors = [
+        prior.reshape(plan.replicates, 2, -1)[..., copies]
+        for prior in _added_cases(outcomes, flags, plan)
+    ]
     timely, alarms = (_amount_draws(outcomes, k, priors[k], plan) for k in (ATTACK, BENIGN))
     return replace(counts_drawn, alarms=alarms, timely=np.minimum(timely, tp))
+
+
+def _added_cases(outcomes: OutcomeCounts, flags: Bools, plan: ResamplingPlan) -> Iterator[Floats]:
+    """Yield the prior's weight in each cell and replicate, for one class and then the other."""
+    # Incidents are few, and tools differ on fewer still: half a case leaves verdicts too sure.
+    added = 0.5 if outcomes.amounts is None else 1.0
+    generator = plan.generator(_PRIOR)
+    for _ in (ATTACK, BENIGN):
+        yield generator.standard_gamma(added, (plan.replicates, 2 * flags.shape[1]))
+
+
+def _class_draws(
+    outcomes: OutcomeCounts, kind: int, flags: Bools, prior: Floats, plan: ResamplingPlan
+) -> list[Floats]:
+    """Return how much of one class each column flags in each replicate, and how much it passes."""
+    total = totals(outcomes)[kind]
+    draws = _cell_draws(outcomes, kind, np.hstack([flags, 1 - flags]).astype(float), plan)
+    draws += prior * (total.squared_weight_sum / total.weight_sum if total.weight_sum else 1)
+    flagged, passed = np.split(draws, 2, axis=1)
+    if outcomes.knows_tn:
+        further = _for_bursts(outcomes, kind, flags)
+        rate = widened(flagged / (flagged + passed), outcomes, plan, further).clip(0, 1)
+        return [rate * total.weight_sum, (1 - rate) * total.weight_sum]
+    # The key lists what was found, so how many cases each class has is luck too.
+    can_occur = kind == BENIGN or total.weight_sum > 0
+    return [widened(cell, outcomes, plan).clip(0) * can_occur for cell in (flagged, passed)]
 
 
 def _amount_draws(
@@ -108,7 +121,7 @@ def _amount_draws(
     return sums
 
 
-def _for_bursts(outcomes: OutcomeCounts, kind: int, alarms: Floats) -> Floats | float:
+def _for_bursts(outcomes: OutcomeCounts, kind: int, alarms: Bools | Floats) -> Floats | float:
     """Return by what factor to spread each column's alarms in quiet time, as they come in bursts.
 
     Bursts run from one block into the next, and the largest are rare, so the blocks understate how

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from detectrank.methods.edits.lines import LineMap, Lines, lines_of
+from detectrank.methods.edits.lines import LineMap, LineRange, lines_of
 from detectrank.methods.edits.renames import renamed_files
 
 
@@ -16,27 +16,27 @@ def follow(old, new, first, last=None):
 @pytest.mark.parametrize(
     ("old", "new", "line", "now"),
     [
-        ("a|run(x)|b", "1|2|3|a|run(x)|b", 2, Lines(5, 5, False)),
-        ("a|run(x)|b", "a|1|run(x)|2|b", 2, Lines(3, 3, False)),
-        ("a|run(x)|b", "\ufeffa\r|\trun(x) \r|b\r", 2, Lines(2, 2, False)),
-        ("a|run(x)|b", "a|safe()|b", 2, Lines(2, 2, True)),
-        ("a|run(x, y)|b", "a|check()|log()|run(quote(x), y)|b", 2, Lines(4, 4, True)),
+        ("a|run(x)|b", "1|2|3|a|run(x)|b", 2, LineRange(5, 5, False)),
+        ("a|run(x)|b", "a|1|run(x)|2|b", 2, LineRange(3, 3, False)),
+        ("a|run(x)|b", "\ufeffa\r|\trun(x) \r|b\r", 2, LineRange(2, 2, False)),
+        ("a|run(x)|b", "a|safe()|b", 2, LineRange(2, 2, True)),
+        ("a|run(x, y)|b", "a|check()|log()|run(quote(x), y)|b", 2, LineRange(4, 4, True)),
         ("a|run(x)|b", "a|b", 2, None),
         ("a|run(x)|b", "a|one()|two()|b", 2, None),
         ("run(x)", "", 1, None),
         # The same statement in two functions, of which the first is deleted or moved.
         ("def f|run(x)||def g|run(x)", "def g|run(x)", 2, None),
-        ("def f|run(x)||def g|run(x)", "def g|run(x)", 5, Lines(2, 2, False)),
-        ("def f|run(x)||def g|run(x)", "def g|run(x)||def f|run(x)", 2, Lines(5, 5, False)),
+        ("def f|run(x)||def g|run(x)", "def g|run(x)", 5, LineRange(2, 2, False)),
+        ("def f|run(x)||def g|run(x)", "def g|run(x)||def f|run(x)", 2, LineRange(5, 5, False)),
         # It was fixed, and a new function below has the same statement.
         (
             "def f| run(x)| end||def h",
             "def f| safe()| end||def g| run(x)| end||def h| run(x)",
             2,
-            Lines(6, 6, True),
+            LineRange(6, 6, True),
         ),
         # Alone in another function, it is no longer the code that was judged.
-        ("def f|run(x)|a|b|def g|c|d", "def f|a|b|def g|c|run(x)|d", 2, Lines(6, 6, True)),
+        ("def f|run(x)|a|b|def g|c|d", "def f|a|b|def g|c|run(x)|d", 2, LineRange(6, 6, True)),
     ],
 )
 def test_a_line_is_followed_changed_or_gone(old, new, line, now):
@@ -44,9 +44,9 @@ def test_a_line_is_followed_changed_or_gone(old, new, line, now):
 
 
 def test_a_range_changes_with_any_of_its_lines():
-    assert follow("a|b|c|d", "0|a|b|c|d", 2, 3) == Lines(3, 4, False)
-    assert follow("a|b|c|d", "a|b|check|c|d", 2, 3) == Lines(2, 4, True)
-    assert follow("a|b|c|d", "a|b|d", 2, 3) == Lines(2, 2, True)
+    assert follow("a|b|c|d", "0|a|b|c|d", 2, 3) == LineRange(3, 4, False)
+    assert follow("a|b|c|d", "a|b|check|c|d", 2, 3) == LineRange(2, 4, True)
+    assert follow("a|b|c|d", "a|b|d", 2, 3) == LineRange(2, 2, True)
 
 
 @given(st.lists(st.sampled_from(["keep", "keep", "drop", "add"]), max_size=40))
@@ -57,7 +57,7 @@ def test_each_line_that_is_kept_is_found_where_it_was_put(steps):
     for line, text in enumerate(old, 1):
         found = edit.follow(line, line)
         if text in new:
-            assert found == Lines(new.index(text) + 1, new.index(text) + 1, False)
+            assert found == LineRange(new.index(text) + 1, new.index(text) + 1, False)
         else:
             assert found is None or found.changed
 
@@ -80,7 +80,7 @@ def test_lines_are_followed_in_a_long_file_where_none_occurs_once():
     edit = LineMap(old, new)
     for line in range(51, 3000, 100):
         now = line - 1 - line // 100
-        assert edit.follow(line, line) == Lines(now, now, False)
+        assert edit.follow(line, line) == LineRange(now, now, False)
 
 
 def test_a_file_is_renamed_to_the_one_that_keeps_most_of_it():

@@ -3,7 +3,7 @@ import jsonschema
 import pytest
 
 from detectrank.render.charts import curves
-from detectrank.render.charts.curves import Spot, Trace
+from detectrank.render.charts.curves import RocPoint, Trace
 from detectrank.render.charts.draw import charts_of, specification
 from detectrank.render.charts.parts import labels
 from detectrank.render.charts.theme import LINE_BREAK
@@ -47,7 +47,7 @@ def test_the_indifference_line_costs_what_the_winner_does():
 
 def test_precision_between_far_points_is_not_a_straight_line():
     # Of 20 positives and 2,000 negatives, from 5 caught and 5 false alarms to 10 and 30.
-    curve = [Spot(5 / 2000, 0.25, 0.5), Spot(30 / 2000, 0.5, 0.25)]
+    curve = [RocPoint(5 / 2000, 0.25, 0.5), RocPoint(30 / 2000, 0.5, 0.25)]
     (drawn,) = marks(curves.precision_recall([Trace("a", None, curve)]), "line")
     precision = {round(row["x"], 6): row["y"] for row in drawn}
     assert [precision[recall] for recall in (0.3, 0.35, 0.4, 0.45)] == pytest.approx(

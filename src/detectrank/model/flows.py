@@ -11,6 +11,7 @@ from detectrank.model.arrays import Bools, Ints
 from detectrank.model.events import Coded
 from detectrank.model.times import SECOND
 
+WITH_PORTS = ("tcp", "udp", "sctp")  # for the others, tools put types and codes in the ports
 TOLERANCE = SECOND  # by which an alert may lie outside its flow
 
 # The fates of an alert. One that is on several flows has the first that applies.

@@ -49,10 +49,15 @@ class Cutoffs:
         )
 
     def threshold_of(self, name: str, yes_or_no: bool) -> float | None:
-        """Return a detector's threshold. A shared one outside 0 to 1 is not for predictions."""
+        """Return a detector's threshold. A shared one outside 0 to 1 is not for predictions.
+
+        Predictions always have one: failing any other, the number that stands for an alarm.
+        """
         shared = self.threshold
         if shared is None or (yes_or_no and not 0 <= shared <= 1):
             shared, _ = _entry(self.earlier, name, (None, False))
+        if shared is None and yes_or_no:
+            shared = 0.0 if self.is_lower(name) else 1.0
         return _entry(self.thresholds, name, shared)
 
     def is_for_scores(self, name: str) -> bool:

@@ -132,8 +132,6 @@ def _detector(
     curve = summarise(slices, totals, options)
     grid = _grid(events, name, lower, curve)
     fixed = cutoffs.threshold_of(name, yes_or_no)
-    if yes_or_no and fixed is None:
-        fixed = 0.0 if lower else 1.0
     most_informed = float(flip(curve.most_informed, lower)[0]) + 0.0
     thresholds = (flip(curve.grid.keys, lower) + 0.0).tolist()
     return Detector(

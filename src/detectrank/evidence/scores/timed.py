@@ -120,8 +120,6 @@ def signals_of(
         scores, lower = events.scores[name], cutoffs.is_lower(name)
         yes_or_no = bool(((scores == 0) | (scores == 1)).all())
         fixed = cutoffs.threshold_of(name, yes_or_no)
-        if yes_or_no and fixed is None:
-            fixed = 0.0 if lower else 1.0
         yield Signal(
             name=name,
             origin=origin,

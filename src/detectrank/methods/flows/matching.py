@@ -12,10 +12,9 @@ from detectrank.methods.flows.minutes import Candidate, flows_of
 from detectrank.model import flows as fates
 from detectrank.model.alerts import NO_PORT, Alerts, FiveTuples
 from detectrank.model.arrays import Bools, Ints
-from detectrank.model.flows import TOLERANCE, FlowMatches, Flows
+from detectrank.model.flows import TOLERANCE, WITH_PORTS, FlowMatches, Flows
 from detectrank.model.times import MINUTE
 
-WITH_PORTS = ("tcp", "udp", "sctp")  # for the others, tools put types and codes in the ports
 PORT_BITS = 17
 _ENDS = ("low", "high")
 

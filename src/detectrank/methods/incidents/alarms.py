@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from detectrank.methods.incidents.axis import Axis, spans
+from detectrank.methods.incidents.axis import Axis
 from detectrank.methods.incidents.cases import Cases
 from detectrank.model.arrays import Bools, Ints
 from detectrank.model.signals import TimedRows
@@ -30,8 +30,7 @@ def quiet_rows(table: TimedRows, cases: Cases) -> QuietRows:
     clock, axis = places, cases.axis
     if table.stream and not axis.names and len(rows):  # the incidents concern all streams
         time, streams = table.time[rows], table.stream.codes[rows]
-        first, last = spans(streams, time, streams.max() + 1)
-        axis = Axis.of([], *(np.where(first <= last, edge, 0) for edge in (first, last)))
+        axis = Axis.of_rows(streams, time)
         order = (clock := time + axis.shift[streams]).argsort(kind="stable")
         rows, clock, stretch = rows[order], clock[order], stretch[order]
     reach = np.full(len(rows), cases.timing.merge)

@@ -30,6 +30,12 @@ class Axis:
             raise InputError("the streams span too much time", "Check the years of the times")
         return cls(list(names), first, last, widths.cumsum() - widths - first)
 
+    @classmethod
+    def of_rows(cls, streams: Ints, time: Ints) -> "Axis":
+        """Return an axis that keeps the rows' streams apart, by their numbers and not by name."""
+        first, last = spans(streams, time, streams.max() + 1)
+        return cls.of([], *(np.where(first <= last, edge, 0) for edge in (first, last)))
+
     def streams(self, stream: Coded | None, size: int) -> Ints:
         """Return the number that this axis has for each row's stream."""
         return stream_numbers(self.names, stream, size)

@@ -13,10 +13,14 @@ from detectrank.model.outcomes import ATTACK, BENIGN, OutcomeCounts
 from detectrank.model.points import Setting
 from detectrank.model.times import DAY
 
-Column = tuple[Response, float]  # a tool at a level
+ToolAtLevel = tuple[Response, float]
+
+_LARGEST_CODE = 1 << 48  # beyond it, codes are numbered afresh, so that the next step fits 64 bits
 
 
-def outcomes_of(cases: Cases, columns: Sequence[Column], part: Ints | None = None) -> OutcomeCounts:
+def outcomes_of(
+    cases: Cases, columns: Sequence[ToolAtLevel], part: Ints | None = None
+) -> OutcomeCounts:
     """Return a row for each incident, and for the stretches of one block that are flagged alike.
 
     `subset` is an incident's category or, if it is given, each case's `part`.
@@ -26,7 +30,7 @@ def outcomes_of(cases: Cases, columns: Sequence[Column], part: Ints | None = Non
     if part is not None:
         codes = codes * (part.max() + 1) + part
     for response, own in levels.items():
-        if codes.max() > 1 << 48:
+        if codes.max() > _LARGEST_CODE:
             codes = np.unique(codes, return_inverse=True)[1]
         # A case right on a level has a place of its own, since levels are taken from incidents.
         ascending = np.sort(list(own.values()))
@@ -84,7 +88,7 @@ def _watched_days(cases: Cases, start: Ints, end: Ints) -> Floats:
     return days
 
 
-def _levels_by_tool(columns: Sequence[Column]) -> dict[Response, dict[int, float]]:
+def _levels_by_tool(columns: Sequence[ToolAtLevel]) -> dict[Response, dict[int, float]]:
     levels: dict[Response, dict[int, float]] = {}
     for place, (response, level) in enumerate(columns):
         levels.setdefault(response, {})[place] = level

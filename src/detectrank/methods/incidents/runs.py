@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from detectrank.methods.incidents.axis import Axis, spans, union
+from detectrank.methods.incidents.axis import Axis, union
 from detectrank.methods.incidents.cases import BLOCKS
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.events import Coded
@@ -27,8 +27,7 @@ def incidents_in(
     Rows of one stream and time are one moment, so that their order does not matter.
     """
     streams = stream.codes if stream else np.zeros(len(time), np.int64)
-    first, last = spans(streams, time, streams.max() + 1)
-    axis = Axis.of([], *(np.where(first <= last, edge, 0) for edge in (first, last)))
+    axis = Axis.of_rows(streams, time)
     moments, moment = np.unique(time + axis.shift[streams], return_inverse=True)
     own = axis.stream_at(moments)
     hits = np.flatnonzero(np.bincount(moment, attack, len(moments)))

@@ -21,6 +21,7 @@ from detectrank.model.totals import Total, Totals
 
 _LEVELS = 200
 _LEVELS_NEAR_TARGET = 60
+_ROUNDING = 1e-12  # by which a rate may miss a level and still be on it
 
 
 @dataclass(frozen=True)
@@ -180,9 +181,11 @@ def _at_levels(steps: Steps, totals: Totals, levels: _Levels) -> Ints:
     """Return the first step to reach each recall, and the last to stay within each FPR."""
     recall = steps.tp / totals.attacks.weight_sum
     reach, on_target = (
-        recall.searchsorted(each - 1e-12) for each in (levels.recalls, levels.target_recalls)
+        recall.searchsorted(each - _ROUNDING) for each in (levels.recalls, levels.target_recalls)
     )
-    within = (steps.fp / totals.benign.weight_sum).searchsorted(levels.fprs + 1e-12, "right") - 1
+    within = (steps.fp / totals.benign.weight_sum).searchsorted(
+        levels.fprs + _ROUNDING, "right"
+    ) - 1
     # Later steps may catch more with no more false alarms.
     for_free = steps.fp.searchsorted(steps.fp.take(on_target, mode="clip"), "right") - 1
     found = np.concatenate([reach, on_target, within, for_free])

@@ -2,6 +2,7 @@
 
 import re
 
+from detectrank.model.flows import WITH_PORTS
 from detectrank.readers.input_file import InputFile
 from detectrank.readers.logs.lines import Lines
 from detectrank.readers.logs.rows import Log, Row, split_port
@@ -14,7 +15,7 @@ _END = re.compile(
     r"\[Priority: (\d+)\] *(?:\[AppID: [^]]*\] *)?"
     r"(?:\{(?:PROTO:)?([^}]*)\} *(?:(\S*) +-> *(\S*))?|\[\*\*\] \[Raw pkt: .*|)\s*$"
 )
-_WITH_PORTS = {"TCP", "UDP", "SCTP"}
+_WITH_PORTS = {protocol.upper() for protocol in WITH_PORTS}
 
 
 def read(input_file: InputFile) -> Log:

@@ -20,11 +20,11 @@ def context_columns(roles: ColumnRoles, cells: Cells) -> dict[str, Any]:
     }
 
 
-def detector_columns(roles: ColumnRoles, cells: Cells, first: int = 0) -> dict[str, Any]:
+def detector_columns(roles: ColumnRoles, cells: Cells) -> dict[str, Any]:
     """Return the expressions for the scores. A bad one becomes null."""
     return {
         score_column(position): _score(roles, cells, column)
-        for position, column in enumerate(roles.detectors, first)
+        for position, column in enumerate(roles.detectors)
     }
 
 

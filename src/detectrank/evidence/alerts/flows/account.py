@@ -7,10 +7,18 @@ import polars as pl
 
 from detectrank.errors import InputError, listed, quoted
 from detectrank.methods.flows.cases import categories, groups_of
-from detectrank.methods.flows.matching import WITH_PORTS, same_tuples
+from detectrank.methods.flows.matching import same_tuples
 from detectrank.model.alerts import NO_PORT, FiveTuples
 from detectrank.model.arrays import Bools, Ints
-from detectrank.model.flows import FATES, ON_BENIGN, ON_UNCLEAR, ON_UNLABELLED, FlowMatches, Flows
+from detectrank.model.flows import (
+    FATES,
+    ON_BENIGN,
+    ON_UNCLEAR,
+    ON_UNLABELLED,
+    WITH_PORTS,
+    FlowMatches,
+    Flows,
+)
 from detectrank.model.log_accounts import (
     MOST_LISTED,
     AlertFate,

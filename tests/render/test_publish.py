@@ -96,7 +96,7 @@ def test_the_first_screen_says_who_wins_why_and_which_pair_does_better():
     assert "Semgrep comes first in every scenario" in screen
     assert all(each.scenario in screen for each in sample("scanners").rankings)
     assert "Runner-up: Bandit with all findings catches 18, with 13 false alarms" in screen
-    assert "what Bandit with all findings or Semgrep with all findings flags" in screen
+    assert "either Bandit with all findings or Semgrep with all findings. That catches 25" in screen
 
 
 def test_the_terminal_aligns_wide_letters_and_wraps_only_words():

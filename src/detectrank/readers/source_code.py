@@ -21,7 +21,7 @@ def files_of(cases: Sequence[Case], folder: Path) -> list[Path | None]:
     """Return the real path of each row's file, with every link followed, or None if it has none.
 
     A project's files are in the subfolder of its name, or else in `folder` itself unless another
-    project has the same path.
+    project has the same path. A path may also start with the name of `folder`.
     """
     named = {(case.project, case.file) for case in cases}
     projects = Counter(file for _, file in named)
@@ -30,7 +30,8 @@ def files_of(cases: Sequence[Case], folder: Path) -> list[Path | None]:
         if file:
             roots = [folder / project] if project else []
             roots += [folder] if projects[file] == 1 else []
-            spellings = (normalize(form, file).replace("\\", "/") for form in ("NFC", "NFD"))
+            spellings = [normalize(form, file).replace("\\", "/") for form in ("NFC", "NFD")]
+            spellings += [each.removeprefix(f"{folder.name}/") for each in spellings]
             options = [_real(root / each) for each in dict.fromkeys(spellings) for root in roots]
             there = (each for each in options if is_inside(each, folder) and os.path.isfile(each))  # noqa: PTH113 - never raises
             found[project, file] = next(there, options[0])

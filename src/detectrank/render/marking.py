@@ -50,7 +50,9 @@ def unread_notes(review: Review) -> Iterator[str]:
 def page_written(page: ReviewPage) -> Iterator[str]:
     yield from page.notes
     yield f"Rows to mark: {page.unmarked:,}. Open {page.path} in a browser."
-    masked = f" Lines masked as secrets: {page.masked_lines:,}." if page.masked_lines else ""
+    masked = (
+        f" Lines with a possible secret masked: {page.masked_lines:,}." if page.masked_lines else ""
+    )
     yield f"The page holds source code, so share it only as you would the code.{masked}"
 
 

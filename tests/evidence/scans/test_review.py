@@ -73,6 +73,11 @@ def test_each_project_has_its_own_folder_inside_the_source(review, write):
     ]
 
 
+def test_paths_may_start_with_the_name_of_the_source_folder(review, write):
+    write("code/a.py", "here()\n")
+    assert code_in(review("r,code/a.py,1,89,,x,\n")[1]) == [{"1": "here()"}]
+
+
 def test_a_missing_file_is_one_clear_line(review, write):
     write("code/a.py", "here()\n")
     rows = "one,a.py,1,89,,x,\ntwo,gone.py,1,89,,x,\n"

@@ -40,8 +40,9 @@ def command(
         detectrank.write_draft(result, out)
     to_mark = sum(row.vulnerable is None for row in result.rows)
     advice = (
-        f"Rows to mark: {to_mark:,}. Write true or false in the column 'vulnerable', "
-        f"then give {out or 'the table'} to detectrank compare as --truth."
+        f"Rows to mark: {to_mark:,}. Mark them on a page with detectrank key review, or write "
+        "true or false in the column 'vulnerable'. "
+        f"Then give {out or 'the table'} to detectrank compare as --truth."
     )
     for note in (*result.notes, advice):
         print(one_line(note), file=sys.stderr)

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from detectrank.methods.marking.secrets import (
     MASK,
-    SECRET_NAME,
     masked_line,
     masked_values,
     sets_a_secret,
@@ -30,8 +29,10 @@ _NUMBERED = re.compile(r"([A-Z]?[a-z]+|[A-Z]+)(?:[_-]?\d+)+")
 _FIGURE = re.compile(r"[A-Za-z]{1,2}-?\d{1,3}|\d{1,4}[a-z]{1,3}|\d{1,4}(?:[_-]\d{1,5})+")
 _RUNS = re.compile(f"{_CODE}+|{_STRING}+|{_COMMENT}+")
 _UNBROKEN = re.compile(rf"[\w+/-]{{{SHORTEST},}}", re.ASCII)
+_FEWEST_BYTES = 6
 _BYTES = re.compile(
-    r"(?:(?:\(byte\) ?)?-?\b(?:0x[\da-fA-F]{1,2}|\d{1,3})\b,\s?|'.',\s?|\\x\w\w){6,}+\w*"
+    r"(?:(?:\(byte\) ?)?-?\b(?:0x[\da-fA-F]{1,2}|\d{1,3})\b,\s?|'.',\s?|\\x\w\w)"
+    rf"{{{_FEWEST_BYTES},}}+\w*"
 )
 # An escape, a range or a format, which is no word; or else a word with any number that is tied on.
 _WORDS = re.compile(r"\\\w|%\d*[A-Za-z]\b|a-z|A-Z|0-9|(?P<word>[^\W_]+(?:[@!#$*_-]\d+)*)")
@@ -45,10 +46,9 @@ _IS_NAME = re.compile(
 )
 _IS_KEY = re.compile(r"""["']\s?(?::|=>)""")
 _BEFORE_VALUE = re.compile(r"[:=]\s*$")
-_ABOUT_ACCESS = re.compile(
-    rf"{SECRET_NAME}|key|auth|log.?in|sign|connect|crypt|hmac|salt|bearer|user|admin|root|sql|ldap"
-    r"|ftp|smtp|identified",
-    re.IGNORECASE,
+_ABOUT_ACCESS = re.compile(  # in lower case
+    r"pass|pw|pin\b|secret|token|credential|key|auth|log.?in|sign|connect|crypt|hmac|salt|bearer"
+    r"|user|admin|root|sql|ldap|ftp|smtp|identified"
 )
 
 
@@ -96,20 +96,24 @@ class Masker:
 
     def _masked(self, line: Line) -> str:
         if not line.parts.strip(_CODE):
-            text = line.text
+            text = _UNBROKEN.sub(self._blanked, line.text)
         elif _CODE not in line.parts and sets_a_secret(line.text):
             return masked_line(line.text)
         else:
-            text = re.sub("\0+", MASK, "".join(self._parts(line)))
-        return masked_values(_BYTES.sub(MASK, _UNBROKEN.sub(_unless_random, text)), self._secrets)
+            text = "".join(self._parts(line))
+        if "\0" in text:
+            text = re.sub("\0+", MASK, text)
+        if text.count(",") + text.count("\\") >= _FEWEST_BYTES:
+            text = _BYTES.sub(MASK, text)
+        return masked_values(text, self._secrets)
 
     def _parts(self, line: Line) -> Iterator[str]:
         """Yield a line's code, strings and comments, with a null for each character to mask."""
-        is_wary = bool(_ABOUT_ACCESS.search(f"{line.above} {line.text}"))
-        passes_on = is_wary and _ABOUT_ACCESS.search(f"{line.above} {_QUOTED.sub('', line.text)}")
+        is_wary = _is_about_access(line.above, line.text)
+        takes_secrets = is_wary and _is_about_access(line.above, _QUOTED.sub("", line.text))
         # Before words go, so that no short piece of a token or of a known secret is left.
         text = _UNBROKEN.sub(self._blanked, line.text)
-        text = _QUOTED.sub(lambda found: self._value(found, bool(passes_on)), text)
+        text = _QUOTED.sub(lambda found: self._value(found, takes_secrets), text)
         for run in _RUNS.finditer(line.parts):
             part = text[run.start() : run.end()]
             if run[0][0] != _CODE:
@@ -159,6 +163,10 @@ class Masker:
         return part
 
 
+def _is_about_access(above: str, line: str) -> bool:
+    return bool(_ABOUT_ACCESS.search(f"{above} {line}".lower()))
+
+
 def _is_plain(word: str) -> bool:
     return len(word) > _SHORT and word.isalpha() and (word[1:].islower() or word.isupper())
 
@@ -168,10 +176,6 @@ def _names_something(line: str, start: int, end: int) -> bool:
     if _IS_NAME.search(line, max(start - 30, 0), start):
         return True
     return bool(_IS_KEY.match(line, end)) and line[: start - 1].rstrip()[-1:] in ("", *"{,[(")
-
-
-def _unless_random(found: re.Match[str]) -> str:
-    return MASK if looks_random(found[0]) else found[0]
 
 
 def _is_in(word: str, known: Set[str]) -> bool:

@@ -35,6 +35,10 @@ _VALUES = re.compile(
     r"""|\b(?-i:(gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_live_|A[KS]IA|AIza|eyJ))[\w.-]{16,}""",
     re.IGNORECASE,
 )
+# Each of those holds one of these in lower case, which is far quicker to look for.
+_HINTS = re.compile(
+    "pass|pw|pin|secret|token|credential|key|://|gh._|_pat_|glpat|xox|_live_|a[ks]ia|aiza|eyj"
+)
 _NO_VALUE = re.compile(r"""["']?(?:[{$]|(?:true|false|null|none)\b|var\.)""", re.IGNORECASE)
 _WORD = re.compile(r"[\w+/-]{8,}")
 _KEY_BEGINS, _KEY_ENDS = (re.compile(rf"{end} [A-Z0-9 ]*PRIVATE KEY") for end in ("BEGIN", "END"))
@@ -77,7 +81,8 @@ def secret_words(lines: Iterable[str]) -> set[str]:
 
 def sets_a_secret(line: str) -> bool:
     """Tell a setting such as `password: anything`, unless its value is a flag or lies elsewhere."""
-    return bool((label := _LABEL.match(line)) and not _NO_VALUE.match(line, label.end()))
+    label = _HINTS.search(line.lower()) and _LABEL.match(line)
+    return bool(label and not _NO_VALUE.match(line, label.end()))
 
 
 def masked_line(line: str) -> str:
@@ -90,6 +95,8 @@ def masked_values(line: str, words: Set[str]) -> str:
     """Return any other line without these words, and without what looks like a secret."""
     if words:
         line = _WORD.sub(lambda word: MASK if word[0] in words else word[0], line)
+    if not _HINTS.search(line.lower()):
+        return line
     return _VALUES.sub(lambda found: found[found.lastindex or 0] + MASK, line)
 
 

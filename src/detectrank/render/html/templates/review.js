@@ -48,12 +48,12 @@ function showRow(row) {
   showCode(row);
 }
 
-function codeNotice({ file: number, lines: [first, last] }) {
+function codeNotice({ file: number, shown: [top, bottom], lines: [first] }) {
   const file = setup.files[number];
   if (!file) return "This row is in no file, so there is no code to show.";
   if (file.unread) return file.unread;
   if (first > file.length) return "The file ends before this line: is this the code that was scanned?";
-  if (file.masked.some((line) => !first || (first <= line && line <= last))) {
+  if (file.masked.some((line) => top <= line && line <= bottom)) {
     return "What may be a secret is masked. If you must see it to judge, open the file.";
   }
   return first ? "" : "This row names no line, so here is the start of its file.";

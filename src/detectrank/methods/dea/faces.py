@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from detectrank.methods.dea.solver import TOLERANCE
-from detectrank.methods.dea.technology import Solutions, Technology
+from detectrank.methods.dea.technology import CELLS_AT_ONCE, Solutions, Technology
 from detectrank.model.arrays import Bools, Floats, Ints
 
-_CELLS_AT_ONCE = 1 << 15  # of units by faces: they fit the processor's cache
 _LEAST_PRICE = 1e-14  # as a share of a face's greatest: any less is rounding
 
 
@@ -63,7 +62,7 @@ class Faces:
         """Return for each unit the face that bounds its factor best, and that bound."""
         radial, fixed = technology.radial[units], -technology.fixed[units]
         prices = np.ascontiguousarray(self.prices.T)
-        face, step = np.empty(len(units), np.int64), max(1, _CELLS_AT_ONCE // len(self.prices))
+        face, step = np.empty(len(units), np.int64), max(1, CELLS_AT_ONCE // len(self.prices))
         for start in range(0, len(units), step):
             rows = slice(start, start + step)
             face[rows] = _bounds(fixed[rows] @ prices, radial[rows] @ prices).argmax(1)

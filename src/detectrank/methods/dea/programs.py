@@ -165,11 +165,13 @@ class Programs:
         if not len(grows := np.flatnonzero(wanted.any(1))):
             return grows
         liked = np.flatnonzero(wanted.any(0))
-        reduced_costs = np.where(wanted, reduced_costs, np.inf)[grows].take(liked, axis=1)
+        if len(liked) < len(reference):
+            reduced_costs, wanted = reduced_costs.take(liked, axis=1), wanted.take(liked, axis=1)
+        np.putmask(reduced_costs, ~wanted, np.inf)
         few = min(_PEERS_PER_ROW * self._technology.width, _MOST_PEERS, len(liked))
-        best = liked[np.sort(np.argpartition(reduced_costs, few - 1)[:, :few])]
+        best = np.sort(np.argpartition(reduced_costs, few - 1)[grows, :few])
         rows, places = np.nonzero(wanted[grows[:, None], best])
-        growing, peers = programs[grows[rows]], best[rows, places]
+        growing, peers = programs[grows[rows]], liked[best[rows, places]]
         candidates[growing, peers] = False
         self._add_peers(growing, reference[peers])
         return programs[grows]

@@ -11,6 +11,8 @@ EFFICIENT = 1 - 1e-6  # the least score that counts as 1
 _MATCHED = 1e-12  # the greatest share by which a mix may miss a target
 TIE = 1e-7  # the greatest reduced cost that counts as 0
 _LEAST_EXPANSION = 1e-12  # the least φ that is not 0
+CELLS_AT_ONCE = 1 << 15  # of units by prices: they fit the processor's cache
+_FEWEST_ROWS = 8  # of prices at once, for a fast product
 _TINY = 1e-300  # keeps a divisor above 0
 
 
@@ -93,10 +95,12 @@ class Technology:
         Prices at which none is negative describe a face of the frontier.
         """
         points = self.points.take(units, axis=0).T
-        magnitudes = np.abs(prices) @ np.abs(points)
-        magnitudes += _TINY
         reduced_costs: Floats = prices @ points
-        reduced_costs /= magnitudes
+        sizes, step = np.abs(points), max(_FEWEST_ROWS, CELLS_AT_ONCE // max(len(units), 1))
+        for start in range(0, len(prices), step):
+            magnitudes = np.abs(prices[start : start + step]) @ sizes
+            magnitudes += _TINY
+            reduced_costs[start : start + step] /= magnitudes
         return reduced_costs
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from detectrank.methods.parallel import WORTH_A_THREAD, each
+from detectrank.methods.parallel import each
 from detectrank.model.arrays import Bools, Ints
 from detectrank.model.events import SampleWeights, Scores
 
-WORTH_A_TALLY = WORTH_A_THREAD  # rows
+WORTH_A_TALLY = 500_000  # rows: with fewer, the sample slows distinct scores noticeably
 _SAMPLE_ROWS = 1 << 14
 _MOST_DISTINCT = _SAMPLE_ROWS // 8
 _MOST_SEEN_ONCE = _SAMPLE_ROWS // 30  # their share estimates that of unseen scores

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from detectrank.methods.dea.solver import TOLERANCE
-from detectrank.methods.dea.technology import CELLS_AT_ONCE, Solutions, Technology
+from detectrank.methods.dea.technology import CELLS_AT_ONCE, MATCHED, Solutions, Technology
 from detectrank.model.arrays import Bools, Floats, Ints
 
 _LEAST_PRICE = 1e-14  # as a share of a face's greatest: any less is rounding
@@ -55,7 +54,7 @@ class Faces:
 
     def hold(self, technology: Technology, reference: Ints) -> Bools:
         """Tell for each face that no unit of `reference` lies beyond it."""
-        holds: Bools = technology.reduced_costs(self.prices, reference).min(1) > -TOLERANCE
+        holds: Bools = technology.reduced_costs(self.prices, reference).min(1) > -MATCHED
         return holds
 
     def tightest(self, technology: Technology, units: Ints) -> tuple[Ints, Floats]:

@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from detectrank.methods.dea.precise import solve_precisely
-from detectrank.methods.dea.solver import TOLERANCE, Optimum, accepted, new_model, solve
-from detectrank.methods.dea.technology import TIE, Solutions, Technology
+from detectrank.methods.dea.solver import Optimum, accepted, new_model, solve
+from detectrank.methods.dea.technology import MATCHED, TIE, Solutions, Technology
 from detectrank.methods.metrics import ratio
 from detectrank.model.arrays import Bools, Floats, Ints
 
 _BIG_M = 1e100  # the price of an input that a unit does without, and so must its peers
-_IMPROVING = -TOLERANCE / 10  # a reduced cost under this lowers the objective
+_IMPROVING = -MATCHED / 10  # a reduced cost under this lowers the objective
 _ANY_REDUCED_COST = 1
 _PEERS_PER_ROW, _MOST_PEERS = 2, 30  # added to a program at a time
-_SAME_PRICE = TOLERANCE / 100
+_SAME_PRICE = MATCHED / 10
 _NO_WEIGHT = 1e-12
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from detectrank.errors import InputError
 from detectrank.model.arrays import Floats, Ints
 
-TOLERANCE = 1e-9
+_TOLERANCE = 1e-9
 _OPTIONS: dict[str, float | str] = {
     "output_flag": False,
     "presolve": "off",
@@ -17,8 +17,8 @@ _OPTIONS: dict[str, float | str] = {
     "simplex_scale_strategy": 0,  # none, as the programs come scaled
     "simplex_dual_edge_weight_strategy": 0,  # Dantzig's rule, which needs no setting up
     "simplex_iteration_limit": 200_000,
-    "primal_feasibility_tolerance": TOLERANCE,
-    "dual_feasibility_tolerance": TOLERANCE,
+    "primal_feasibility_tolerance": _TOLERANCE,
+    "dual_feasibility_tolerance": _TOLERANCE,
     "small_matrix_value": 1e-12,
     "large_matrix_value": np.inf,
 }

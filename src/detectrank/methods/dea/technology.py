@@ -8,7 +8,7 @@ import numpy as np
 from detectrank.model.arrays import Bools, Floats, Ints
 
 EFFICIENT = 1 - 1e-6  # the least score that counts as 1
-_MATCHED = 1e-12  # the greatest share by which a mix may miss a target
+MATCHED = 1e-12  # the greatest share by which a mix may miss a target
 TIE = 1e-7  # the greatest reduced cost that counts as 0
 _LEAST_EXPANSION = 1e-12  # the least φ that is not 0
 CELLS_AT_ONCE = 1 << 15  # of units by prices: they fit the processor's cache
@@ -87,7 +87,7 @@ class Technology:
     def reaches(self, mixes: Floats, targets: Floats) -> Bools:
         """Tell for each mix that it is as good as its target in every column."""
         excess = np.where(self.is_convexity, np.abs(mixes - targets), mixes - targets)
-        return np.asarray((excess <= _MATCHED * np.abs(targets)).all(1))
+        return np.asarray((excess <= MATCHED * np.abs(targets)).all(1))
 
     def reduced_costs(self, prices: Floats, units: Ints) -> Floats:
         """Return each unit's reduced cost at each row of dual prices, scaled to -1 to 1.

@@ -57,6 +57,7 @@ def test_every_option_reaches_the_function(cli):
         "by_familiarity": False,
         "replicates": 150,
         "seed": 4,
+        "widened": True,
     }
     assert not cli("weights", FORM, "--no-intervals", "--json").json["scenarios"][0]["intervals"]
 

@@ -78,3 +78,13 @@ def test_only_a_chosen_threshold_gets_the_wider_interval():
 @pytest.mark.parametrize("seed", [986782634, 986782687])
 def test_a_lucky_lack_of_bursts_makes_no_clear_winner(seed):
     assert not simulated.is_clear(simulated.contest(seed, recall=0.6, **UNEVEN))
+
+
+def test_the_interval_of_bursty_alarms_holds_their_long_run_number():
+    random, days, held = np.random.default_rng(0), simulated.DAYS, []
+    for _ in range(500):
+        seconds = simulated.noise(random, 12, is_bursty=True) - simulated.START
+        counts = np.bincount(seconds * 40 // (days * simulated.DAY), minlength=40)[:40]
+        low, high = count_interval(counts.sum(), counts.var(ddof=1) / counts.mean(), 40)
+        held.append(low <= 12 * days <= high)
+    assert np.mean(held) >= 0.95

@@ -7,6 +7,7 @@ import numpy as np
 
 from detectrank.methods.incidents.cases import Cases
 from detectrank.methods.incidents.response import Response
+from detectrank.methods.inference.bootstrap import burst_allowance
 from detectrank.methods.inference.intervals import TAIL, Z_CLEAR, Z, wilson
 from detectrank.model.arrays import Floats, Ints
 from detectrank.model.incidents import IncidentFigures
@@ -66,7 +67,7 @@ def count_interval(count: int, spread: float, blocks: int) -> tuple[float, float
     from scipy.special import gammaincinv, stdtrit
 
     if spread > 1:  # it was estimated, from so many blocks
-        spread *= (stdtrit(blocks - 1, 1 - TAIL) / Z) ** 2
+        spread *= (stdtrit(blocks - 1, 1 - TAIL) / Z * burst_allowance(1 / spread)) ** 2
     low = gammaincinv(count / spread, TAIL) if count else 0.0
     return float(low * spread), float(gammaincinv(count / spread + 1, 1 - TAIL) * spread)
 

@@ -122,17 +122,22 @@ def _amount_draws(
 
 
 def _for_bursts(outcomes: OutcomeCounts, kind: int, alarms: Bools | Floats) -> Floats | float:
-    """Return by what factor to spread each column's alarms in quiet time, as they come in bursts.
-
-    Bursts run from one block into the next, and the largest are rare, so the blocks understate how
-    much they vary. What a Poisson count would vary anyway needs no allowance.
-    """
+    """Return by what factor to spread each column's alarms in the blocks of quiet time."""
     if outcomes.amounts is None or kind != BENIGN:
         return 1.0
     is_quiet = outcomes.kind == BENIGN
     sizes, counts = outcomes.groups @ is_quiet, outcomes.groups @ (alarms * is_quiet[:, None])
     variance = ((counts - np.outer(ratio(sizes, sizes.sum()), counts.sum(0))) ** 2).sum(0)
-    factors: Floats = 1 + _BURSTS * np.fmax(1 - ratio(counts.sum(0), variance), 0)
+    return burst_allowance(ratio(counts.sum(0), variance))
+
+
+def burst_allowance(poisson_share: Floats | float) -> Floats:
+    """Return how much more alarms vary than their blocks show, by the share that is not in bursts.
+
+    Bursts run from one block into the next, and the largest are rare. What a Poisson count would
+    vary anyway needs no allowance.
+    """
+    factors: Floats = 1 + _BURSTS * np.fmax(1 - poisson_share, 0)
     return factors
 
 

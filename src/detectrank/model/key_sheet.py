@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from detectrank.model.scan import Case
 from detectrank.model.triage import mark_of
 
-Cells = dict[str, str]  # by heading; a cell that is not there is empty
+RowCells = dict[str, str]  # by heading; a cell that is not there is empty
 
 # What the column row_status may say.
 CHANGED = "changed"  # its code was edited after it was marked
@@ -30,12 +30,12 @@ class KeySheet:
     """Every row and column of a key, as text."""
 
     columns: list[str]
-    rows: list[Cells]
+    rows: list[RowCells]
     # The user's heading for each of our columns that the key has, such as {"file": "Path"}.
     headings: dict[str, str] = field(default_factory=dict)
     titles: list[list[str]] = field(default_factory=list)  # the rows above the header
     # Comments and totals, by the number of rows that come before them.
-    asides: dict[int, list[Cells]] = field(default_factory=dict)
+    asides: dict[int, list[RowCells]] = field(default_factory=dict)
 
     def heading(self, column: str) -> str:
         """Return what this key calls one of our columns, or would call it."""

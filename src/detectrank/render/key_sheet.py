@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 
-from detectrank.model.key_sheet import Cells, KeySheet
+from detectrank.model.key_sheet import KeySheet, RowCells
 
 _FORMULA = re.compile(r"\s*[-=+@](?![\d.]*$)")  # a signed number is none
 _MAY_HOLD_FORMULA = re.compile(r"\0\s*[-=+@]")
@@ -33,7 +33,7 @@ def _inert(row: list[str]) -> list[str]:
     return [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row]
 
 
-def _with_asides(sheet: KeySheet) -> Iterator[Cells]:
+def _with_asides(sheet: KeySheet) -> Iterator[RowCells]:
     for index, cells in enumerate(sheet.rows):
         yield from sheet.asides.get(index, ())
         yield cells

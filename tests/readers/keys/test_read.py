@@ -7,6 +7,7 @@ from detectrank import InputError
 from detectrank.model.scan import Case
 from detectrank.readers.keys.read import read_key
 from detectrank.readers.source import open_source
+from tests.readers.keys.samples import JULIET
 from tests.scanning import KEY_HEADER, flagged, result, sarif, score
 
 CLEAN = "id,file,line,end_line,cwe,vulnerable\na,src/é.py,3,5,89,true\nb,lib/b.py,,,79,false\n"
@@ -14,10 +15,6 @@ CASES = [
     Case("a", True, "CWE-89", (89,), "src/é.py", 3, 5),
     Case("b", False, "CWE-79", (79,), "lib/b.py"),
 ]
-JULIET = """<container><testcase><file path="CWE89_a.java"/><file path="CWE89_b.java">
-<flaw line="31" name="CWE-089: SQL Injection"/><flaw line="31" name="CWE-089: SQL Injection"/>
-<fix line="60"/></file></testcase><testcase><file path="CWE78_a.java">
-<mixed line="7" name="CWE-078: Command Injection"/></file></testcase></container>"""
 
 
 def key_of(given, group=None):

@@ -2,18 +2,15 @@
 
 import json
 import random
-import re
 
 import pytest
 
-import detectrank
 from detectrank import InputError, limits
-from tests.readers.keys.test_read import JULIET
+from tests.readers.keys.samples import JULIET
+from tests.readers.reports.damage import mutated, outcome
 from tests.readers.reports.samples import KEY, SAMPLES
 from tests.scanning import EXAMPLE, read, result, sarif
 
-ODD = ("null", "[]", "{}", '""', "-1", "1e999", "9" * 30, "true", '"\\u0000"', "[[null]]", '"//["')
-TOKEN = re.compile(r'"[^"]*"|\d+|</?\w+|[\w.]+')
 OWASP = "test name,real vulnerability,cwe,identified by tool\nBenchmarkTest00001,true,89,true\n"
 ENTRY = {"id": "1", "is_vulnerable": True, "file": "a.py", "acceptable_cwes": ["CWE-89"]}
 KEYS = {
@@ -25,26 +22,6 @@ KEYS = {
 }
 REPORTS = {name: sample[0] for name, sample in SAMPLES.items()}
 REPORTS |= {"scorecard": OWASP, "real sarif": (EXAMPLE / "bandit.sarif").read_text()}
-
-
-def mutated(text, pick):
-    token, at = pick.choice(list(TOKEN.finditer(text))), pick.randrange(len(text))
-    return pick.choice(
-        (
-            text[: at + 1].encode(),
-            text[:at].encode() + pick.randbytes(2) + text[at + 1 :].encode(),
-            (text[: token.start()] + text[token.end() :]).encode(),
-            (text[: token.start()] + '"x"' + text[token.end() :]).encode(),
-            *[(text[: token.start()] + pick.choice(ODD) + text[token.end() :]).encode()] * 3,
-        )
-    )
-
-
-def outcome(report, key):
-    try:
-        return detectrank.explain(report, truth=key, complete_key=True).to_json()
-    except InputError as error:
-        return str(error)
 
 
 @pytest.mark.parametrize("name", REPORTS)

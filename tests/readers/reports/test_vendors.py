@@ -7,8 +7,8 @@ import pytest
 
 from detectrank import InputError, limits
 from detectrank.model.scan import Package
+from tests.readers.reports.damage import mutated, outcome
 from tests.readers.reports.samples import KEY
-from tests.readers.reports.test_hostile import mutated, outcome
 from tests.readers.reports.vendor_samples import (
     CHECKMARX_ONE,
     COVERITY,

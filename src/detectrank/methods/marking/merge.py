@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from detectrank.errors import InputError, quoted
-from detectrank.model.key_sheet import Cells, KeySheet, MarkedSheet
+from detectrank.model.key_sheet import KeySheet, MarkedSheet, RowCells
 from detectrank.model.locations import tidy_path
 from detectrank.model.marking import DISPUTE, Agreement, Dispute, place
 from detectrank.model.scan import Case
@@ -92,7 +92,7 @@ def _under_headings(sheet: KeySheet, like: KeySheet) -> KeySheet:
     """Return a sheet whose columns are headed as another's are."""
     renamed = {own: like.headings.get(column, own) for column, own in sheet.headings.items()}
 
-    def moved(rows: list[Cells]) -> list[Cells]:
+    def moved(rows: list[RowCells]) -> list[RowCells]:
         return [{renamed.get(name, name): cell for name, cell in row.items()} for row in rows]
 
     return replace(
@@ -103,7 +103,7 @@ def _under_headings(sheet: KeySheet, like: KeySheet) -> KeySheet:
     )
 
 
-def _joined(own: Cells, other: Cells, fixed: set[str]) -> Cells:
+def _joined(own: RowCells, other: RowCells, fixed: set[str]) -> RowCells:
     """Return one row's cells from both. Where remarks or users' own cells differ, both stay."""
     joined = dict(own)
     for heading, cell in other.items():
@@ -114,10 +114,10 @@ def _joined(own: Cells, other: Cells, fixed: set[str]) -> Cells:
     return joined
 
 
-def _asides(own: KeySheet, other: KeySheet) -> dict[int, list[Cells]]:
+def _asides(own: KeySheet, other: KeySheet) -> dict[int, list[RowCells]]:
     """Return the first sheet's comment rows, with those that only the other has at its end."""
 
-    def text(cells: Cells) -> str:
+    def text(cells: RowCells) -> str:
         return "".join(cells.values())
 
     known = {text(cells) for rows in own.asides.values() for cells in rows}

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from detectrank.methods.matching.policies import Policy
 from detectrank.methods.matching.where.index import KeyIndex
 from detectrank.methods.matching.where.packages import shown_package
-from detectrank.methods.matching.where.places import CROWD, CasesAt, Labels
+from detectrank.methods.matching.where.places import MOST_COMPARED, CasesAt, Labels
 from detectrank.model.evaluation import Miss
 from detectrank.model.explanation import REASON_ORDER, CaseAccount, FindingAccount
 from detectrank.model.matches import Match
@@ -39,7 +39,7 @@ class Surroundings:
         for name, there in sorted(wide.places(wide.projects), key=lambda each: each[1].members[0]):
             namesakes[posixpath.basename(name)].append(there)
         # A name that many files have, such as main.tf, is no sign that one of them was meant.
-        return {name: some for name, some in namesakes.items() if len(some) <= CROWD}
+        return {name: some for name, some in namesakes.items() if len(some) <= MOST_COMPARED}
 
     @cached_property
     def _labels(self) -> Labels:
@@ -73,18 +73,18 @@ class Surroundings:
                         yield at, "other-folder", 0
 
     def _within(self, place: CasesAt, match: Match, seen: set[int]) -> Sequence[int]:
-        """Return the cases near an advisory or a check, without pairing all with all in a crowd.
+        """Return the cases near an advisory or a check, without pairing each with each finding.
 
-        A crowd is gone through once, which `seen` records. After that a finding is compared with
-        the cases that it fits, and with one of the rest.
+        A long list of cases is gone through once, which `seen` records. After that a finding is
+        compared with the cases that it fits, and with one of the rest.
         """
-        crowds = place.crowds(match)
-        if sum(map(len, crowds)) <= CROWD:
+        near_lists = place.near_lists(match)
+        if sum(map(len, near_lists)) <= MOST_COMPARED:
             return place.near(match)
         finding = Finding(package=shown_package(match.location or ""), resource=match.resource)
         found = set(place.fit(finding, match.line, match.accepted, self._labels)[1])
-        for some in crowds:
-            found.update(some[:1] if len(some) > CROWD and id(some) in seen else some)
+        for some in near_lists:
+            found.update(some[:1] if len(some) > MOST_COMPARED and id(some) in seen else some)
             seen.add(id(some))
         return sorted(found)
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 import polars as pl
 
 from detectrank import limits
-from detectrank.model.key_sheet import Cells, KeySheet, MarkedSheet
+from detectrank.model.key_sheet import KeySheet, MarkedSheet, RowCells
 from detectrank.readers import column_names as names
 from detectrank.readers.keys.row_status import joined_rows, shared_marks, statuses_of
 from detectrank.readers.keys.table import ID, cases_of, key_table, marks_of
@@ -53,12 +53,12 @@ def read_sheet(source: Source) -> MarkedSheet:
     return MarkedSheet(sheet, cases, marks, statuses)
 
 
-def _cells(table: InputTable, frame: pl.DataFrame) -> list[Cells]:
+def _cells(table: InputTable, frame: pl.DataFrame) -> list[RowCells]:
     text = pl.selectors.by_name(table.columns).as_expr().cast(pl.String).fill_null("")
     return table.collect(frame.lazy().select(text.str.replace(_GUARDED, "$1"))).to_dicts()
 
 
-def _asides(table: InputTable, first: str) -> dict[int, list[Cells]]:
+def _asides(table: InputTable, first: str) -> dict[int, list[RowCells]]:
     """Return the rows that are no cases, each as a comment: totals would soon no longer add up."""
     if table.with_clutter is None:
         return {}

@@ -7,7 +7,7 @@ import polars as pl
 from detectrank.errors import InputError
 from detectrank.readers import column_names, five_tuples
 from detectrank.readers.input_file import InputFile
-from detectrank.readers.logs.rows import Log, Scale, with_all_columns
+from detectrank.readers.logs.rows import LogRows, Scale, with_all_columns
 from detectrank.readers.tables.cells import named_column
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import find_table
@@ -58,7 +58,7 @@ def _holds_scores(table: InputTable, column: str) -> bool:
     return table.holds_numbers(column) and not (is_text and table.holds(column, _IPV4))
 
 
-def read(input_file: InputFile) -> Log:
+def read(input_file: InputFile) -> LogRows:
     table = table_of_alerts(input_file)
     assert table is not None
     found = {
@@ -71,11 +71,11 @@ def read(input_file: InputFile) -> Log:
     return log_of(table, found, next((each for each in _SCALES if table.find(each)), "severity"))
 
 
-def log_of(table: InputTable, columns: Mapping[str, pl.Expr], scale: Scale = "severity") -> Log:
+def log_of(table: InputTable, columns: Mapping[str, pl.Expr], scale: Scale = "severity") -> LogRows:
     """Return the log whose fields are these columns of a table."""
 
     def error_at(row: int, cause: str, remedy: str) -> InputError:
         return table.error(cause, remedy, row, table.find(*TIME))
 
     rows = with_all_columns(table.collect(table.rows.select(**columns)))
-    return Log(rows=rows, error_at=error_at, scale=scale)
+    return LogRows(rows=rows, error_at=error_at, scale=scale)

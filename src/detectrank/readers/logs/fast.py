@@ -4,8 +4,8 @@ import re
 
 from detectrank.model.flows import WITH_PORTS
 from detectrank.readers.input_file import InputFile
-from detectrank.readers.logs.lines import Lines
-from detectrank.readers.logs.rows import Log, Row, split_port
+from detectrank.readers.logs.lines import LogLines
+from detectrank.readers.logs.rows import LogRows, Row, split_port
 from detectrank.readers.logs.snort_json import with_year_first
 
 _START = re.compile(
@@ -18,8 +18,8 @@ _END = re.compile(
 _WITH_PORTS = {protocol.upper() for protocol in WITH_PORTS}
 
 
-def read(input_file: InputFile) -> Log:
-    lines = Lines(input_file.source)
+def read(input_file: InputFile) -> LogRows:
+    lines = LogLines(input_file.source)
     is_suricata = bool(re.match(r"\s*\d\d/\d\d/\d{4}-", input_file.head))
 
     def parse(line: bytes) -> Row:

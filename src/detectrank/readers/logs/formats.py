@@ -10,7 +10,7 @@ from typing import Any
 
 from detectrank.readers.empty_outputs import is_empty_log
 from detectrank.readers.input_file import InputFile
-from detectrank.readers.logs.rows import Log
+from detectrank.readers.logs.rows import LogRows
 from detectrank.readers.source import Source, cached_per_source
 
 _START = 1 << 16  # characters, within which a log shows what it is
@@ -25,8 +25,8 @@ class LogFormat:
     module: str
     recognises: Callable[[InputFile], object]
 
-    def read(self, source: Source) -> Log:
-        log: Log = import_module(f"{__package__}.{self.module}").read(InputFile(source))
+    def read(self, source: Source) -> LogRows:
+        log: LogRows = import_module(f"{__package__}.{self.module}").read(InputFile(source))
         return log
 
 

@@ -13,7 +13,7 @@ from detectrank import limits
 from detectrank.errors import InputError
 from detectrank.model.notes import Note
 from detectrank.readers.input_file import InputFile
-from detectrank.readers.logs.rows import Log, Row, Scale, frame_of
+from detectrank.readers.logs.rows import LogRows, Row, Scale, frame_of
 from detectrank.readers.source import Source
 from detectrank.readers.times import DateOrder
 
@@ -24,7 +24,7 @@ _AS_WRITTEN = "Remove that line, or use the log as the tool wrote it"
 
 
 @dataclass
-class Lines:
+class LogLines:
     """One file. Its last line may be cut off, as the tool may be writing it."""
 
     source: Source
@@ -54,13 +54,13 @@ class Lines:
             return iter(file.json_lines(shape))
         return self.records(msgspec.json.Decoder(shape, strict=False).decode, holding)
 
-    def log(self, rows: Iterator[Row], scale: Scale, dates: DateOrder | None = None) -> Log:
+    def log(self, rows: Iterator[Row], scale: Scale, dates: DateOrder | None = None) -> LogRows:
         def error_at(row: int, cause: str, remedy: str) -> InputError:
             return self.source.error(cause, remedy, f"alert {row + 1}")
 
         frame = frame_of(rows)
         notes = [Note("log-cut-off", {"file": self.source.name})] if self.is_cut_off else []
-        return Log(rows=frame, error_at=error_at, scale=scale, dates=dates, notes=notes)
+        return LogRows(rows=frame, error_at=error_at, scale=scale, dates=dates, notes=notes)
 
     def _blocks(self) -> Iterator[bytes]:
         """Yield whole lines, and at last what follows the last line break."""

@@ -12,7 +12,7 @@ from detectrank.model.notes import Note
 from detectrank.readers.empty_outputs import is_empty_log
 from detectrank.readers.five_tuples import coded, five_tuples
 from detectrank.readers.logs.formats import log_format
-from detectrank.readers.logs.rows import Log
+from detectrank.readers.logs.rows import LogRows
 from detectrank.readers.logs.severities import floors_of, is_unordered
 from detectrank.readers.source import Source
 from detectrank.readers.tables.cells import tidy
@@ -46,14 +46,14 @@ def read_alerts(files: Sequence[Source], clock: Clock) -> list[Alerts]:
     return sorted(tools, key=lambda each: each.tool)
 
 
-def _read(file: Source) -> Log:
+def _read(file: Source) -> LogRows:
     if (known := log_format(file)) is None:
         raise file.error("not an alert log, as the files beside it are", "Narrow the glob")
     progress.tell(f"Reading {file.name}")
     return known.read(file)
 
 
-def _alerts(log: Log, file: Source) -> Alerts:
+def _alerts(log: LogRows, file: Source) -> Alerts:
     rows, notes = log.rows, list(log.notes)
     severities, streams = coded(rows["severity"]), coded(rows["stream"])
     floors, grade = floors_of(severities, log.scale)

@@ -32,7 +32,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Log:
+class LogRows:
     rows: pl.DataFrame  # the fields of `Row`, as text but for the time
     error_at: ErrorAt
     scale: Scale = "severity"

@@ -1,8 +1,8 @@
 """Snort 3's alert_json, whose fields are those that its configuration lists."""
 
 from detectrank.readers.input_file import InputFile, JsonObject
-from detectrank.readers.logs.lines import Lines
-from detectrank.readers.logs.rows import Log, Row, split_port
+from detectrank.readers.logs.lines import LogLines
+from detectrank.readers.logs.rows import LogRows, Row, split_port
 
 
 class _Alert(JsonObject):
@@ -23,8 +23,8 @@ class _Alert(JsonObject):
     dst_port: int | None = None
 
 
-def read(input_file: InputFile) -> Log:
-    lines = Lines(input_file.source)
+def read(input_file: InputFile) -> LogRows:
+    lines = LogLines(input_file.source)
     return lines.log(map(_row, lines.json(_Alert)), "priority", "month-first")
 
 

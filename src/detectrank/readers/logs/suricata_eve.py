@@ -1,8 +1,8 @@
 """Suricata's eve.json. Most of its records are of flows and protocols, and are never parsed."""
 
 from detectrank.readers.input_file import InputFile, JsonObject
-from detectrank.readers.logs.lines import Lines
-from detectrank.readers.logs.rows import Log, Row
+from detectrank.readers.logs.lines import LogLines
+from detectrank.readers.logs.rows import LogRows, Row
 
 
 class _Alert(JsonObject):
@@ -25,8 +25,8 @@ class _Record(JsonObject):
     host: str | None = None  # the sensor's name
 
 
-def read(input_file: InputFile) -> Log:
-    lines = Lines(input_file.source)
+def read(input_file: InputFile) -> LogRows:
+    lines = LogLines(input_file.source)
     rows = (
         Row(
             each.timestamp,

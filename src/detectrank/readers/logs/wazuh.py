@@ -5,8 +5,8 @@ from typing import Any
 import msgspec
 
 from detectrank.readers.input_file import InputFile, JsonObject
-from detectrank.readers.logs.lines import Lines
-from detectrank.readers.logs.rows import Cell, Log, Row, split_port
+from detectrank.readers.logs.lines import LogLines
+from detectrank.readers.logs.rows import Cell, LogRows, Row, split_port
 
 
 class _Rule(JsonObject):
@@ -40,8 +40,8 @@ class _Alert(JsonObject):
     data: _Data = msgspec.field(default_factory=_Data)
 
 
-def read(input_file: InputFile) -> Log:
-    lines = Lines(input_file.source)
+def read(input_file: InputFile) -> LogRows:
+    lines = LogLines(input_file.source)
     return lines.log(map(_row, lines.json(_Alert)), "level")
 
 

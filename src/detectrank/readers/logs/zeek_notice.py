@@ -5,8 +5,8 @@ import polars as pl
 
 from detectrank.readers.input_file import InputFile, JsonObject
 from detectrank.readers.logs.alerts_table import log_of
-from detectrank.readers.logs.lines import Lines
-from detectrank.readers.logs.rows import Log, Row
+from detectrank.readers.logs.lines import LogLines
+from detectrank.readers.logs.rows import LogRows, Row
 from detectrank.readers.tables.header import has
 from detectrank.readers.tables.read import read_table
 
@@ -35,9 +35,9 @@ class _Notice(JsonObject):
     p: int | None = None
 
 
-def read(input_file: InputFile) -> Log:
+def read(input_file: InputFile) -> LogRows:
     if input_file.opening:
-        lines = Lines(input_file.source)
+        lines = LogLines(input_file.source)
         return lines.log(map(_row, lines.json(_Notice)), "severity")
     table = read_table(input_file.source, has("ts", "note"), "the columns ts and note")
     found = {

@@ -50,7 +50,7 @@ def is_plainly_scores(table: InputTable, column: str) -> bool:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Column:
+class CandidateColumn:
     """A column that may be a detector's."""
 
     table: InputTable

@@ -15,7 +15,7 @@ from detectrank.readers.scores.cells import cells_of, check_filled
 from detectrank.readers.scores.contents import Contents, contents_of
 from detectrank.readers.scores.events import place_of
 from detectrank.readers.scores.held import each_alone, with_columns_held
-from detectrank.readers.scores.kinds import Column, Reason
+from detectrank.readers.scores.kinds import CandidateColumn, Reason
 from detectrank.readers.scores.labels import Labelling
 from detectrank.readers.scores.predictions import Answers
 from detectrank.readers.tables.header import IsHeader, has
@@ -106,7 +106,7 @@ def find_roles(
     for name in candidates:
         reason, answers = settled[name], None
         if name in contents:
-            column = Column(
+            column = CandidateColumn(
                 table=table,
                 cells=cells_of(alone[name]) if name in alone else cells,
                 name=name,

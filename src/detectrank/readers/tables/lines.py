@@ -26,7 +26,7 @@ class Dialect:
 
 
 @dataclass
-class Lines:
+class LineSurvey:
     """What is under a header. Lines are numbered from 1."""
 
     skipped: list[int] = field(default_factory=list)
@@ -37,9 +37,9 @@ class Lines:
 
 def inspect_lines(
     source: Source, content: Content, dialect: Dialect, header: list[str], above: int
-) -> Lines:
+) -> LineSurvey:
     """Return what is under a header that has so many lines above it."""
-    found, first = Lines(), above + 2
+    found, first = LineSurvey(), above + 2
     pattern = clutter.may_be_clutter(header, dialect.separator)
     normalised = list(map(normalise, header))
     for block in _blocks_after(content, above + 1):

@@ -59,7 +59,7 @@ class CasesInFile(CasesAt):
             return super().near(match)
         return sorted({*self.on_line(match.line), *self._resources.of(match.resource or "")})
 
-    def crowds(self, match: Match) -> Sequence[Sequence[int]]:
+    def near_lists(self, match: Match) -> Sequence[Sequence[int]]:
         if not self._resources:
             return (super().near(match),)
         return self.on_line(match.line), self._resources.of(match.resource or "")

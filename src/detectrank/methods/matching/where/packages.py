@@ -46,12 +46,12 @@ class CasesOfPackage(CasesAt):
                 self._by_advisory[name].append(index)
 
     def near(self, match: Match) -> Sequence[int]:
-        return sorted({index for some in self.crowds(match) for index in some})
+        return sorted({index for some in self.near_lists(match) for index in some})
 
-    def crowds(self, match: Match) -> Sequence[Sequence[int]]:
+    def near_lists(self, match: Match) -> Sequence[Sequence[int]]:
         """Look them up by advisory, since a kernel's package may have thousands of cases."""
         own = [some for name in match.accepted if (some := self._by_advisory.get(name))]
-        return [*own, *self.of_any_package.crowds(match)] if self.of_any_package else own
+        return [*own, *self.of_any_package.near_lists(match)] if self.of_any_package else own
 
     def fit(
         self, finding: Finding, line: int | None, accepted: frozenset[Hashable], labels: Labels

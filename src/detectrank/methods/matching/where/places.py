@@ -22,7 +22,7 @@ class LineRule:
 
 Labels = Sequence[Collection[Hashable]]  # what each case of the key is about
 Fit = tuple[str, tuple[int, ...]]  # a finding's fate if it fits no case, and the cases that it fits
-CROWD = 32  # with more cases at one spot than this, a finding is not compared with each
+MOST_COMPARED = 32  # with more cases at one spot than this, a finding is not compared with each
 
 
 class _ByLabel:
@@ -56,7 +56,7 @@ class CasesAt:
         """Return the cases that a finding may have narrowly missed."""
         return self.members if match.line is None else self.on_line(match.line)
 
-    def crowds(self, match: Match) -> Sequence[Sequence[int]]:
+    def near_lists(self, match: Match) -> Sequence[Sequence[int]]:
         """Return the cases of `near` as lists that all findings share, and so at no cost."""
         return (self.members,)
 
@@ -70,7 +70,7 @@ class CasesAt:
         self, some: Sequence[int], accepted: frozenset[Hashable], labels: Labels
     ) -> list[int]:
         """Return those that a finding accepts, of one of the lists of cases that are kept here."""
-        if len(some) <= CROWD:
+        if len(some) <= MOST_COMPARED:
             return [index for index in some if not accepted.isdisjoint(labels[index])]
         known = self._by_label = self._by_label or {}
         if id(some) not in known:

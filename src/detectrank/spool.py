@@ -1,12 +1,12 @@
 """Arrays that wait in a temporary file, which has no name and so is never left behind."""
 
 import weakref
-from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile
 from threading import Lock
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from detectrank.errors import InputError
@@ -47,8 +47,7 @@ class Spool:
                 left = left[size:]
 
 
-@dataclass(frozen=True)
-class Stored:
+class Stored(Struct, frozen=True):
     spool: Spool
     offset: int
     dtype: np.dtype[Any]

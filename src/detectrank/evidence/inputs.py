@@ -4,6 +4,8 @@ from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from msgspec import Struct
+
 from detectrank import progress
 from detectrank.evidence.options import InputOptions
 from detectrank.methods.dataset import Dataset, ToolOutcomes
@@ -40,8 +42,7 @@ class Request:
         )
 
 
-@dataclass(frozen=True)
-class GivenInput:
+class GivenInput(Struct, frozen=True, dict=True):
     name: str | None  # of its tool, if the user gave one
     source: Source
     is_header: IsHeader  # of any kind of evidence, so that a table is looked for only once

@@ -1,16 +1,16 @@
 """How inputs are to be read. Each option is declared here once, for Python and the command line."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypedDict, get_args
+
+from msgspec import Struct
 
 from detectrank.model.arguments import ColumnName, ColumnNames, FilePath, Labels, TableInput
 
 DEFAULT_LABEL = "label"
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(Struct, frozen=True):
     """What the signatures, the docstrings and --help say of an option."""
 
     help: str

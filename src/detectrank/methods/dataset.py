@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from msgspec import Struct
+
 from detectrank.methods.inference.bootstrap import ResamplingPlan
 from detectrank.methods.inference.doubts import Leeway
 from detectrank.methods.inference.guessing import p_guessing
@@ -32,8 +34,7 @@ class Subset(NamedTuple):
     project: str | None = None
 
 
-@dataclass(frozen=True)
-class Choices:
+class Choices(Struct, frozen=True):
     """The settings that a tool may be ranked at, with a column of `outcomes` for each."""
 
     settings: list[Setting]

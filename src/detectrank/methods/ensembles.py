@@ -1,11 +1,12 @@
 """Tools used together: a case is flagged when at least so many of them flag it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 from math import comb
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from detectrank.methods.counting import count
@@ -21,8 +22,7 @@ _REPEATS = 3
 _CELLS_AT_ONCE = 1 << 20
 
 
-@dataclass(frozen=True)
-class Ensemble:
+class Ensemble(Struct, frozen=True):
     members: tuple[int, ...]
     needed: int
 

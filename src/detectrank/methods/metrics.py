@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from detectrank.model.arrays import Floats
@@ -14,8 +15,7 @@ from detectrank.model.names import normalise
 Formula = Callable[["Confusion"], Floats]
 
 
-@dataclass(frozen=True)
-class Metric:
+class Metric(Struct, frozen=True):
     """All that is known of a metric, besides its formula."""
 
     label: str

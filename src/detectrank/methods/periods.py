@@ -1,9 +1,10 @@
 """Cases that have times, counted by calendar period."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.counting import count, group_matrix
 from detectrank.methods.metric_options import MetricOptions
@@ -20,8 +21,7 @@ _UNITS = ("s", "10s", "m", "10m", "h", "6h", "D", "W", "M", "3M", "Y", "10Y", "1
 _TO_MONDAY = np.timedelta64(3, "D")  # NumPy's weeks start on Thursdays
 
 
-@dataclass(frozen=True, kw_only=True)
-class Periods:
+class Periods(Struct, frozen=True, kw_only=True):
     """The calendar periods that have cases, earliest first."""
 
     start: Ints

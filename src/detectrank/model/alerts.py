@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from detectrank.model.arrays import Ints
 from detectrank.model.events import Coded
 from detectrank.model.notes import Note
@@ -12,8 +14,7 @@ ZONES_APART = 26 * HOUR  # the most by which two time zones differ
 NO_PORT = -1
 
 
-@dataclass(frozen=True, kw_only=True)
-class FiveTuples:
+class FiveTuples(Struct, frozen=True, kw_only=True):
     """The protocol and the two ends of each alert or flow. What is not known has the name ""."""
 
     protocol: Coded  # such as tcp

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
 
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from detectrank.model.arrays import Bools, Floats, Ints
@@ -12,8 +13,7 @@ from detectrank.model.arrays import Bools, Floats, Ints
 Scores = NDArray[Any]  # any real type: scores are ranked as they were given
 
 
-@dataclass(frozen=True)
-class SampleWeights:
+class SampleWeights(Struct, frozen=True, dict=True):
     """What rows count for. A row may stand for several events, each with its own weight."""
 
     weight_sum: Floats  # the sum of the events' weights
@@ -31,8 +31,7 @@ class SampleWeights:
         return SampleWeights(self.weight_sum.take(rows), squared_weight_sum)
 
 
-@dataclass(frozen=True)
-class Coded:
+class Coded(Struct, frozen=True):
     """A column of names, as positions in the sorted list of its distinct names."""
 
     names: list[str]

@@ -1,10 +1,10 @@
 """Labelled flows, and what became of a tool's alerts among them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.model.alerts import Alerts, FiveTuples
 from detectrank.model.arrays import Bools, Ints
@@ -29,8 +29,7 @@ ON_ATTACK, ON_BENIGN, ON_UNCLEAR, ON_UNLABELLED = range(4)
 OUTSIDE_PERIOD, OTHER_TIME, NO_FLOW, NO_FIVE_TUPLE = range(4, 8)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Flows:
+class Flows(Struct, frozen=True, kw_only=True):
     """Each array has a place for each flow, in the order of the files."""
 
     name: str
@@ -48,8 +47,7 @@ class Flows:
         return len(self.start)
 
 
-@dataclass(frozen=True, kw_only=True)
-class FlowMatches:
+class FlowMatches(Struct, frozen=True, kw_only=True):
     """One tool's alerts on the flows. The first three arrays list what flags each flow."""
 
     flow: Ints

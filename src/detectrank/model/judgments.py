@@ -1,7 +1,8 @@
 """What a panel said, and the scales that it may have said it on."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from detectrank.model.arrays import Floats
 
@@ -24,8 +25,7 @@ class Topic(NamedTuple):
     meaning: str
 
 
-@dataclass(frozen=True, eq=False)
-class Judgments:
+class Judgments(Struct, frozen=True, eq=False):
     """One scenario's pairwise matrices.
 
     ``ratios[e, i, j]`` is how many times as much criterion i matters as criterion j to expert e,

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from detectrank.model.scan import Case
 from detectrank.model.triage import mark_of
 
@@ -42,8 +44,7 @@ class KeySheet:
         return self.headings.get(column, column)
 
 
-@dataclass(frozen=True)
-class MarkedSheet:
+class MarkedSheet(Struct, frozen=True):
     """A sheet, and what each of its rows means."""
 
     sheet: KeySheet

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec import Struct
+
 from detectrank.model.key_sheet import MarkedSheet
 from detectrank.model.result import Value
 from detectrank.model.scan import Case
@@ -30,16 +32,14 @@ class Excerpts:
     unread: Unread | None = None
 
 
-@dataclass(frozen=True)
-class RowToMark:
+class RowToMark(Struct, frozen=True):
     row: int  # its position in the sheet
     file: int | None = None  # its position in `Review.files`
     first: int = 0  # the lines to show
     last: int = 0
 
 
-@dataclass(frozen=True)
-class Review:
+class Review(Struct, frozen=True):
     """All that the marking page holds. It is the only value with source code in it."""
 
     name: str

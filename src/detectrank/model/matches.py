@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
 
 from detectrank.model.result import Value
 from detectrank.model.scan import FATE_ORDER, LedgerEntry
@@ -39,8 +40,7 @@ class Match(Value, frozen=True, gc=False):
     resource: str | None = None
 
 
-@dataclass(frozen=True)
-class MatchTable:
+class MatchTable(Struct, frozen=True, dict=True):
     """A tool's findings, in the order of its reports."""
 
     rows: Sequence[Match]

@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec import Struct
+
 EMPTY_FILE = "empty-file"  # the problem of a tool that raised nothing, or else crashed
 BY_PLACE = "checks-by-place"  # of one whose flags may be about other faults than the cases
 
@@ -14,8 +16,7 @@ class Note:
     values: Mapping[str, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Doubt:
+class Doubt(Struct, frozen=True):
     """Cases that a tool may have flagged although they count as not flagged, or the reverse."""
 
     cases: Collection[int]  # by their index in the key

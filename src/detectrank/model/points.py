@@ -1,6 +1,6 @@
 """Operating points: what every kind of tool comes down to."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from detectrank.model.arrays import Floats
 
@@ -11,8 +11,7 @@ FLAG_NOTHING = "flag nothing"
 FLAG_EVERYTHING = "flag everything"
 
 
-@dataclass(frozen=True)
-class OperatingPoints:
+class OperatingPoints(Struct, frozen=True):
     """A tool's counts at each of its settings. A count that cannot be known is NaN."""
 
     settings: list[Setting]

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from detectrank.model.arrays import Bools, Floats
 from detectrank.model.matches import MatchTable
 from detectrank.model.notes import Note, Problem
@@ -18,8 +20,7 @@ class RunOutcome(NamedTuple):
     strays: Counter[str | None]  # false alarms that belong to no case, by project
 
 
-@dataclass(frozen=True)
-class ScanRun:
+class ScanRun(Struct, frozen=True):
     """One of several runs of a scanner, on the projects of one report."""
 
     name: str

@@ -5,13 +5,14 @@ Times are whole microseconds since 1970.
 
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.events import Coded
 from detectrank.model.points import Setting
 
 
-@dataclass(frozen=True)
-class Incidents:
+class Incidents(Struct, frozen=True):
     """Windows of time, with both ends included."""
 
     start: Ints
@@ -29,8 +30,7 @@ class Incidents:
         return Incidents(self.start[kept], self.end[kept], names, stream, category)
 
 
-@dataclass(frozen=True, eq=False)
-class TimedRows:
+class TimedRows(Struct, frozen=True, eq=False):
     """The alerts of a log, or the rows that the detectors of one score table share."""
 
     time: Ints

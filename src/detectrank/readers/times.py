@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from detectrank.errors import InputError, quoted
 from detectrank.model.arrays import Bools, Ints
@@ -177,8 +178,7 @@ def are_dates(cells: pl.Series) -> bool:
     return not nameless(cells).str.contains(":").any()
 
 
-@dataclass(frozen=True)
-class _Column:
+class _Column(Struct, frozen=True):
     cells: pl.Series
     error_at: ErrorAt
 

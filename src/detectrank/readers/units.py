@@ -2,11 +2,11 @@
 
 import csv
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank import limits
 from detectrank.errors import InputError, listed, quoted
@@ -23,8 +23,7 @@ Names = str | Sequence[str]
 _LARGEST = 1e100  # leaves room to square a figure, or to multiply it by any weight
 
 
-@dataclass(frozen=True)
-class Units:
+class Units(Struct, frozen=True):
     """`figures` has a row for each name. The columns that are treated as inputs come first."""
 
     names: list[str]

@@ -7,22 +7,22 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
+from msgspec import Struct
+
 DASH = "-"
 
 Mood = Literal["good", "unsure", "bad"]
 Record = dict[str, str | float | bool | None]
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(Struct, frozen=True):
     """A paragraph. A lead gives the answer; a note gives the small print."""
 
     text: str
     tone: Literal["plain", "lead", "note", "warning", "under-lead"] = "plain"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Answer:
+class Answer(Struct, frozen=True, kw_only=True):
     """What to do in one situation, why, and how sure that is. A page shows it as a card."""
 
     situation: str
@@ -48,8 +48,7 @@ class Answer:
             yield Text(line, "under-lead")
 
 
-@dataclass(frozen=True)
-class Legend:
+class Legend(Struct, frozen=True):
     """What the situations of the answers mean. A page has that on each answer's card instead."""
 
     text: str
@@ -70,8 +69,7 @@ class Failed(str):
     """A cell or a paragraph that tells of a failure. A page gives it a colour."""
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     """Formatted cells. The columns in `left` hold words; the others hold figures."""
 
     columns: Sequence[str]
@@ -104,8 +102,7 @@ class Chart:
     build: Callable[[], Any]  # returns a specification
 
 
-@dataclass(frozen=True)
-class Control:
+class Control(Struct, frozen=True):
     """A live part of a page: the template and script called `name`, and the data for them."""
 
     name: Literal["weights", "costs", "cases", "units"]

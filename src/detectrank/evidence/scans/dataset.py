@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import compress
 
 import numpy as np
-from msgspec import structs
+from msgspec import Struct, structs
 
 from detectrank.evidence.scans.estimated import estimate_of
 from detectrank.evidence.scans.repeats import repeats_of, run_noise, saved_runs
@@ -36,8 +36,7 @@ from detectrank.model.scored import ScanSetting, ScoredScan, ScoredScans
 from detectrank.model.totals import Total, Totals
 
 
-@dataclass(frozen=True)
-class KeyCases:
+class KeyCases(Struct, frozen=True, dict=True):
     """The cases of a key as arrays, and what they can tell."""
 
     scored: ScoredScans

@@ -1,12 +1,13 @@
 """Score tables whose rows have times."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, reduce
 from typing import Any
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from detectrank import limits
 from detectrank.errors import InputError
@@ -30,8 +31,7 @@ from detectrank.readers.scores.timestamps import read_timestamps, tells_when
 _AS_ROWS = "If each row is an event of its own, pass --independent-rows"
 
 
-@dataclass(frozen=True)
-class Labelled:
+class Labelled(Struct, frozen=True):
     """A labelled table's scores, with its incidents if its attacks run on."""
 
     scores: ScoreTable

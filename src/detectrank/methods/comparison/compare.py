@@ -1,9 +1,9 @@
 """A whole comparison, from datasets to figures and rankings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from detectrank import progress
 from detectrank.methods import mcdm
@@ -24,8 +24,7 @@ from detectrank.model.notes import Note
 from detectrank.model.scenario import Criterion, Scenario
 
 
-@dataclass(frozen=True, kw_only=True)
-class RankingOptions:
+class RankingOptions(Struct, frozen=True, kw_only=True):
     """How tools are to be ranked."""
 
     scenarios: Sequence[Scenario]
@@ -36,8 +35,7 @@ class RankingOptions:
     with_draws: bool
 
 
-@dataclass(frozen=True, kw_only=True)
-class Comparison:
+class Comparison(Struct, frozen=True, kw_only=True):
     tools: dict[str, Tool]
     rankings: list[Ranking]
     tests: list[PairedTest]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods import parallel
 from detectrank.methods.counting import count, count_by
@@ -21,8 +22,7 @@ from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.points import Setting
 
 
-@dataclass(frozen=True)
-class SettingEstimate:
+class SettingEstimate(Struct, frozen=True):
     """A tool at one setting. Without intervals there are no draws."""
 
     setting: Setting
@@ -42,8 +42,7 @@ class SettingEstimate:
         return self.held_out_draws or self.draws
 
 
-@dataclass(frozen=True, kw_only=True)
-class ResampledTool:
+class ResampledTool(Struct, frozen=True, kw_only=True, dict=True):
     evidence: ToolOutcomes
     outcomes: OutcomeCounts  # its dataset's cases, with this tool as reported in the only column
     subsets: Sequence[Subset]

@@ -1,8 +1,7 @@
 """Faces of a frontier, and the units that each solves with no program of their own."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.dea.technology import CELLS_AT_ONCE, MATCHED, Solutions, Technology
 from detectrank.model.arrays import Bools, Floats, Ints
@@ -10,8 +9,7 @@ from detectrank.model.arrays import Bools, Floats, Ints
 _LEAST_PRICE = 1e-14  # as a share of a face's greatest: any less is rounding
 
 
-@dataclass(frozen=True)
-class Faces:
+class Faces(Struct, frozen=True):
     """For each face: the variables that span it, and the prices at which they cost 0."""
 
     basis: Ints

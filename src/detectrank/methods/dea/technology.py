@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.model.arrays import Bools, Floats, Ints
 
@@ -16,8 +17,7 @@ _FEWEST_ROWS = 8  # of prices at once, for a fast product
 _TINY = 1e-300  # keeps a divisor above 0
 
 
-@dataclass(frozen=True)
-class Technology:
+class Technology(Struct, frozen=True, dict=True):
     """Inputs and negated outputs, so that less is better in every column.
 
     A unit's program finds the least factor t for which some weights λ ≥ 0 give

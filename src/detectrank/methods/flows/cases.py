@@ -3,11 +3,12 @@ attack is drawn whole, and so are the benign flows between two hosts.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from detectrank.methods.counting import MOST_GROUPS, count_outcomes
 from detectrank.methods.inference.targets import group_sizes
@@ -20,8 +21,7 @@ from detectrank.model.times import HOUR
 PAUSE = HOUR  # after which the same kind of attack on or from a host is another attack
 
 
-@dataclass(frozen=True, kw_only=True)
-class FlowCases:
+class FlowCases(Struct, frozen=True, kw_only=True, dict=True):
     """A row for each labelled flow that any tool flags, and then for each set of like others."""
 
     flagged: Ints  # the flows of the first rows, in order

@@ -1,12 +1,12 @@
 """An alert flags each flow with its five-tuple, either way round, whose span holds its time."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, islice
 from operator import itemgetter
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from detectrank.methods.flows.minutes import Candidate, flows_of
 from detectrank.model import flows as fates
@@ -19,8 +19,7 @@ PORT_BITS = 17
 _ENDS = ("low", "high")
 
 
-@dataclass(frozen=True)
-class SameTuples:
+class SameTuples(Struct, frozen=True, dict=True):
     """The pairs of a flow and a five-tuple of the alerts that fit, whatever their times.
 
     Searching a five-tuple's alerts in order of time keeps the work from growing as alerts times

@@ -1,8 +1,7 @@
 """Alerts merged into the alarms that an analyst would work through."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.incidents.axis import Axis
 from detectrank.methods.incidents.cases import Cases
@@ -13,8 +12,7 @@ from detectrank.model.times import HOUR
 _NEXT_ROW = 1.5  # within so many usual steps, a scored row follows on from the last
 
 
-@dataclass(frozen=True)
-class QuietRows:
+class QuietRows(Struct, frozen=True):
     """The rows outside incidents, by their own stream and then by time."""
 
     rows: Ints  # their positions in the table

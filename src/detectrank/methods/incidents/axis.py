@@ -1,9 +1,9 @@
 """All streams end to end on one axis, so that one sorted array serves them all."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.errors import InputError
 from detectrank.model.arrays import Ints
@@ -14,8 +14,7 @@ _BETWEEN_STREAMS = 2 * DAY  # more than any alarm is merged over
 _LONGEST = 2**62
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     """A place is a time plus its stream's shift. An axis without names has one stream."""
 
     names: list[str]

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank import limits
 from detectrank.errors import InputError
@@ -30,8 +31,7 @@ class Timing:
     period: tuple[int, int] | None = None
 
 
-@dataclass(frozen=True)
-class PlacedRows:
+class PlacedRows(Struct, frozen=True):
     """Rows in the order of their places on the axis."""
 
     order: Ints
@@ -46,8 +46,7 @@ class _Quiet(NamedTuple):
     some_lengths: Ints
 
 
-@dataclass(frozen=True, kw_only=True)
-class Cases:
+class Cases(Struct, frozen=True, kw_only=True, dict=True):
     """The incidents in their own order, and then the stretches in the order of the axis.
 
     One case may stand for a run of stretches in which no tool has an alert or a score.

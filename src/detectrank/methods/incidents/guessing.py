@@ -6,9 +6,9 @@ the time nor the stream tells them from the incidents, and the usual test is mad
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.counting import group_matrix
 from detectrank.methods.incidents.axis import union
@@ -34,8 +34,7 @@ _LEFT_OVER = 10  # incidents' worth of weight
 _LIGHT = 0.25  # as a share of the usual weight
 
 
-@dataclass(frozen=True)
-class Controls:
+class Controls(Struct, frozen=True):
     """The incidents, and then the stretches that are like them in time and stream."""
 
     case: Ints
@@ -128,8 +127,7 @@ def _are_left_over(weight: Floats, incidents: float) -> Bools:
     return is_light
 
 
-@dataclass(frozen=True)
-class _Clock:
+class _Clock(Struct, frozen=True):
     """The day, the week or the whole period, as a circle of cells."""
 
     cell: Ints  # of each stretch

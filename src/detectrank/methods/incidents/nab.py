@@ -3,9 +3,8 @@
 Positions are rows within a stream. Each score is at the one threshold that is best for it.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.incidents.cases import Cases
 from detectrank.model.arrays import Floats, Ints
@@ -21,8 +20,7 @@ _PROBATION_SHARE, _LONGEST_PROBATION = 0.15, 750
 _FAR = 3  # window widths, past which a false alarm costs in full
 
 
-@dataclass(frozen=True)
-class Rewards:
+class Rewards(Struct, frozen=True):
     """What flagging each row earns. Rows are positions in the table."""
 
     windows: list[tuple[Ints, Floats]]

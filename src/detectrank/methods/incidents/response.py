@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.incidents.alarms import QuietRows, opens_alarm
 from detectrank.methods.incidents.cases import Cases
@@ -12,8 +13,7 @@ from detectrank.model.arrays import Floats, Ints
 from detectrank.model.signals import Signal
 
 
-@dataclass(frozen=True)
-class Records:
+class Records(Struct, frozen=True):
     """The rows that outdo all before them in their incident: the only ones that can be first."""
 
     incident: Ints

@@ -1,9 +1,9 @@
 """Whether alerts and incidents keep the same time, and which shift would make them."""
 
-from dataclasses import dataclass
 from math import comb
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.model.alerts import ZONES_APART
 from detectrank.model.arrays import Floats, Ints
@@ -16,8 +16,7 @@ _CHANCE = 1e-6  # of a shift fitting so well by luck
 _MOST_INCIDENTS = 200
 
 
-@dataclass(frozen=True)
-class Misfit:
+class Misfit(Struct, frozen=True):
     in_period: int  # how many of the times lie between the first incident and the last
     caught: int
     hours: float | None  # to add to the times

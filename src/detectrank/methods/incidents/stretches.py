@@ -4,10 +4,10 @@ Alarms at random then flag a stretch as often as an incident, however much the i
 length. A stretch's place is computed from its number, so that those with no alert cost nothing.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.model.arrays import Floats, Ints
 
@@ -15,8 +15,7 @@ _GOLDEN = (5**0.5 - 1) / 2
 _MANY = 20_000  # stretches, up to which each is listed by itself
 
 
-@dataclass(frozen=True)
-class QuietClock:
+class QuietClock(Struct, frozen=True, dict=True):
     """A clock that stands still during incidents, so that they cut no stretch short."""
 
     opens: Ints  # of the incidents on the axis, with those that overlap made one

@@ -1,8 +1,7 @@
 """A detector's curve over incidents and stretches, each at its highest score."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.incidents.response import Response
 from detectrank.methods.inference.bootstrap import ResamplingPlan
@@ -22,8 +21,7 @@ _MOSTLY_ON = 0.5
 _FALLEN = 0.8
 
 
-@dataclass(frozen=True)
-class CaseCurve:
+class CaseCurve(Struct, frozen=True):
     summary: RocSummary
     grid: OutcomeCounts
     levels: Floats  # the thresholds to try, strictest first

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import isclose
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.counting import count
 from detectrank.methods.inference.bootstrap import ResamplingPlan, group_count
@@ -28,8 +29,7 @@ class Choice:
     repeats: Confusion
 
 
-@dataclass(frozen=True)
-class Folds:
+class Folds(Struct, frozen=True):
     """Each column's counts on all cases, and within and without each fold of each repeat."""
 
     whole: Confusion

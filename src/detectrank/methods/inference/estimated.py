@@ -1,10 +1,10 @@
 """The doubt that is added where the truth of most cases is estimated from a few marked ones."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.inference.intervals import Z_CLEAR, Z_POWER
 from detectrank.methods.metrics import Confusion
@@ -47,8 +47,7 @@ class Lead(NamedTuple):
     draws: Floats
 
 
-@dataclass(frozen=True)
-class MarkingDoubt:
+class MarkingDoubt(Struct, frozen=True):
     """Draws of the tools' scores, in the last axis, as they could be once every case is marked."""
 
     draws: Floats

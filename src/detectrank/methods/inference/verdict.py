@@ -1,10 +1,10 @@
 """Whether a leader is a clear winner, from the scores of every bootstrap replicate."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import ceil, floor, inf, log10
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.inference.estimated import Lead, MarkingDoubt
 from detectrank.methods.inference.intervals import TAIL, Z_CLEAR, Z_POWER
@@ -15,8 +15,7 @@ _LEAST_GROWTH = 1.25
 _MOST_GROWTH = 30  # nobody gathers more than this many times the data to settle a lead
 
 
-@dataclass(frozen=True, kw_only=True)
-class ResampledScores:
+class ResampledScores(Struct, frozen=True, kw_only=True):
     """Tools in the last axis, and replicates in the first. A greater score is better."""
 
     order: Sequence[int]  # best first
@@ -28,8 +27,7 @@ class ResampledScores:
     marking: MarkingDoubt | None = None  # where more marks could still change the scores
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(Struct, frozen=True):
     outcome: Outcome
     rival: int | None = None
     equals: Sequence[int] = ()  # the tools that are shown to be as good as the leader

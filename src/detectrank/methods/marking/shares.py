@@ -1,9 +1,9 @@
 """Each stratum's share of true rows: its estimate, and draws of what it may really be."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.marking.sample import DraftSample
 from detectrank.methods.metrics import ratio
@@ -15,8 +15,7 @@ _PRIOR_SPREAD = 2.0  # of each coefficient of the regression, in log odds
 _NEWTON_STEPS = 12
 
 
-@dataclass(frozen=True)
-class Shares:
+class Shares(Struct, frozen=True, dict=True):
     """The marks of some strata. `traits` has a row for each, of what may predict its share."""
 
     traits: Floats

@@ -1,9 +1,10 @@
 """One tool's findings against a key: the policy's three parts, applied to give the match table."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from detectrank.methods.matching.policies import Policy
 from detectrank.methods.matching.what import Subject
@@ -28,8 +29,7 @@ class MatchedRuns(NamedTuple):
     rule_map: Sequence[RuleEntry]
 
 
-@dataclass(frozen=True, slots=True)
-class _Alike:
+class _Alike(Struct, frozen=True):
     """What the findings of one rule, grade and subject share."""
 
     rule: str | None

@@ -3,8 +3,9 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
+
+from msgspec import Struct
 
 from detectrank.methods.matching.policies import Policy
 from detectrank.methods.matching.where.index import KeyIndex
@@ -21,8 +22,7 @@ NEAR_LINES = 20
 _CLOSENESS = {reason: place for place, reason in enumerate(REASON_ORDER)}
 
 
-@dataclass(frozen=True)
-class Surroundings:
+class Surroundings(Struct, frozen=True, dict=True):
     """The cases of a key that lie near a finding."""
 
     key: Key

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar
+
+from msgspec import Struct
 
 from detectrank.methods.matching import advisories
 from detectrank.methods.matching.categories import Categories, check_name
@@ -23,8 +24,7 @@ def is_by_place(case: Case, has_categories: bool) -> bool:
     return not (case.cwes or case.advisories or case.checks or is_sorted)
 
 
-@dataclass(frozen=True)
-class ByTopic:
+class ByTopic(Struct, frozen=True):
     """Each case is matched by the most that it says of itself."""
 
     fields: ClassVar[tuple[str, ...]] = ("rule", "cwes", "tags", "aliases", "is_check")

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import ClassVar
+
+from msgspec import Struct
 
 from detectrank.methods.matching.categories import Categories
 from detectrank.methods.matching.cwe import is_weakness, related
@@ -19,20 +20,18 @@ from detectrank.model.scan import BESIDE_CODE, Case, Finding, RuleEntry, ToolRun
 _OWNER = re.compile(r"^(hpe?|microfocus|opentext)")  # which comes before Fortify's own name
 
 
-@dataclass(frozen=True)
-class ToolAdjustment:
+class ToolAdjustment(Struct, frozen=True):
     """How a policy treats one tool's findings."""
 
-    remap: dict[int, int] = field(default_factory=dict)  # one step only
-    also: dict[int, int] = field(default_factory=dict)  # a CWE that stands for another as well
+    remap: dict[int, int] = {}  # one step only
+    also: dict[int, int] = {}  # a CWE that stands for another as well
     dropped: frozenset[str] = frozenset()  # rules
     # In these formats a finding's CWE goes by this table alone, and any other finding is left out.
-    rules: dict[str, int] = field(default_factory=dict)
+    rules: dict[str, int] = {}
     formats: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
-class ByCwe:
+class ByCwe(Struct, frozen=True, kw_only=True):
     """A finding fits a case with which it shares a CWE."""
 
     fields: ClassVar[tuple[str, ...]] = ("rule", "cwes", "listed_cwes", "tags")
@@ -42,9 +41,9 @@ class ByCwe:
     one_finding_each: bool = False  # each CWE is a finding of its own, so none is no finding
     skips_categories: tuple[str, ...] = ()  # formats in which "310 + 327" starts with 327
     already_scored: tuple[str, ...] = ()  # formats to which no tool's adjustment applies
-    also: dict[int, int] = field(default_factory=dict)
-    needed_tags: dict[str, str] = field(default_factory=dict)  # by format
-    tools: dict[str, ToolAdjustment] = field(default_factory=dict)  # by the start of the name
+    also: dict[int, int] = {}
+    needed_tags: dict[str, str] = {}  # by format
+    tools: dict[str, ToolAdjustment] = {}  # by the start of the name
 
     def labels(self, case: Case) -> tuple[int, ...]:
         return case.cwes

@@ -1,9 +1,9 @@
 """The scores of each class in order, most suspicious first."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.parallel import WORTH_A_THREAD, each
 from detectrank.methods.roc.tally import WORTH_A_TALLY, tally
@@ -13,8 +13,7 @@ from detectrank.model.events import SampleWeights, Scores
 _PIECE_ROWS = 1 << 15
 
 
-@dataclass(frozen=True)
-class Ranked:
+class Ranked(Struct, frozen=True, dict=True):
     """One class. Its keys ascend: they are the scores, flipped where high ones are suspicious."""
 
     keys: Scores

@@ -5,11 +5,11 @@ keys, and the ranges are such that a slice fits in memory.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from math import inf
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank import limits, progress
 from detectrank.methods.parallel import each_in_turn, over_parts
@@ -24,8 +24,7 @@ from detectrank.spool import Spool, Stored
 MARKS_IN_A_SLICE = 1024
 
 
-@dataclass(frozen=True)
-class _Run:
+class _Run(Struct, frozen=True):
     keys: Stored
     weights: list[Stored]  # the two sums, or nothing
     stride: int

@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.metrics import ratio
 from detectrank.methods.roc.ranked import Ranked
@@ -51,8 +52,7 @@ class Steps:
         return [getattr(self, field.name) for field in fields(self)]
 
 
-@dataclass(frozen=True)
-class StepBlock:
+class StepBlock(Struct, frozen=True):
     """Steps with their keys, counted in weights and in squared weights."""
 
     keys: Scores

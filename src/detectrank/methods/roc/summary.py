@@ -1,10 +1,10 @@
 """One pass over a detector's steps: its exact figures, and the few points worth keeping."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank import limits
 from detectrank.methods.inference import targets
@@ -24,8 +24,7 @@ _LEVELS_NEAR_TARGET = 60
 _ROUNDING = 1e-12  # by which a rate may miss a level and still be on it
 
 
-@dataclass(frozen=True)
-class _Levels:
+class _Levels(Struct, frozen=True):
     """The rates at which a threshold grid has a step."""
 
     recalls: Floats
@@ -33,8 +32,7 @@ class _Levels:
     target_recalls: Floats
 
 
-@dataclass(frozen=True)
-class RocSummary:
+class RocSummary(Struct, frozen=True):
     """A curve's figures, the corners of its hull, and a threshold grid of steps spread along it.
 
     The grid has every step of a curve with up to 200 attacks. It is placed by rank alone, with no
@@ -65,8 +63,7 @@ class RocSummary:
         return kept.keys[[lead.argmax()]]
 
 
-@dataclass(frozen=True)
-class _Share:
+class _Share(Struct, frozen=True):
     pairs: float
     moments: Floats
     average_precision: float

@@ -1,10 +1,11 @@
 """Whether a tool is worth its price, alone or beside others."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.cost import Costs, without_tool
 from detectrank.methods.counting import count
@@ -56,8 +57,7 @@ def break_even(
     return BreakEven(price, rival, interval)
 
 
-@dataclass(frozen=True)
-class _Columns:
+class _Columns(Struct, frozen=True):
     """Some settings of the tools of one dataset."""
 
     tools: list[Candidate]  # the owner of each column

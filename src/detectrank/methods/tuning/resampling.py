@@ -1,7 +1,9 @@
 """Each tool's recommended setting, cross-validated and resampled."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct
 
 from detectrank.methods.counting import count, totals
 from detectrank.methods.dataset import Dataset
@@ -14,8 +16,7 @@ from detectrank.methods.tuning.choice import Candidate
 from detectrank.model.outcomes import OutcomeCounts
 
 
-@dataclass(frozen=True, kw_only=True)
-class TuningDraws:
+class TuningDraws(Struct, frozen=True, kw_only=True):
     """Draws of a tool's counts. They are paired among tools that share their cases."""
 
     at_setting: Confusion  # these take the setting as given

@@ -1,12 +1,12 @@
 """The order in which to switch a tool's rules off, and the counts at each step of it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.inference.bootstrap import ResamplingPlan
 from detectrank.methods.inference.crossfit import FOLDS, REPEATS, Choice, deal
@@ -23,8 +23,7 @@ TESTED_SHARE = 1 - 1 / _PARTS
 _UNSEEN = 0.5  # cases that each rule is taken to flag beyond those of that one part
 
 
-@dataclass(frozen=True)
-class Split:
+class Split(Struct, frozen=True):
     """The rows that may order the rules, and those that are kept back to test a target on."""
 
     orders: Bools
@@ -44,8 +43,7 @@ class Split:
         return cls(~is_kept_back, tests, float(share), limits_misses)
 
 
-@dataclass(frozen=True)
-class _Patterns:
+class _Patterns(Struct, frozen=True):
     """Rows of one kind that the same rules flag, as one."""
 
     kind: Ints

@@ -1,9 +1,9 @@
 """Which tool wins a tuning, and how sure that is."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec import Struct
 
 from detectrank.methods.inference.doubts import Leeway, decisive_doubt
 from detectrank.methods.inference.estimated import MarkingDoubt
@@ -17,11 +17,10 @@ from detectrank.methods.tuning.resampling import TuningDraws
 from detectrank.model.verdict import Verdict
 
 
-@dataclass(frozen=True)
-class TuningVerdict:
+class TuningVerdict(Struct, frozen=True):
     winners: list[str]
     verdict: Verdict | None  # None where no tool is worth using
-    p_best: dict[str, float] = field(default_factory=dict)
+    p_best: dict[str, float] = {}
 
 
 def winner_of(

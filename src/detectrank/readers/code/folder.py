@@ -3,9 +3,10 @@
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
+
+from msgspec import Struct
 
 from detectrank.errors import InputError
 from detectrank.model.arguments import FilePath
@@ -28,8 +29,7 @@ class Version(Protocol):
     def read(self, paths: Iterable[str]) -> Iterator[bytes]: ...
 
 
-@dataclass(frozen=True)
-class Folder:
+class Folder(Struct, frozen=True):
     label: str
     name: str
     sizes: dict[str, int]

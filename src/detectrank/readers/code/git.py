@@ -3,8 +3,9 @@
 import os
 import subprocess
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from detectrank.errors import InputError, quoted
 from detectrank.model.arguments import FilePath
@@ -14,8 +15,7 @@ _FILES_AT_ONCE = 200
 _LINK = b"120000"
 
 
-@dataclass(frozen=True)
-class Repository:
+class Repository(Struct, frozen=True):
     label: str
     folder: Path  # paths start here, which may be below the repository's top
 
@@ -55,8 +55,7 @@ class Repository:
         return open_folder(self.label, map(os.fsdecode, listed.split(b"\0")[:-1]))
 
 
-@dataclass(frozen=True)
-class Commit:
+class Commit(Struct, frozen=True):
     label: str
     name: str
     sizes: dict[str, int]

@@ -1,9 +1,10 @@
 """The layouts of flow tables. All are read by the names of their columns, but for a few habits."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import polars as pl
+from msgspec import Struct
 
 from detectrank.readers.five_tuples import COLUMNS
 from detectrank.readers.source import Source
@@ -39,8 +40,7 @@ _CIC_DAY = r"^\s*0?([3-7])/0?7/2017 "
 _CIC_AFTERNOON = r"^(2017-07-0\d 0?[1-7]:[\d:]+)\s*$"
 
 
-@dataclass(frozen=True)
-class FlowFormat:
+class FlowFormat(Struct, frozen=True):
     name: str
     description: str
 

@@ -1,12 +1,12 @@
 """Tables of labelled flows to `Flows`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from detectrank import limits
 from detectrank.errors import InputError
@@ -25,8 +25,7 @@ from detectrank.readers.times import Clock, lack_seconds
 _LONGEST = 366 * 24 * 3600  # seconds of a flow
 
 
-@dataclass(frozen=True, kw_only=True)
-class FlowColumns:
+class FlowColumns(Struct, frozen=True, kw_only=True):
     """What the user said of the columns."""
 
     label: str

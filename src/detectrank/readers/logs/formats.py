@@ -4,9 +4,10 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
+
+from msgspec import Struct
 
 from detectrank.readers.empty_outputs import is_empty_log
 from detectrank.readers.input_file import InputFile
@@ -17,8 +18,7 @@ _START = 1 << 16  # characters, within which a log shows what it is
 _FAST = r"\s*{date}-\d\d:\d\d:\d\d\S* .*?\[\*\*\] \[\d+:\d+:\d+\]"
 
 
-@dataclass(frozen=True)
-class LogFormat:
+class LogFormat(Struct, frozen=True):
     name: str
     description: str
     tool: str | None  # that writes it

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 from math import nan
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from detectrank import limits
 from detectrank.errors import InputError, quoted
@@ -41,8 +42,7 @@ class Response(NamedTuple):
     error: Callable[[Pair | None, str, str], InputError]  # at the pair's cell, if it has one
 
 
-@dataclass(frozen=True)
-class Answers:
+class Answers(Struct, frozen=True):
     """Everything that one input says."""
 
     source: Source

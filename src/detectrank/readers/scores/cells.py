@@ -1,12 +1,12 @@
 """A score table's cells as text and as numbers, in the engine that holds them."""
 
-from dataclasses import dataclass
 from functools import partial
 from types import ModuleType
 from typing import Any, Protocol
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from detectrank.readers.tables.cells import named_column, nameless, to_numbers
 from detectrank.readers.tables.table import InputTable
@@ -45,8 +45,7 @@ class Cells(Protocol):
         """Return the rows that have one of these texts in a column."""
 
 
-@dataclass(frozen=True)
-class LocalCells:
+class LocalCells(Struct, frozen=True):
     table: InputTable
     library = pl
 

@@ -1,11 +1,11 @@
 """What the columns of a score table hold, over all their rows. Only counts leave the engine."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from math import inf
 from typing import Any, NamedTuple
 
 import polars as pl
+from msgspec import Struct
 
 from detectrank.readers.scores.cells import Cells, as_label
 
@@ -25,8 +25,7 @@ class Span(NamedTuple):
         return low <= self.least <= self.greatest <= high
 
 
-@dataclass(frozen=True, kw_only=True)
-class Contents:
+class Contents(Struct, frozen=True, kw_only=True):
     rows: int
     filled: int
     numbers: int  # NaN is not among them

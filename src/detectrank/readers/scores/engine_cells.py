@@ -1,11 +1,12 @@
 """The cells of a DuckDB or Spark frame, through Narwhals."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import narwhals as nw
 import polars as pl
+from msgspec import Struct
 
 from detectrank.readers.scores.cells import LocalCells
 from detectrank.readers.scores.engine import fetch
@@ -14,8 +15,7 @@ from detectrank.readers.tables.table import InputTable
 _NUMBER = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"
 
 
-@dataclass(frozen=True)
-class EngineCells:
+class EngineCells(Struct, frozen=True, dict=True):
     table: InputTable
     library = nw
 

@@ -1,10 +1,10 @@
 """Converted rows, or an engine's counts of them, as labelled events."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from detectrank.errors import quoted
 from detectrank.model.arrays import Bools
@@ -13,8 +13,7 @@ from detectrank.readers.scores.labels import plain
 from detectrank.readers.tables.cells import tidy
 
 
-@dataclass(frozen=True)
-class AttackLabels:
+class AttackLabels(Struct, frozen=True):
     """Whether each label, as it is spelled, means attack."""
 
     attacks: Mapping[str, bool]

@@ -6,7 +6,7 @@ Large tables are first split by those hashes into buckets, which wait in a spool
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 from math import ceil
@@ -15,6 +15,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from detectrank import progress
 from detectrank.errors import quoted
@@ -43,8 +44,7 @@ class _Row(NamedTuple):
     id: str | int | None
 
 
-@dataclass(frozen=True)
-class _ById:
+class _ById(Struct, frozen=True):
     id_type: type[pl.DataType]
     buckets: list[Callable[[], pl.DataFrame]]
     empty: list[_Row]  # the first row without an id in each bucket that has one

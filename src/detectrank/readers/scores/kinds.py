@@ -1,10 +1,10 @@
 """Telling a detector's column from the others, by its heading and by all of its cells."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import polars as pl
+from msgspec import Struct
 
 from detectrank.readers.scores import headings
 from detectrank.readers.scores.cells import Cells
@@ -49,8 +49,7 @@ def is_plainly_scores(table: InputTable, column: str) -> bool:
     return bool((finite != finite.floor()).any() and is_free.any()) and not is_confidence
 
 
-@dataclass(frozen=True, kw_only=True)
-class CandidateColumn:
+class CandidateColumn(Struct, frozen=True, kw_only=True):
     """A column that may be a detector's."""
 
     table: InputTable

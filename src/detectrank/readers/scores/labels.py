@@ -1,7 +1,8 @@
 """Which labels mean attack. Where that is not plain, the user is asked."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from detectrank.errors import InputError, listed
 from detectrank.model.names import normalise
@@ -16,8 +17,7 @@ _MISSING = {"nan", "na", "n/a", "<na>", "null"}
 _UNKNOWN = {"unknown", "unlabeled", "unlabelled", "undetermined", "unsure", "unverified", "?"}
 
 
-@dataclass(frozen=True)
-class Labelling:
+class Labelling(Struct, frozen=True):
     """What the user said of the labels."""
 
     positive: tuple[str, ...] = ()

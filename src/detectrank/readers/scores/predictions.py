@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from detectrank.readers.scores.contents import Tally
 from detectrank.readers.scores.labels import plain, usual_meaning
@@ -28,8 +29,7 @@ _STATUS = {"ok", "fail", "failed", "failure"}
 _MOSTLY = 0.9
 
 
-@dataclass(frozen=True)
-class Answers:
+class Answers(Struct, frozen=True):
     """The texts in a column of predictions, as they are spelled."""
 
     alarms: list[str]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from detectrank.methods.roc.tally import WORTH_A_TALLY, tally
 from detectrank.model.arrays import Ints
@@ -24,8 +25,7 @@ _TRIED = 2**15  # rows of a batch, to tell whether counting it would pay
 _MOSTLY = 0.9  # of them are distinct, if five times as many kinds of row are equally likely
 
 
-@dataclass(frozen=True)
-class _Part:
+class _Part(Struct, frozen=True):
     attack: Stored
     scores: dict[str, Stored]
     weights: list[Stored]  # the two sums, or nothing
@@ -33,8 +33,7 @@ class _Part:
     numbers: dict[str, Stored]  # of the categories and groups, as Polars numbered them
 
 
-@dataclass(frozen=True)
-class StoredEvents:
+class StoredEvents(Struct, frozen=True):
     """An `EventStream`."""
 
     stored: list[_Part]

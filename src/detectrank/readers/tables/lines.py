@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
+from msgspec import Struct
 
 from detectrank.model.arrays import Ints
 from detectrank.model.names import normalise
@@ -17,8 +18,7 @@ from detectrank.readers.text import Content, blocks
 _OF_NUMBERS = b"0123456789+-e\r"
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(Struct, frozen=True):
     separator: str
     quote: str | None = '"'
     missing: list[str] | None = None  # what stands for an empty cell

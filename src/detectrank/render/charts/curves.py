@@ -1,10 +1,11 @@
 """Operating points and curves: ROC, precision-recall, DET, and cost against threshold."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from statistics import NormalDist
 from typing import NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from detectrank.methods.roc.precision import benign_per_attack, precision_at
 from detectrank.render.charts.parts import WIDTH, Row, Spec, labels, layer, number, room
@@ -31,8 +32,7 @@ class RocPoint(NamedTuple):
     precision: float | None = None
 
 
-@dataclass(frozen=True)
-class Trace:
+class Trace(Struct, frozen=True):
     """A tool: the point chosen for it, its curve, and settings that no curve passes through."""
 
     name: str

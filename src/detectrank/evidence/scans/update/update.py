@@ -1,10 +1,10 @@
 """The steps of updating a key or importing into one, and the account of what they did."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from detectrank.evidence.options import FindingOptions
 from detectrank.evidence.scans.draft import paths_in, rule_entries
@@ -28,8 +28,7 @@ _LEAST_MOVED = 3
 _BY_CHANCE = 0.01  # the share of rows that may seem moved after the code was followed
 
 
-@dataclass(frozen=True)
-class CodeChange:
+class CodeChange(Struct, frozen=True):
     old: Version
     new: Version
     project: str | None

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Any
 
+from msgspec import Struct
+
 from detectrank.methods.matching.where.files import Files
 from detectrank.methods.matching.where.numbered_tests import NumberedTests
 from detectrank.methods.matching.where.packages import Packages
@@ -36,8 +38,7 @@ class Where:
         return replace(self, lines=replace(self.lines, tolerance=lines))
 
 
-@dataclass(frozen=True)
-class Places:
+class Places(Struct, frozen=True):
     """The places of one run: by the field of a finding, then by what the report has in it."""
 
     by_field: dict[str, dict[Any, Place]]

@@ -6,6 +6,8 @@ from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from msgspec import Struct
+
 from detectrank.model.matches import Match
 from detectrank.model.scan import Case, Finding, Key
 
@@ -82,8 +84,7 @@ class CasesAt:
         return 0
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Place:
+class Place(Struct, frozen=True, eq=False):
     """A path or URL of a report, as a result may show it, and the key's cases there."""
 
     shown: str | None

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from msgspec import structs
 
 from detectrank.methods.counting import count
 from detectrank.methods.inference import bootstrap
@@ -85,7 +86,7 @@ def test_stopping_at_the_first_clear_verdict_seldom_names_one_of_two_equal_tools
                 has_enough_cases=[True, True],
                 marking=MarkingDoubt.of(tools, lambda each: each.f1),
             )
-            yield [decide(c).outcome == "clear" for c in (contest, replace(contest, marking=None))]
+            yield [decide(c).outcome == "clear" for c in (contest, structs.replace(contest, marking=None))]
 
     wrong, if_unguarded = np.mean(
         [np.any(list(clear_at_each_look(seed)), 0) for seed in range(80)], 0

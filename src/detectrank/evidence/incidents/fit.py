@@ -1,9 +1,9 @@
 """Whether logs and score tables are about the same time and streams as the incidents."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
 import numpy as np
+from msgspec.structs import asdict
 
 from detectrank.errors import InputError
 from detectrank.methods.incidents.axis import stream_names, stream_numbers

@@ -86,7 +86,10 @@ def test_stopping_at_the_first_clear_verdict_seldom_names_one_of_two_equal_tools
                 has_enough_cases=[True, True],
                 marking=MarkingDoubt.of(tools, lambda each: each.f1),
             )
-            yield [decide(c).outcome == "clear" for c in (contest, structs.replace(contest, marking=None))]
+            yield [
+                decide(c).outcome == "clear"
+                for c in (contest, structs.replace(contest, marking=None))
+            ]
 
     wrong, if_unguarded = np.mean(
         [np.any(list(clear_at_each_look(seed)), 0) for seed in range(80)], 0

@@ -57,6 +57,7 @@ class OutcomeCounts:
     # or a stretch's false alarms.
     amounts: Floats | None = None
     estimated: EstimatedTruth | None = None
+    has_bursts: bool = False  # a few of the groups may hold most of the alarms
 
     def only(self, columns: list[int] | slice) -> "OutcomeCounts":
         amounts = None if self.amounts is None else self.amounts[:, columns]

@@ -125,6 +125,13 @@ def test_one_large_scan_does_not_make_a_clear_winner(flows):
     assert by_flow.rankings[0].verdict.outcome == "clear"
 
 
+def test_luck_with_a_few_large_groups_makes_no_clear_winner():
+    draw = np.random.default_rng((511456392, 60))
+    flows = simulated.traffic(draw, 60)
+    logs = {name: simulated.by_unit(draw, flows, 0.7, 0.1) for name in "ab"}
+    assert {r.verdict.outcome for r in detectrank.compare(logs, truth=flows).rankings} == {"close"}
+
+
 def test_half_of_a_few_attacks_with_no_false_alarm_beats_guessing():
     flows = simulated.traffic(np.random.default_rng(0), 8)
     log = simulated.alerts_on(flows, pl.col("unit") < 4)

@@ -47,7 +47,7 @@ class FlowCases(Struct, frozen=True, kw_only=True, dict=True):
         category = None if self.category is None else self.category[rows]
         flags, weights = [column[rows] for column in columns], SampleWeights(sizes, sizes)
         outcomes = count_outcomes(self.attack[rows], flags, weights, category, group)
-        return replace(outcomes, group_total=int(self.group.max()) + 1)
+        return replace(outcomes, group_total=int(self.group.max()) + 1, has_bursts=True)
 
     @cached_property
     def _merged(self) -> tuple[Ints, Floats, Ints]:

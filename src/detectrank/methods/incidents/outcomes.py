@@ -61,6 +61,7 @@ def outcomes_of(
         group_total=int(cases.episode.max()) + 1,
         place=reached.max() - reached[example] if is_curve else None,
         amounts=amounts,
+        has_bursts=True,
     )
 
 

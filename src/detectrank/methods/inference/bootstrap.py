@@ -19,7 +19,7 @@ from detectrank.model.outcomes import ATTACK, BENIGN, STRAY, OutcomeCounts, RunN
 from detectrank.model.verdict import FEWEST_CASES, FEWEST_EVEN_GROUPS, FEWEST_GROUPS
 
 _BATCH = 40
-_BURSTS = 0.25  # set by simulation
+_BURSTS = {ATTACK: 0.1, BENIGN: 0.25}  # set by simulation
 _ROUNDING = 1e-9  # in an effective number of cases or groups
 _MOST_DRAWN_ROWS = 3000
 _ROWS, _PRIOR, _GROUPS, _WIDENING, _STRAYS, _RUNS, _MARKS = range(7)
@@ -122,22 +122,22 @@ def _amount_draws(
 
 
 def _for_bursts(outcomes: OutcomeCounts, kind: int, alarms: Bools | Floats) -> Floats | float:
-    """Return by what factor to spread each column's alarms in the blocks of quiet time."""
-    if outcomes.amounts is None or kind != BENIGN:
+    """Return by what factor to spread each column's alarms in a class, if they come in bursts."""
+    if not outcomes.has_bursts:
         return 1.0
-    is_quiet = outcomes.kind == BENIGN
-    sizes, counts = outcomes.groups @ is_quiet, outcomes.groups @ (alarms * is_quiet[:, None])
+    is_own = outcomes.kind == kind
+    sizes, counts = outcomes.groups @ is_own, outcomes.groups @ (alarms * is_own[:, None])
     variance = ((counts - np.outer(ratio(sizes, sizes.sum()), counts.sum(0))) ** 2).sum(0)
-    return burst_allowance(ratio(counts.sum(0), variance))
+    return burst_allowance(ratio(counts.sum(0), variance), kind)
 
 
-def burst_allowance(poisson_share: Floats | float) -> Floats:
-    """Return how much more alarms vary than their blocks show, by the share that is not in bursts.
+def burst_allowance(poisson_share: Floats | float, kind: int = BENIGN) -> Floats:
+    """Return how much more alarms vary than their groups show, by the share that is not in bursts.
 
-    Bursts run from one block into the next, and the largest are rare. What a Poisson count would
+    The largest bursts are rare, and may run into the next group. What a Poisson count would
     vary anyway needs no allowance.
     """
-    factors: Floats = 1 + _BURSTS * np.fmax(1 - poisson_share, 0)
+    factors: Floats = 1 + _BURSTS[kind] * np.fmax(1 - poisson_share, 0)
     return factors
 
 

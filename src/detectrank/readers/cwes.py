@@ -13,9 +13,11 @@ _LEADING = re.compile(r"\s*(\d{1,9})(?:\.0+\s*$|\s*[:(-]|\s+[A-Za-z])")
 
 def cwes_in(value: object) -> tuple[int, ...]:
     """Return the CWEs of a field that is meant for them: 89, "CWE-89: title", "78, 88", a list."""
+    if isinstance(value, str):
+        return _in_field(value)
     if isinstance(value, (list, tuple)):
-        if len(value) == 1:
-            return cwes_in(value[0])
+        if len(value) <= 1:
+            return cwes_in(value[0]) if value else ()
         return tuple(dict.fromkeys(cwe for each in value for cwe in cwes_in(each)))
     if isinstance(value, dict):
         return cwes_in(value.get("id") or value.get("ID"))

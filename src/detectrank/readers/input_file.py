@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import IO, Any, NamedTuple, TypeVar
 from xml.parsers import expat
 
@@ -225,7 +225,12 @@ class InputFile:
 
 def line_number(value: object) -> int | None:
     """Return the first line of 12, "12" or "12-14". Tools write 0 or -1 for none."""
-    digits = _DIGITS.match(str(value))
+    return _first_line(str(value))
+
+
+@lru_cache(maxsize=1 << 14)
+def _first_line(text: str) -> int | None:
+    digits = _DIGITS.match(text)
     return int(digits[1]) or None if digits else None
 
 

@@ -3,8 +3,10 @@
 import codecs
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import islice
 from math import inf
 from pathlib import Path
+from typing import IO
 
 from detectrank import limits
 from detectrank.readers.source import Source, cached_per_source
@@ -39,9 +41,18 @@ def head_text(source: Source) -> str:
 
 def blocks(content: Content, size: int = _BLOCK_BYTES) -> Iterator[bytes]:
     """Yield the content in whole lines, about `size` bytes at a time, with no byte-order mark."""
-    with content.open("rb") if isinstance(content, Path) else BytesIO(content) as stream:
+    with _opened(content) as stream:
         while block := stream.read(size):
             yield (block + stream.readline()).removeprefix(codecs.BOM_UTF8)
+
+
+def first_lines(content: Content, count: int) -> bytes:
+    with _opened(content) as stream:
+        return b"".join(islice(stream, count))
+
+
+def _opened(content: Content) -> IO[bytes]:
+    return content.open("rb") if isinstance(content, Path) else BytesIO(content)
 
 
 def _is_plain(block: bytes) -> bool:

@@ -1,19 +1,26 @@
 """Tests of whether two tools differ on the same cases."""
 
+from functools import cache
 from math import erfc, sqrt
 
 import numpy as np
 
+from detectrank.methods.inference.binomial import lower_tails
 from detectrank.model.arrays import Floats
 
 
 def mcnemar(only_first: Floats, only_second: Floats) -> Floats:
     """Return McNemar's (1947) exact two-sided p-values, from the cases just one tool got right."""
-    from scipy.special import betainc
 
-    fewer, more = np.minimum(only_first, only_second), np.maximum(only_first, only_second)
-    lower_tail = betainc(np.maximum(more, 1), fewer + 1, 0.5)
-    return np.where(fewer == more, 1.0, np.minimum(1.0, 2 * lower_tail))
+    @cache
+    def p_value(fewer: int, more: int) -> float:
+        if fewer == more:
+            return 1.0
+        return min(1.0, 2 * float(lower_tails(fewer, fewer + more, 0.5)[1][-1]))
+
+    counts = np.sort([only_first, only_second], axis=0).round().astype(int)
+    p_values: Floats = np.vectorize(p_value, [float])(*counts)
+    return p_values
 
 
 def z_test(difference: float, variance: float) -> tuple[float | None, float]:

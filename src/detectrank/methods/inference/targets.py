@@ -10,12 +10,13 @@ from math import ceil
 import numpy as np
 from numpy.typing import ArrayLike
 
+from detectrank.methods.inference.binomial import lower_tails
 from detectrank.model.arrays import Bools, Floats, Ints
 from detectrank.model.events import SampleWeights
 from detectrank.model.totals import Total
 
 _ROUNDING = 1e-12
-_LARGEST_SAMPLE = 1e15
+_LARGEST_SAMPLE, _MOST_ERRORS = 1e15, 1e9  # beyond either, no sample is advised
 
 
 def risk_of_each(confidence: float, tools: ArrayLike) -> Floats:
@@ -25,16 +26,17 @@ def risk_of_each(confidence: float, tools: ArrayLike) -> Floats:
 
 
 def allowed_rate(size: ArrayLike, limit: float, risk: ArrayLike) -> Floats:
-    """Return the highest observed rate that shows the limit to hold; negative if none does."""
+    """Return the highest observed rate that shows the limit to hold; negative if none does.
+
+    It does if its exact one-sided bound (Clopper and Pearson, 1934) meets the limit.
+    """
     size, risk = np.broadcast_arrays(np.asarray(size, dtype=float), risk)
     if limit >= 1:
         return np.ones(size.shape)
-    passing, failing = np.full(size.shape, -1.0), np.ceil(size)
-    while (is_open := failing - passing > 1).any():
-        errors = ((passing + failing) // 2).clip(0)
-        passes = _is_within(errors, size, limit, risk)
-        passing = np.where(is_open & passes, errors, passing)
-        failing = np.where(is_open & ~passes, errors, failing)
+    passing = np.full(size.shape, -1.0)
+    for each in {*size[size > 0].tolist()} if limit > 0 else ():
+        errors, chances = lower_tails(min(ceil(each * limit), ceil(each) - 1), each, limit)
+        passing[size == each] = errors[0] - 1 + chances.searchsorted(risk[size == each], "right")
     # A confidence under one half must not admit what misses the limit on these very data.
     rate: Floats = np.minimum(passing / size, limit)
     return rate
@@ -43,12 +45,17 @@ def allowed_rate(size: ArrayLike, limit: float, risk: ArrayLike) -> Floats:
 def size_needed(rate: float, limit: float, risk: float) -> int | None:
     """Return the size at which this observed rate would show the limit to hold, if any does."""
 
-    def is_enough(size: float) -> bool:
-        return bool(_is_within(rate * size, size, limit, risk))
+    def is_enough(size: int) -> bool:
+        errors, chances = lower_tails(min(ceil(rate * size), size - 1), size, limit)
+        return bool(np.interp(rate * size, errors, chances) <= risk)
 
-    if rate >= limit or not is_enough(_LARGEST_SAMPLE):
+    if rate >= limit:
         return None
-    short, enough = 0, ceil(_LARGEST_SAMPLE)
+    short, enough = 0, 1
+    while limit < 1 and not is_enough(enough):
+        short, enough = enough, 2 * enough
+        if enough > _LARGEST_SAMPLE or enough * rate > _MOST_ERRORS:
+            return None
     while enough - short > 1:
         size = (short + enough) // 2
         short, enough = (short, size) if is_enough(size) else (size, enough)
@@ -106,11 +113,3 @@ def group_sizes(attack: Bools, weights: SampleWeights | None, group: Ints) -> tu
     weight_sums = (np.bincount(group, member * weight_sum) for member in (attack, ~attack))
     attacks, benign = (Total(float(each.sum()), float(each @ each)).size for each in weight_sums)
     return attacks, benign
-
-
-def _is_within(errors: ArrayLike, size: ArrayLike, limit: float, risk: ArrayLike) -> Bools:
-    """Tell whether the exact one-sided bound (Clopper and Pearson, 1934) meets the limit."""
-    from scipy.special import betaincc
-
-    within: Bools = betaincc(np.add(errors, 1), np.subtract(size, errors), limit) <= risk
-    return within

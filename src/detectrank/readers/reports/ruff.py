@@ -3,6 +3,8 @@
 from detectrank.model.scan import Finding, ToolRun
 from detectrank.readers.input_file import InputFile, JsonObject, last_line
 
+_UNPARSED = frozenset({None, "invalid-syntax", "E999"})
+
 
 class _Location(JsonObject):
     row: int | None = None
@@ -31,4 +33,4 @@ def read(input_file: InputFile) -> list[ToolRun]:
 
 def unparsed_files(findings: list[Finding]) -> list[str | None]:
     """Return the files that Ruff could not parse, which it reports as findings."""
-    return [each.file for each in findings if each.rule in (None, "invalid-syntax", "E999")]
+    return [each.file for each in findings if each.rule in _UNPARSED]

@@ -5,7 +5,7 @@ The rows stay in the file until a query asks for some of their columns.
 
 import re
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 
 import polars as pl
@@ -19,7 +19,7 @@ from detectrank.readers.tables.header import SEARCHED_ROWS, IsHeader, under_head
 from detectrank.readers.tables.lines import Dialect, inspect_lines
 from detectrank.readers.tables.quotes import LINE_BREAK, split_rows, strictly_quoted
 from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, InputTable
-from detectrank.readers.text import Content, head_text, utf8
+from detectrank.readers.text import Content, first_lines, head_text, utf8
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_CELLS = 200_000
@@ -66,8 +66,8 @@ def table_under(
     width = max([len(header), *lines.widths])
     limits.COLUMNS.check(width, source.label)
     names = [str(index) for index in range(width)]
-    body = pl.scan_csv(
-        content,
+    scan = partial(
+        pl.scan_csv,
         has_header=False,
         separator=dialect.separator,
         quote_char=dialect.quote,
@@ -81,22 +81,30 @@ def table_under(
         glob=False,
         row_index_name=ROW,
         row_index_offset=above + 2,
-    ).select(pl.exclude(ROW), ROW)
-    if isinstance(content, bytes) and re.search(f"{LINE_BREAK}(?!\n)".encode(), content):
-        body = body.with_columns(pl.col(pl.String).str.replace_all(LINE_BREAK, "\n"))
+    )
+
+    def cells_in(text: Content) -> pl.LazyFrame:
+        cells = scan(text).select(pl.exclude(ROW), ROW)
+        if isinstance(text, bytes) and re.search(f"{LINE_BREAK}(?!\n)".encode(), text):
+            return cells.with_columns(pl.col(pl.String).str.replace_all(LINE_BREAK, "\n"))
+        return cells
+
+    body = cells_in(content)
     if extra := names[len(header) :]:
         filled = pl.col(extra).str.strip_chars() != ""
         long = body.filter(is_row, pl.any_horizontal(filled)).head(1).collect(engine="streaming")
         if long.height:
             raise _too_long(source, long, len(header), dialect, all_one_longer)
     everything = under_header(source, header, body)
-    top = everything.rows.head(min(SAMPLE_ROWS, _SAMPLE_CELLS // width) + len(skipped))
+    sampled = min(SAMPLE_ROWS, _SAMPLE_CELLS // width) + len(skipped)
+    top = everything.rows.head(sampled)
+    if width <= _HELD_WIDTH:  # Polars would parse megabytes for the first rows of a large file
+        first = cells_in(first_lines(content, above + 1 + sampled)).collect()
+        top = under_header(source, header, first.lazy()).rows
     table = replace(
         everything,
         rows=everything.rows.filter(is_row) if skipped else everything.rows,
-        top=(top.collect(engine="in-memory").lazy() if width <= _HELD_WIDTH else top).filter(
-            is_row
-        ),
+        top=top.filter(is_row),
         # Spreadsheets write semicolons where the comma is the decimal mark, but not only there.
         usual_mark=None if dialect.separator == ";" else ".",
         may_have_commas=lines.may_have_commas,

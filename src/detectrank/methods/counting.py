@@ -121,7 +121,7 @@ def with_strays(
     """
     counts, owner_of = np.array(strays), np.array(owners)
     flags, weight_sum = [], []
-    for owner in np.unique(owner_of[counts > 0]):
+    for owner in sorted(set(owner_of[counts > 0])):
         levels = np.unique(counts[(owner_of == owner) & (counts > 0)])
         flags += [(owner_of == owner) & (counts >= level) for level in levels]
         weight_sum += np.diff(levels, prepend=0).tolist()

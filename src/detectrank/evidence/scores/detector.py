@@ -88,7 +88,7 @@ class Detector(ToolOutcomes):
         thresholds, on_hull = np.full(len(tp), np.nan), np.ones(len(tp), dtype=bool)
         thresholds[2:-1:2] = flip(kept.keys, self.lower_is_suspicious) + 0.0
         on_hull[1:-1] = False
-        on_hull[2:-1:2] = np.isin(kept.keys, self.summary.hull.keys)
+        on_hull[2:-1:2] = np.isin(kept.keys, self.summary.hull.keys, assume_unique=True)
         moved = np.r_[True, (np.diff(tp) > 0) | (np.diff(fp) > 0)]
         counts = self._counts(tp[moved], fp[moved])
         return CurvePoints(

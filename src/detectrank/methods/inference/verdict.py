@@ -98,7 +98,8 @@ def _rounded_up(more: float) -> int:
 
 def _is_level(scored: ResampledScores, one: int, other: int, margin: float) -> bool:
     lead = scored.draws_at_setting[:, one] - scored.draws_at_setting[:, other]
-    return bool(np.abs(np.quantile(lead, [TAIL, 1 - TAIL])).max() <= margin)
+    ends = np.interp([TAIL, 1 - TAIL], np.linspace(0, 1, len(lead)), np.sort(lead))
+    return bool(np.abs(ends).max() <= margin)  # np.quantile would load all of numpy.ma
 
 
 def _growth(lead: float, spread: float) -> float | None:

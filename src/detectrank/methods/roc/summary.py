@@ -186,4 +186,4 @@ def _at_levels(steps: Steps, totals: Totals, levels: _Levels) -> Ints:
     # Later steps may catch more with no more false alarms.
     for_free = steps.fp.searchsorted(steps.fp.take(on_target, mode="clip"), "right") - 1
     found = np.concatenate([reach, on_target, within, for_free])
-    return np.unique(found.clip(0, len(steps.tp) - 1))
+    return np.flatnonzero(np.bincount(found.clip(0, len(steps.tp) - 1)))

@@ -24,14 +24,9 @@ def trimmed(findings: list[Finding]) -> list[Finding]:
         }
         return None if tidy == given else tidy
 
-    if not [
-        each
-        for each in findings
-        if each.aliases
-        or each.resource
-        or each.package
-        or (each.rule and f"{each.rule}".strip() != each.rule)
-    ]:
+    rules = {each.rule for each in findings}
+    has_topics = [each for each in findings if each.aliases or each.resource or each.package]
+    if not has_topics and all(_trim(rule) == rule for rule in rules):
         return findings
     return [
         replace(each, **tidy)

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
+from msgspec import Struct
+
 from detectrank.methods.source_text import is_comment, strings_and_comments
 
 WORD = re.compile(r"[^\W\d]\w*")
@@ -37,11 +39,11 @@ _LONGEST_HEAD = 2000
 Block = tuple[str, str]  # some text and, if it is a function, its name
 
 
-class Statement:
-    __slots__ = ("depth", "first", "last", "text")
-
-    def __init__(self, first: int, last: int, depth: int, text: str) -> None:
-        self.first, self.last, self.depth, self.text = first, last, depth, text
+class Statement(Struct, eq=False, gc=False):
+    first: int
+    last: int
+    depth: int
+    text: str
 
 
 @dataclass(eq=False)

@@ -18,6 +18,7 @@ from detectrank.evidence.scans.update.triage import (
     add_uncounted,
     apply_decisions,
 )
+from detectrank.garbage import collector_paused
 from detectrank.methods.matching.weaknesses import unused_rule_map
 from detectrank.model.key_sheet import UNMAPPED, KeySheet, MarkedSheet
 from detectrank.model.key_update import Conflict, KeyUpdate
@@ -41,6 +42,7 @@ class Updated(NamedTuple):
     problems: list[Problem]
 
 
+@collector_paused()
 def updated(
     marked: MarkedSheet,
     reports: Sequence[Report],

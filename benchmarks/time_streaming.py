@@ -36,7 +36,7 @@ def run(folder, seed):
     events, path = simulated(folder, seed, 200_000_000), folder / "scores.parquet"
     for name, score, goal, repeats in (
         ("scores rounded to 3 places", pl.col("score").round(3), 0.5, 3),
-        ("all scores distinct", "score", 5, 1),
+        ("all scores distinct", "score", 5, 2),
     ):
         events.head(60_000_000).select("label", score).sink_parquet(path)
         query = f"import duckdb; duckdb.execute({AUC_QUERY!r}, [{str(path)!r}]).fetchall()"

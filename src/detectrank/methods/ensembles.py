@@ -19,7 +19,7 @@ from detectrank.model.outcomes import ATTACK, STRAY, OutcomeCounts
 _MOST_WORK = 10**8  # ensembles times outcome counts
 _MOST_ENSEMBLES = 5000
 _REPEATS = 3
-_CELLS_AT_ONCE = 1 << 20
+_CELLS_AT_ONCE = 1 << 21
 
 
 class Ensemble(Struct, frozen=True):

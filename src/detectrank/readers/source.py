@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import IO, Any, TypeVar
@@ -24,6 +25,7 @@ from detectrank.readers import path_patterns
 
 T = TypeVar("T")
 
+_PATTERN = re.compile("[*?{]")
 HEAD_BYTES = 2 * limits.MIB
 _BLOCK_BYTES = 4 * limits.MIB
 _LARGE_GZIP = limits.MIB
@@ -195,7 +197,13 @@ def _is_input(value: object) -> bool:
 
 def _is_record(value: object) -> bool:
     """Tell one row of a table from a mapping of names to inputs or to columns."""
-    return isinstance(value, dict) and any(isinstance(v, int | float) for v in value.values())
+    if not isinstance(value, dict):
+        return False
+    cells = value.values()
+    is_text = len(cells) > 1 and all(isinstance(each, str) for each in cells)
+    if is_text and not any(_PATTERN.search(each) or os.path.lexists(each) for each in cells):
+        return True
+    return any(isinstance(each, int | float | date) for each in cells)
 
 
 def _open_file(path: Path, sheet: str | None, may_be_empty: bool) -> Source:

@@ -68,6 +68,13 @@ def test_an_alert_counts_only_in_its_own_stream():
     assert (figures.delays_seconds, figures.false_alarms) == ([50, None], 1)
 
 
+def test_incidents_may_be_records_that_hold_only_text():
+    day = str(np.datetime64(int(START), "s").astype("datetime64[D]") + 1)
+    alerts = alerts_at([0, 1.5 * DAY, 3 * DAY])
+    tool = only(alerts, [{"start": day, "end": day}], zone="UTC")
+    assert (tool.incidents.total, tool.incidents.caught) == (1, 1)
+
+
 def test_an_end_that_is_only_a_date_includes_that_day():
     truth = pl.DataFrame({"start": ["2025-01-02"], "end": ["2025-01-02"]})
     figures = only(alerts_at([0, 2 * DAY - 1, 2 * DAY]), truth, zone="UTC").incidents

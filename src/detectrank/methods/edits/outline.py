@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from msgspec import Struct
@@ -149,8 +149,12 @@ class Outline:
 
 
 def _plain(found: re.Match[str]) -> str:
+    return _plain_piece(found[0])
+
+
+@lru_cache(maxsize=1 << 12)
+def _plain_piece(text: str) -> str:
     """Drop a comment, and keep a string's words from being taken for structure."""
-    text = found[0]
     return "\n" * text.count("\n") if is_comment(text) else text.translate(_IN_STRING)
 
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections import defaultdict
+from itertools import repeat
 
 import polars as pl
 
@@ -55,7 +56,9 @@ def read_sheet(source: Source) -> MarkedSheet:
 
 def _cells(table: InputTable, frame: pl.DataFrame) -> list[RowCells]:
     text = pl.selectors.by_name(table.columns).as_expr().cast(pl.String).fill_null("")
-    return table.collect(frame.lazy().select(text.str.replace(_GUARDED, "$1"))).to_dicts()
+    cells = table.collect(frame.lazy().select(text.str.replace(_GUARDED, "$1")))
+    rows = zip(*(column.to_list() for column in cells), strict=True)
+    return list(map(dict, map(zip, repeat(cells.columns), rows)))  # twice as fast as to_dicts
 
 
 def _asides(table: InputTable, first: str) -> dict[int, list[RowCells]]:

@@ -58,7 +58,7 @@ def with_positions(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
 
 def batch_rows(*tables: ColumnRoles) -> int:
     """Return how many rows of these tables, side by side, are worked on at once."""
-    return ceil(2 * limits.SLICE_ROWS / max(_width(tables), 2))
+    return ceil(3 * limits.SLICE_ROWS / max(_width(tables), 2))
 
 
 def is_large(*tables: ColumnRoles) -> bool:

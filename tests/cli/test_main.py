@@ -19,6 +19,8 @@ COMMAND = [sys.executable, "-m", "detectrank"]
 @pytest.mark.parametrize("command", ["", *COMMANDS, "key draft", "key next", "key review"])
 def test_each_help_has_one_example_that_runs(cli, command, tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
+    # Once loaded for another command in this process, it has the summary as its help.
+    monkeypatch.delitem(sys.modules, "detectrank.cli.key", raising=False)
     run = cli(*command.split(), "--help")
     assert run.status == 0
     assert run.out.count("For example:") == 1

@@ -42,8 +42,14 @@ def head_text(source: Source) -> str:
 def blocks(content: Content, size: int = _BLOCK_BYTES) -> Iterator[bytes]:
     """Yield the content in whole lines, about `size` bytes at a time, with no byte-order mark."""
     with _opened(content) as stream:
-        while block := stream.read(size):
-            yield (block + stream.readline()).removeprefix(codecs.BOM_UTF8)
+        while True:
+            start = stream.tell()
+            stream.seek(start + size)  # finding the end first spares a copy of each block
+            length = size + len(stream.readline())
+            stream.seek(start)
+            if not (block := stream.read(length)):
+                return
+            yield block.removeprefix(codecs.BOM_UTF8)
 
 
 def first_lines(content: Content, count: int) -> bytes:

@@ -22,6 +22,7 @@ from detectrank.model.evaluation import CurvePoints, Intervals, Metrics, Tool
 from detectrank.model.outcomes import OutcomeCounts
 from detectrank.model.points import Setting
 
+_ROUNDING = 1e-12  # sums of fractional weights differ by this share with the order of adding
 _FEWEST_MISRANKED = 5  # for the error of an AUC to be near normal
 
 
@@ -89,7 +90,8 @@ class Detector(ToolOutcomes):
         thresholds[2:-1:2] = flip(kept.keys, self.lower_is_suspicious) + 0.0
         on_hull[1:-1] = False
         on_hull[2:-1:2] = np.isin(kept.keys, self.summary.hull.keys, assume_unique=True)
-        moved = np.r_[True, (np.diff(tp) > 0) | (np.diff(fp) > 0)]
+        gains = np.diff(tp) / attacks.weight_sum + np.diff(fp) / benign.weight_sum
+        moved = np.r_[True, gains > _ROUNDING]
         counts = self._counts(tp[moved], fp[moved])
         return CurvePoints(
             optional(thresholds[moved]),

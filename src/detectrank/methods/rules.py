@@ -9,7 +9,8 @@ from detectrank.model.rules import RuleFigures, RuleHits
 
 def distinct_pairs(rows: Ints, rules: Ints) -> tuple[Ints, Ints]:
     size = int(rules.max(initial=0)) + 1
-    pairs = np.unique(rows.astype(np.int64) * size + rules)
+    pairs = np.sort(rows.astype(np.int64) * size + rules)
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]  # np.unique hashes, which is far slower
     return pairs // size, pairs % size
 
 

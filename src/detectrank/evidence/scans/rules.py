@@ -13,7 +13,7 @@ from detectrank.methods.matching.policies import POLICIES
 from detectrank.methods.matching.settings import mean_of_runs
 from detectrank.methods.matching.unjudged import RowsToMark
 from detectrank.model.arrays import Floats, Ints
-from detectrank.model.matches import COUNTED, MatchTable
+from detectrank.model.matches import MatchTable
 from detectrank.model.outcomes import ATTACK, BENIGN, STRAY
 from detectrank.model.rules import RuleHits, RulesOff
 from detectrank.model.scored import ScanSetting, ScoredScan, ScoredScans
@@ -72,14 +72,12 @@ def _rows(scan: ScoredScan, scored: ScoredScans, cases: int) -> tuple[list[_Row]
         share = 1 / sizes[run.projects]
         on_case: dict[int, set[str]] = defaultdict(set)
         strays: dict[tuple[Alarm, int], set[str]] = defaultdict(set)
-        for at, match in enumerate(run.table.rows):
+        for rule, findings in run.table.unjudged_by_rule.items():
+            unjudged[rule] += share * findings
+        for at, match in enumerate(run.table.counted()):
             rule = match.rule or ""
-            if match.counts_as == "unjudged":
-                unjudged[rule] += share
-                continue
-            if match.counts_as in COUNTED:  # a repeat would take its case if it came first
-                for case in match.cases or match.candidates[:1]:
-                    on_case[case].add(rule)
+            for case in match.cases or match.candidates[:1]:  # a repeat's, if it had come first
+                on_case[case].add(rule)
             if match.counts_as == "stray":
                 strays[alarm_of(match), at * counts_each].add(rule)
             elif match.cases and min(match.cases) >= cases:

@@ -104,6 +104,8 @@ class OneToOne:
 
 def counted_strays(matches: Sequence[Match], counted: float) -> list[int]:
     """Return the rows of a run's false alarms on no case. Copies are one, unless each counted."""
+    if not counted:
+        return []
     strays = [at for at, match in enumerate(matches) if match.counts_as == "stray"]
     if len(strays) == counted:
         return strays

@@ -8,6 +8,7 @@ with few findings further down that are still in place.
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from detectrank.methods.matching.what import What
@@ -52,12 +53,15 @@ def moved_findings(matches: Sequence[Match], index: KeyIndex, what: What) -> int
 def _files(matches: Sequence[Match], index: KeyIndex) -> Iterator[_File]:
     """Yield the files that have both unmatched findings and unflagged cases."""
     unmatched: dict[str | None, list[Match]] = defaultdict(list)  # by file, in any project
-    flagged: set[int] = set()
-    for match in matches:
-        if match.fate == "other-line":
+    flagged = set(chain.from_iterable({match.cases for match in matches}))
+    unflagged_in = {
+        file
+        for file, here in index.places(index.projects)
+        if not flagged.issuperset(map(index.owner, here.members))
+    }
+    for match in matches if unflagged_in else ():
+        if match.fate == "other-line" and match.location in unflagged_in:
             unmatched[match.location].append(match)
-        elif match.cases:
-            flagged.update(match.cases)
     for project in sorted(index.projects, key=str) if unmatched else ():
         for file, here in index.places([project]):
             if not (findings := [m for m in unmatched.get(file, ()) if m.project == project]):

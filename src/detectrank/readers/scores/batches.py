@@ -64,7 +64,7 @@ def batch_rows(*tables: ColumnRoles) -> int:
 def is_large(*tables: ColumnRoles) -> bool:
     """Tell whether these tables, side by side, have too many rows for memory."""
     width = _width(tables)
-    unsure = (roles.table for roles in tables if not _plainly_fits(roles.table, width))
+    unsure = (roles.table for roles in tables if not _needs_no_count(roles.table, width))
     return any(row_count(table) * width > limits.CELLS_IN_MEMORY for table in unsure)
 
 
@@ -79,7 +79,7 @@ def _width(tables: tuple[ColumnRoles, ...]) -> int:
     return sum(len(roles.detectors) + len(roles.counted_by) for roles in tables)
 
 
-def _plainly_fits(table: InputTable, width: int) -> bool:
+def _needs_no_count(table: InputTable, width: int) -> bool:
     frame = table.source.frame
     is_held = (
         frame is not None and table.engine_frame is None and not isinstance(frame, pl.LazyFrame)

@@ -7,10 +7,8 @@ import polars as pl
 
 from detectrank import limits
 from detectrank.readers.source import PARQUET_START
-from detectrank.readers.tables.cells import named_column
-from detectrank.readers.tables.table import InputTable
-
-_WIDEST = 250  # beyond this many columns, joining the held ones to the rest costs too much
+from detectrank.readers.tables.cells import named_column, nameless
+from detectrank.readers.tables.table import WIDEST_HELD, InputTable
 
 
 def plainly_fits(table: InputTable, columns: int) -> bool:
@@ -29,7 +27,7 @@ def with_columns_held(table: InputTable, numbers: Iterable[str], label: str | No
     """
     has_points = table.usual_mark == "." and not table.may_have_commas
     wanted = [c for c in (*numbers, label) if c and table.schema[c] == pl.String]
-    if not wanted or len(table.columns) > _WIDEST or not plainly_fits(table, len(wanted)):
+    if not wanted or len(table.columns) > WIDEST_HELD or not plainly_fits(table, len(wanted)):
         return table
     kinds = {c: kind for c in wanted if (kind := _kind(table.first_cells(c), c == label))}
     converted = {
@@ -53,7 +51,7 @@ def each_alone(
     table: InputTable, columns: Collection[str], label: str | None
 ) -> dict[str, InputTable]:
     """Return a table of each column and the label, if the whole is too wide to be read for each."""
-    if len(table.columns) <= _WIDEST or not columns or not plainly_fits(table, len(columns)):
+    if len(table.columns) <= WIDEST_HELD or not columns or not plainly_fits(table, len(columns)):
         return {}
     labels = [label] if label else []
     held = table.collect(table.rows.select(pl.selectors.by_name({*columns, *labels})))
@@ -67,7 +65,7 @@ def each_alone(
 
 def _is_converted(cells: pl.Series) -> bool:
     return not cells.has_nulls() and (
-        not cells.dtype.is_float() or cells.alias("").is_finite().all()
+        not cells.dtype.is_float() or nameless(cells).is_finite().all()
     )
 
 

@@ -18,12 +18,11 @@ from detectrank.readers.tables import clutter
 from detectrank.readers.tables.header import SEARCHED_ROWS, IsHeader, under_header
 from detectrank.readers.tables.lines import Dialect, inspect_lines
 from detectrank.readers.tables.quotes import LINE_BREAK, split_rows, strictly_quoted
-from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, InputTable
+from detectrank.readers.tables.table import ROW, SAMPLE_ROWS, WIDEST_HELD, InputTable
 from detectrank.readers.text import Content, first_lines, head_text, utf8
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_CELLS = 200_000
-_HELD_WIDTH = 250  # the first rows of a wider table are read one column at a time
 
 
 def read_delimited(source: Source, is_header: IsHeader) -> InputTable | None:
@@ -98,7 +97,7 @@ def table_under(
     everything = under_header(source, header, body)
     sampled = min(SAMPLE_ROWS, _SAMPLE_CELLS // width) + len(skipped)
     top = everything.rows.head(sampled)
-    if width <= _HELD_WIDTH:  # Polars would parse megabytes for the first rows of a large file
+    if width <= WIDEST_HELD:  # Polars would parse megabytes for the first rows of a large file
         first = cells_in(first_lines(content, above + 1 + sampled)).collect()
         top = under_header(source, header, first.lazy()).rows
     table = replace(

@@ -28,6 +28,7 @@ from detectrank.readers.tables.cells import (
 ROW = "\0row"  # the number of each row as the user sees it, in an editor or a spreadsheet
 FILE = "\0file"  # in a glob, the file of each row
 SAMPLE_ROWS = 2000
+WIDEST_HELD = 250  # columns; Polars is slow to hold a wider table, so it is read by the column
 _LONGEST_DETAIL = 100
 _TRUTHS = {
     **dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "wahr", "vrai", "verdadero"), True),
